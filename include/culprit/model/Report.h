@@ -1,0 +1,61 @@
+#pragma once
+
+#include "culprit/model/Failure.h"
+#include "culprit/model/Origin.h"
+#include "culprit/model/Verdict.h"
+
+namespace culprit {
+
+struct ImplementationFile {
+  std::string path;
+  std::string why;
+  /// Comparable only within one list.
+  double score = 0;
+};
+
+struct Suspect {
+  CommitSummary commit;
+  double probability = 0;
+  std::string why;
+};
+
+/// A cause that reading suggests, and that nothing has verified.
+struct Hint {
+  Cause cause = Cause::Regression;
+  std::string why;
+  std::string confirm;
+};
+
+/// Everything known about one failure. Lists are best first.
+struct Finding {
+  Failure failure;
+  std::vector<ImplementationFile> implementation;
+  std::vector<Suspect> suspects;
+  std::vector<Hint> hints;
+  std::vector<std::string> maintainers;
+  /// The update script that wrote the test's CHECK lines.
+  std::string generatedBy;
+  /// A shell command that reproduces the failure in a checkout.
+  std::string reproduce;
+  /// What a bisection would do, for a dry run.
+  std::vector<std::string> plan;
+  std::optional<Verdict> verdict;
+};
+
+struct Report {
+  Origin origin;
+  std::vector<Finding> findings;
+  /// What was cut, left out or assumed.
+  std::vector<std::string> notices;
+
+  /// Indices of `findings`, grouped by shared cause.
+  std::vector<std::vector<size_t>> groups() const;
+};
+
+struct TestMapping {
+  std::string test;
+  std::vector<ImplementationFile> implementation;
+  std::vector<std::string> maintainers;
+};
+
+} // namespace culprit

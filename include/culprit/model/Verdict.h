@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace culprit {
+
+enum class Status : std::uint8_t {
+  Found,
+  Ambiguous,
+  Flaky,
+  AlreadyFailing,
+  NotReproduced,
+  Interrupted
+};
+enum class Proof : std::uint8_t { Boundary, Added, Replay, Revert };
+/// In the order in which they are tried: the first that holds wins.
+enum class Cause : std::uint8_t {
+  StaleOutput,
+  MissingLinkDependency,
+  MissingRequires,
+  Collision,
+  WrongTest,
+  Regression
+};
+/// What one run says about the failure being looked for.
+enum class Outcome : std::uint8_t {
+  Good,
+  /// It shows the same failure.
+  Bad,
+  /// It does not build, is unsupported, or fails in another way.
+  Untestable,
+  /// The test does not exist yet.
+  Absent
+};
+
+// Their names in JSON.
+std::string_view nameOf(Status status);
+std::string_view nameOf(Proof proof);
+std::string_view nameOf(Cause cause);
+std::string_view nameOf(Outcome outcome);
+
+/// Whether the status settles the question, even if by "nobody did it".
+bool isAnswer(Status status);
+
+struct CommitSummary {
+  std::string id;
+  std::string subject;
+  std::string author;
+  int pullRequest = 0;
+};
+
+/// The N of a subject that ends in "(#N)", or 0.
+int pullRequestOf(std::string_view subject);
+
+/// A short name for a source state.
+std::string labelOf(const std::string &commit, const std::vector<std::string> &reverted,
+                    const std::string &experiment);
+
+/// The runs of one source state.
+struct ProbeRecord {
+  std::string commit;
+  /// Commits reverted on top of `commit`.
+  std::vector<std::string> reverted;
+  /// What else sets this state apart, such as another version of the test.
+  std::string experiment;
+  Outcome outcome = Outcome::Untestable;
+  int runs = 0;
+  int failures = 0;
+  /// Why it is untestable.
+  std::string reason;
+  double buildSeconds = 0;
+  double testSeconds = 0;
+  /// It was read from the journal of an earlier run.
+  bool remembered = false;
+  std::string log;
+};
+
+/// A cause that an experiment or a checked fact has settled.
+struct Diagnosis {
+  Cause cause = Cause::Regression;
+  std::string why;
+  std::string fix;
+  /// For a collision, the commit that wrote the failing lines.
+  std::optional<CommitSummary> with;
+  /// The tool's output before and after, as a unified diff.
+  std::string diff;
+  /// The first pass whose output differs.
+  std::string firstPass;
+};
+
+struct Verdict {
+  Status status = Status::Interrupted;
+  /// The guilty commit, or every remaining candidate, oldest first.
+  std::vector<CommitSummary> commits;
+  /// The same, where toolchains were bisected instead of commits.
+  std::vector<std::string> toolchains;
+  std::optional<Proof> proof;
+  std::optional<Diagnosis> diagnosis;
+  /// The search's probability for this verdict, or 0 where it has none.
+  double confidence = 0;
+  /// The share of runs that fail, for a test that does not fail every time.
+  double failureRate = 0;
+  int builds = 0;
+  std::vector<ProbeRecord> probes;
+  std::vector<std::string> notes;
+  /// The command that repeats the run.
+  std::string repeat;
+};
+
+} // namespace culprit

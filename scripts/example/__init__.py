@@ -1,0 +1,1 @@
+"""Generates a small repository laid out like llvm-project, with a planted history."""

@@ -1,0 +1,12 @@
+function(add_llvm_component_library name)
+  cmake_parse_arguments(ARG "" "" LINK_COMPONENTS ${ARGN})
+  add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  list(TRANSFORM ARG_LINK_COMPONENTS PREPEND LLVM)
+  target_link_libraries(${name} PUBLIC ${ARG_LINK_COMPONENTS})
+endfunction()
+
+function(add_llvm_tool name)
+  add_executable(${name} ${ARGN})
+  list(TRANSFORM LLVM_LINK_COMPONENTS PREPEND LLVM)
+  target_link_libraries(${name} PRIVATE ${LLVM_LINK_COMPONENTS})
+endfunction()

@@ -1,0 +1,3 @@
+add_llvm_component_library(LLVMCore
+  Module.cpp
+  )

@@ -1,0 +1,6 @@
+add_llvm_component_library(LLVMInstCombine
+  InstructionCombining.cpp
+
+  LINK_COMPONENTS
+  Core
+  )

@@ -1,0 +1,216 @@
+#include "ci/BuildbotReport.h"
+
+#include "culprit/support/Error.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+/// How many earlier builds are read, for the cmake command or for a failure's start.
+constexpr int lookBack = 50;
+
+ParsedLog readSteps(Buildbot &master, const BotBuild &build, const std::vector<BotStep> &steps,
+                    const Rules &rules) {
+  LogReader reader(rules);
+  for (const BotStep &step : steps)
+    for (const ByteSource &source : master.logs(build, step))
+      reader.read(source);
+  return reader.finish();
+}
+
+Failure unfinishedBuild(BuildResult result) {
+  Failure failure = {.kind = FailureKind::Infra};
+  std::string trouble = "an exception in Buildbot";
+  if (result != Exception)
+    trouble = result == Retry ? "a lost worker" : "a cancelled build";
+  failure.message = trouble + ": the build did not finish";
+  failure.signature.add("kind", nameOf(failure.kind));
+  failure.signature.add("trouble", trouble);
+  return failure;
+}
+
+bool copyCMakeCommand(Buildbot &master, const BotBuild &build, const BotStep &step,
+                      const Rules &rules, ParsedLog &log) {
+  ParsedLog configured;
+  try {
+    configured = readSteps(master, build, {step}, rules);
+  } catch (const MachineTrouble &) {
+    throw;
+  } catch (const Error &error) {
+    addOnce(log.notices,
+            fmt::format("The bot's configuration could not be read: {}.", error.what()));
+  }
+  if (configured.cmakeCommand.empty())
+    return false;
+  log.cmakeCommand = configured.cmakeCommand;
+  log.hostTriple = configured.hostTriple;
+  if (log.compiler.empty())
+    log.compiler = configured.compiler;
+  return true;
+}
+
+/// Whether an earlier red build got far enough to have shown `failure`.
+bool wouldHaveShown(const Failure &failure, const std::string &step, const ParsedLog &earlier,
+                    const std::vector<BotStep> &earlierSteps) {
+  const auto same = std::ranges::find(earlierSteps, step, &BotStep::name);
+  if (same != earlierSteps.end() && (same->result == Success || same->result == Warnings))
+    return true;
+  const bool testsRan = same != earlierSteps.end() && same->failed() && !earlier.failures.empty() &&
+                        std::ranges::all_of(earlier.failures, [](const Failure &other) {
+                          return !other.test.empty() && other.kind != FailureKind::Infra;
+                        });
+  // Another failure of the same test may have hidden this one.
+  return testsRan && std::ranges::count(earlier.failures, failure.test, &Failure::test) == 0;
+}
+
+bool shows(const ParsedLog &log, const Failure &failure) {
+  return std::ranges::any_of(log.failures, [&](const Failure &other) {
+    return other.test == failure.test && other.kind == failure.kind &&
+           other.signature.compatibleWith(failure.signature);
+  });
+}
+
+} // namespace
+
+std::string revisionOf(const BotBuild &build, const KnownRevisions &known) {
+  static const Regex hash("^[0-9a-f]{7,64}$");
+  if (hash.matches(build.revision))
+    return build.revision;
+  return hash.matches(build.gotRevision) && known.has(build.gotRevision) ? build.gotRevision : "";
+}
+
+ParsedLog readBuild(Buildbot &master, const BotBuild &build, const Rules &rules,
+                    std::optional<int> onlyStep) {
+  std::vector<BotStep> failed = build.isGreen() ? std::vector<BotStep>() : master.steps(build);
+  std::erase_if(failed, [](const BotStep &step) { return !step.failed(); });
+  if (onlyStep && std::ranges::count(failed, *onlyStep, &BotStep::number) > 0)
+    std::erase_if(failed, [&](const BotStep &step) { return step.number != *onlyStep; });
+  ParsedLog log = readSteps(master, build, failed, rules);
+  log.recognised = true;
+  log.origin.builder = build.builderName;
+  log.origin.worker = build.worker;
+  log.origin.url = master.pageOf(build);
+  // An annotated builder's own marker names the real step.
+  if (!failed.empty() && log.origin.step.empty())
+    log.origin.step = failed[0].name;
+  const bool unexplained = log.failures.empty() || (log.failures[0].kind == FailureKind::Unknown &&
+                                                    log.failures[0].test.empty());
+  if (build.result > Skipped && unexplained)
+    log.failures = {unfinishedBuild(build.result)};
+  else if (build.result == Failed && log.failures.empty())
+    log.failures.push_back({.message = "the step failed, and its log does not show how"});
+  return log;
+}
+
+void recoverCMakeCommand(Buildbot &master, const BotBuild &build, const Rules &rules,
+                         ParsedLog &log) {
+  static const Regex configures("(?i)cmake|configur");
+  if (!log.cmakeCommand.empty())
+    return;
+  std::vector<BotStep> steps = master.steps(build);
+  steps.erase(std::ranges::find_if(steps, &BotStep::failed), steps.end());
+  // The last one before the failure is its own stage's; a step may also have any name.
+  std::ranges::reverse(steps);
+  std::ranges::stable_partition(steps,
+                                [](const BotStep &step) { return configures.matches(step.name); });
+  for (const BotStep &step : steps) {
+    if (step.result != Skipped && step.number > 0 &&
+        copyCMakeCommand(master, build, step, rules, log))
+      return;
+    if (step.result != Skipped || !configures.matches(step.name))
+      continue;
+    for (const BotBuild &earlier :
+         master.builds(build.builder, fmt::format("number__lt={}", build.number), 4 * lookBack))
+      for (const BotStep &same : master.steps(earlier))
+        if (same.name == step.name && same.result != Skipped &&
+            copyCMakeCommand(master, earlier, same, rules, log))
+          return;
+  }
+}
+
+void findRange(Buildbot &master, const BotBuild &build, const Rules &rules,
+               const KnownRevisions &known, ParsedLog &log) {
+  Origin &origin = log.origin;
+  origin.bad = revisionOf(build, known);
+  std::vector<Failure> open = log.failures;
+  std::erase_if(open, [](const Failure &failure) { return failure.kind == FailureKind::Infra; });
+  const size_t all = open.size();
+  if (origin.bad.empty() || open.empty())
+    return;
+  const std::vector<BotStep> steps = master.steps(build);
+  const auto failedStep = std::ranges::find_if(steps, &BotStep::failed);
+  const std::string step = failedStep != steps.end() ? failedStep->name : "";
+  // Forced builds test old commits and other branches, and workers finish out of order.
+  const auto usable = [&](const std::string &revision) {
+    return !revision.empty() && revision != origin.bad && known.mayPrecede(revision, origin.bad);
+  };
+  const std::string before = fmt::format("number__lt={}", build.number);
+  for (const BotBuild &earlier : master.builds(build.builder, before, lookBack)) {
+    const std::string revision = revisionOf(earlier, known);
+    if (earlier.isGreen() && revision == origin.bad)
+      addOnce(log.notices, fmt::format("Build {} passed at the same revision.", earlier.number));
+    if (!usable(revision) || earlier.result > Failed)
+      continue;
+    if (!earlier.isGreen()) {
+      ParsedLog other;
+      try {
+        other = readBuild(master, earlier, rules);
+      } catch (const Error &) {
+        continue; // a purged log only widens the range
+      }
+      if (open.size() == all &&
+          std::ranges::all_of(open, [&](auto &failure) { return shows(other, failure); }))
+        origin.firstBad = revision;
+      const std::vector<BotStep> otherSteps = master.steps(earlier);
+      std::erase_if(open, [&](const Failure &failure) {
+        return wouldHaveShown(failure, step, other, otherSteps);
+      });
+    }
+    if (earlier.isGreen() || open.empty()) {
+      origin.good = revision;
+      break;
+    }
+  }
+  if (origin.good.empty())
+    for (const BotBuild &green : master.builds(build.builder, before + "&results__le=1", 10))
+      if (origin.good.empty() && usable(revisionOf(green, known)))
+        origin.good = revisionOf(green, known);
+  if (origin.good.empty())
+    log.notices.emplace_back("The builder has no earlier build without this failure; pass --good, "
+                             "or --extend to search further back.");
+  if (origin.firstBad == origin.good || !known.mayPrecede(origin.good, origin.firstBad))
+    origin.firstBad.clear();
+}
+
+ParsedLog readBuildbotUrl(const BuildbotUrl &url, const fs::path &workDirectory, const Rules &rules,
+                          const KnownRevisions &known, const std::string &expectedBuilder) {
+  Buildbot master(url.base, workDirectory);
+  const BotBuilder builder = master.builder(url.builder);
+  if (!expectedBuilder.empty() && builder.name != expectedBuilder)
+    throw Error(fmt::format("the report is from {}, but its link now opens {}; the master has "
+                            "renumbered its builders, so run without --follow",
+                            expectedBuilder, builder.name));
+  BotBuild build;
+  if (url.build > 0) {
+    build = master.build(builder.id, url.build);
+  } else {
+    const auto latest = master.builds(builder.id, "results__le=2", 1);
+    if (latest.empty())
+      throw Error(fmt::format("builder {} has no finished build yet; wait for one", builder.name));
+    build = latest[0];
+  }
+  if (build.result == Running)
+    throw Error(
+        fmt::format("{} is still running; wait until it has finished", master.pageOf(build)));
+  build.builderName = builder.name;
+  ParsedLog log = readBuild(master, build, rules, url.step);
+  findRange(master, build, rules, known, log);
+  if (!log.failures.empty())
+    recoverCMakeCommand(master, build, rules, log);
+  if (log.origin.bad.empty() && !log.failures.empty())
+    log.notices.emplace_back("The build does not name a revision of this repository; pass --bad.");
+  return log;
+}
+
+} // namespace culprit

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "support/Http.h"
+#include "support/Json.h"
+
+namespace culprit {
+
+struct GitHubUrl {
+  /// "https://github.com".
+  std::string site;
+  /// "llvm/llvm-project".
+  std::string repository;
+  // 0 where the URL has none.
+  int pullRequest = 0;
+  std::int64_t comment = 0;
+  std::int64_t run = 0;
+  std::int64_t job = 0;
+  int attempt = 0;
+};
+
+/// Empty for a URL that is no pull request, comment, run or job.
+std::optional<GitHubUrl> parseGitHubUrl(std::string_view url);
+
+/// One repository's REST API. The token goes to the API's origin, and nowhere else.
+class GitHub {
+public:
+  GitHub(std::string api, const std::string &repository);
+
+  /// `path` is below /repos/OWNER/NAME/. `what` names the thing for error messages.
+  Json get(const std::string &path, std::string_view what) const;
+  /// Every page of a list: the reply itself, or its member `field`.
+  std::vector<Json> list(const std::string &path, const char *field, std::string_view what) const;
+  std::string download(const std::string &path, std::string_view what) const;
+
+private:
+  HttpResponse send(const std::string &url, std::string_view what) const;
+
+  std::string api;
+  std::string prefix;
+  std::string token;
+};
+
+} // namespace culprit

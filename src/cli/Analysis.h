@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/Options.h"
+#include "locate/Mapper.h"
+#include "support/CommitRange.h"
+
+namespace culprit {
+
+/// Fills in what reading alone can say of a report's failures. `tree` and `range` may be null.
+/// `pinned` is a text that stands in for the first failure's test.
+void analyse(const Context &context, const Tree *tree, const CommitRange *range, Report &report,
+             const std::optional<std::string> &pinned = std::nullopt);
+
+} // namespace culprit

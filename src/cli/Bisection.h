@@ -1,0 +1,48 @@
+#pragma once
+
+#include "cli/Options.h"
+#include "probe/Inquiry.h"
+
+namespace culprit {
+
+/// One failure to be bisected.
+struct Job {
+  Finding *finding;
+  Check check;
+};
+
+/// Joins the search, the probes and the diagnosis for the failures of one build, which share the
+/// states that it builds.
+class Bisection {
+public:
+  Bisection(const Context &context, Prober &prober, const Origin &origin,
+            std::optional<std::string> pinned);
+
+  /// Gives each job's finding its verdict. After an interruption, the rest get `interrupted`.
+  void run(const std::vector<Job> &jobs, const CommitRange &range);
+
+private:
+  /// `later` are the inquiries still to come, whose tests run wherever this one builds.
+  Verdict decide(Inquiry &inquiry, const Finding &finding, const std::vector<Inquiry *> &later);
+  Verdict explainAbsence(Inquiry &inquiry) const;
+  Verdict extendBackwards(const Inquiry &inquiry, const Finding &finding, Verdict verdict);
+  void convict(Inquiry &inquiry, const SearchResult &result, const Finding &finding,
+               Verdict &verdict) const;
+
+  const Context &context;
+  Prober &prober;
+  const Origin &origin;
+  std::optional<std::string> pinned;
+};
+
+/// What a bisection would do, and about how long it would take. Builds nothing.
+Strings planOf(const Context &context, Inquiry &inquiry, const Finding &finding);
+
+/// `bisect --toolchain`.
+int bisectToolchains(const Context &context);
+
+/// The merge that premerge tested, made again in the workspace. Sets the origin's ends to its base
+/// and to it.
+void rebuildMerge(const Context &context, const Workspace &workspace, Origin &origin);
+
+} // namespace culprit

@@ -1,0 +1,194 @@
+#include "cli/Intake.h"
+
+#include "ci/BotConfiguration.h"
+#include "ci/BuildbotReport.h"
+#include "ci/GitHubReport.h"
+#include "support/CommitRange.h"
+#include "support/Display.h"
+#include "support/Progress.h"
+
+#include <fmt/core.h>
+
+#include <unistd.h>
+
+namespace culprit {
+namespace {
+
+KnownRevisions revisionsOf(const Context &context) {
+  if (!context.repository)
+    return {};
+  const Repository &repository = *context.repository;
+  const auto has = [&](const std::string &revision) {
+    return repository.tryResolve(revision).has_value();
+  };
+  return {has, [&, has](const std::string &older, const std::string &newer) {
+            return !has(older) || !has(newer) || repository.isShallow() ||
+                   isAncestor(repository, older, newer);
+          }};
+}
+
+/// Replaces an excerpt by the build that it links to.
+void followLink(const Context &context, ParsedLog &log) {
+  const auto url = parseBuildbotUrl(log.origin.url);
+  if (!url)
+    throw Error(
+        "the report has no link to a Buildbot build; run without --follow, or give a URL as INPUT");
+  ParsedLog full = readBuildbotUrl(*url, context.workDirectory, context.rules, revisionsOf(context),
+                                   log.origin.builder);
+  full.origin.pullRequest = log.origin.pullRequest;
+  log = std::move(full);
+}
+
+ParsedLog readGitHub(const Context &context, const GitHubUrl &url) {
+  GitHubReport report =
+      readGitHubUrl(url, context.options.githubApi, context.workDirectory, context.rules);
+  if (report.fromBuildbot || (context.options.follow && parseBuildbotUrl(report.log.origin.url))) {
+    const Strings notices = report.log.notices;
+    try {
+      followLink(context, report.log);
+      for (const std::string &notice : notices)
+        if (contains(notice, "comment"))
+          report.log.notices.push_back(notice);
+    } catch (const Error &error) {
+      report.log.notices.push_back(
+          fmt::format("Only the comment's excerpt was read: {}.", error.what()));
+    }
+  }
+  return std::move(report.log);
+}
+
+ParsedLog readUrl(const Context &context, std::string url) {
+  // A URL copied from prose brings its punctuation along.
+  url.erase(url.find_last_not_of(".,;)> ") + 1);
+  if (const auto page = parseGitHubUrl(url))
+    return readGitHub(context, *page);
+  if (const auto page = parseBuildbotUrl(url))
+    return readBuildbotUrl(*page, context.workDirectory, context.rules, revisionsOf(context));
+  const HttpResponse response = fetch({url});
+  if (!response.ok() || response.isWebPage())
+    throw Error(fmt::format("{} is {}, not a log; give the URL of a Buildbot build, a GitHub pull "
+                            "request or job, or a raw log",
+                            url.substr(0, url.find('?')),
+                            response.ok() ? "a web page"
+                                          : fmt::format("an HTTP {} error", response.status)));
+  return parseLog(response.body, context.rules);
+}
+
+ParsedLog readLogFile(const Context &context) {
+  const Options &options = context.options;
+  if (options.input == "-" && isatty(STDIN_FILENO) != 0)
+    announce("paste the log, then press Ctrl-D");
+  LogReader reader(context.rules);
+  reader.read(bytesOfFile(options.input));
+  ParsedLog log = reader.finish();
+  if (options.follow && log.recognised)
+    followLink(context, log);
+  else if (parseBuildbotUrl(log.origin.url) && (log.cut || log.cmakeCommand.empty()))
+    log.notices.push_back(fmt::format(
+        "--follow fetches the linked build, for {}its range and the bot's configuration.",
+        log.cut ? "the full log, " : ""));
+  return log;
+}
+
+/// The commit that merged a pull request, by the "(#N)" that ends its subject.
+std::string commitOfPullRequest(const Repository &repository, int number) {
+  const std::string found = repository.gitWithin(
+      10, {"log", "--format=%H", "--max-count=20", "--fixed-strings",
+           fmt::format("--grep=(#{})", number), "HEAD", "--branches", "--remotes"});
+  std::string oldest;
+  // A backport repeats the subject, and a revert quotes it.
+  for (const std::string &id : split(found, "\n"))
+    if (pullRequestOf(repository.commit(id).subject) == number)
+      oldest = id;
+  return oldest;
+}
+
+} // namespace
+
+Report readInput(const Context &context) {
+  const std::string &input = context.options.input;
+  if (input.empty())
+    return {};
+  ParsedLog log = isUrl(input) ? readUrl(context, input) : readLogFile(context);
+  if (!log.recognised)
+    throw Error(fmt::format("{} has no output of lit, a build or a CI system that culprit knows; "
+                            "give the failing step's log, the bot's comment, or the build's URL",
+                            input == "-" ? "standard input" : "'" + input + "'"));
+  Report report = {log.origin, {}, log.notices};
+  report.origin.configuration = configurationOf(log, context.rules);
+  for (Failure &failure : log.failures)
+    report.findings.push_back({std::move(failure)});
+  return report;
+}
+
+std::string relativeToRepository(const std::string &test, const Repository &repository) {
+  std::error_code error;
+  if (!fs::is_regular_file(test, error))
+    return test;
+  const fs::path path =
+      fs::weakly_canonical(fs::absolute(test).parent_path()) / fs::path(test).filename();
+  const std::string relative = path.lexically_relative(repository.root());
+  return relative.starts_with("..") ? test : relative;
+}
+
+void selectTests(const Context &context, const Tree &tree, Report &report) {
+  std::vector<Finding> selected;
+  for (const std::string &given : context.options.tests) {
+    const Failure named = {.test = relativeToRepository(given, tree.repository)};
+    const auto wanted = checkFor(named, &tree, context.rules);
+    const auto logged = std::ranges::find_if(report.findings, [&](const Finding &finding) {
+      const auto check = checkFor(finding.failure, &tree, context.rules);
+      return check && wanted && check->path == wanted->path && check->target == wanted->target &&
+             replaceAll(check->filter, ".", "?") == replaceAll(wanted->filter, ".", "?");
+    });
+    selected.push_back(logged != report.findings.end() ? *logged : Finding{named});
+    if (logged == report.findings.end())
+      selected.back().failure.signature.add("test", named.test);
+  }
+  if (!selected.empty())
+    report.findings = std::move(selected);
+}
+
+void resolveRange(const Context &context, bool required, Report &report) {
+  const Options &options = context.options;
+  Origin &origin = report.origin;
+  if (!context.repository && !required && options.good.empty() && options.bad.empty())
+    return;
+  const Repository &repository = context.requireRepository();
+  const auto resolve = [&](std::string &end, const std::string &given, std::string_view role) {
+    if (!given.empty() || (required && !end.empty()))
+      end = repository.resolve(given.empty() ? end : given, role);
+    else if (const auto id = end.empty() ? std::nullopt : repository.tryResolve(end))
+      end = *id;
+    else if (!end.empty())
+      report.notices.push_back(
+          fmt::format("The {} {} is not in this clone, so there are no suspects; run 'git fetch'.",
+                      role, shortId(end)));
+  };
+  if (!options.bad.empty() || !options.good.empty() || !repository.tryResolve(origin.firstBad))
+    origin.firstBad.clear();
+  resolve(origin.firstBad, "", "first bad revision");
+  if (origin.bad.empty() && options.bad.empty() && options.good.empty() && origin.pullRequest != 0)
+    origin.bad = commitOfPullRequest(repository, origin.pullRequest);
+  if (origin.bad.empty() && options.bad.empty() && required && options.good.empty() &&
+      origin.pullRequest != 0)
+    throw Error(fmt::format("no commit here ends in '(#{})'; run 'git fetch', pass --bad, or give "
+                            "the pull request's URL",
+                            origin.pullRequest));
+  const bool needsBad =
+      origin.bad.empty() && options.bad.empty() && (required || !options.good.empty());
+  resolve(origin.bad, needsBad ? "HEAD" : options.bad, "bad revision");
+  resolve(origin.good, options.good, "good revision");
+  const std::string &newest = origin.firstBad.empty() ? origin.bad : origin.firstBad;
+  if (origin.good.empty() && !origin.bad.empty() && repository.tryResolve(newest)) {
+    const Strings parents = repository.commit(newest).parents;
+    if (!parents.empty() && (required || repository.has(parents[0])))
+      origin.good = repository.resolve(parents[0], "the bad revision's parent");
+    else if (required)
+      throw Error(
+          fmt::format("bad revision {} has no parent, so there is nothing to compare it with",
+                      shortId(newest)));
+  }
+}
+
+} // namespace culprit

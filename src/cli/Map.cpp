@@ -1,0 +1,46 @@
+#include "cli/Intake.h"
+
+#include "culprit/support/Error.h"
+#include "locate/Maintainers.h"
+#include "locate/Mapper.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+LitTest readTest(const Context &context, const Tree &tree, const std::string &given) {
+  const std::string name = relativeToRepository(given, tree.repository);
+  if (const std::string path = findTest(tree, context.rules, name); !path.empty())
+    return LitTest::parse(path, tree.read(path).value_or(""));
+  // A test that is still being written is only in the working tree.
+  if (const auto text = readFile(tree.repository.root() / name);
+      text && context.options.revision.empty())
+    return LitTest::parse(normalPath(name), *text);
+  throw Error(
+      fmt::format("{} has no test '{}'; give its path in the repository or its name in lit, "
+                  "or another --rev",
+                  context.options.revision.empty() ? "HEAD" : context.options.revision, given));
+}
+
+} // namespace
+
+int runMap(const Context &context) {
+  constexpr size_t filesListed = 10;
+  const Repository &repository = context.requireRepository();
+  const std::string &revision = context.options.revision;
+  const Tree tree = {repository,
+                     repository.resolve(revision.empty() ? "HEAD" : revision, "revision")};
+  Mapper mapper(context.rules, tree, context.indexCache());
+  std::vector<TestMapping> mappings;
+  for (const std::string &given : context.options.tests) {
+    const Subject subject = {readTest(context, tree, given)};
+    TestMapping &mapping =
+        mappings.emplace_back(TestMapping{subject.test.path, mapper.map(subject, filesListed)});
+    mapping.maintainers = maintainersOf(mapping.implementation, tree);
+  }
+  print(render(mappings, context.format()));
+  return exitStatus::answered;
+}
+
+} // namespace culprit

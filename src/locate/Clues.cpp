@@ -1,0 +1,213 @@
+#include "locate/Suspects.h"
+
+#include "locate/signals/Signals.h"
+#include "support/Patch.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numeric>
+#include <set>
+
+namespace culprit {
+namespace {
+
+double saturate(double value, double half) { return value / (half + value); }
+
+bool isCode(const std::string &path) {
+  return !isInTestFolder(path) && !isDocumentation(path) && !contains(path, "unittests/") &&
+         !contains(path, "utils/gn/") && !path.starts_with("utils/bazel/") && path[0] != '.';
+}
+
+class ClueReader {
+public:
+  ClueReader(const Subject &subject, const CommitRange &range, const Tree &tree, const Rules &rules,
+             Mapper &mapper)
+      : subject(subject), range(range), tree(tree), index(*mapper.indexFor(subject)),
+        mapping{subject, rules, &tree, &index, {}, subject.test.backends(rules)},
+        llvmProject(tree.isLlvmProject()) {
+    constexpr size_t filesThatCount = 200;
+    for (const ImplementationFile &file : mapper.map(subject, filesThatCount))
+      implementation[file.path] = {implementation.size() + 1, file.score};
+    for (const auto &[path, place] : implementation)
+      bestScore = std::max(bestScore, place.second);
+    for (const auto &[word, weight] : vocabularyOf(subject))
+      if (const double value = weight * index.rarity(word); value > 0)
+        names[termOf(Role::Mention, word)] = {value, word};
+    if (!subject.test.text.empty())
+      testNames = range.namesOf(subject.test.path);
+  }
+
+  /// The clues that need no file's content.
+  CommitClues readPaths(size_t position) const {
+    CommitClues clues;
+    size_t code = 0;
+    size_t related = 0;
+    std::pair<size_t, double> best = {0, 0};
+    std::string bestPath;
+    for (const FileChange &change : range.changes(position)) {
+      const auto found = implementation.find(change.path);
+      if (found != implementation.end() && found->second.second > best.second) {
+        best = found->second;
+        bestPath = change.path;
+      }
+      if (found != implementation.end() || isCode(change.path)) {
+        ++code;
+        related += found != implementation.end() || isRelated(change.path) ? 1 : 0;
+      }
+    }
+    clues.values[Size] = saturate(static_cast<double>(related), 3);
+    if (!bestPath.empty()) {
+      clues.values[TouchesImplementation] = best.second / bestScore;
+      clues.values[TouchesBestFile] = 1 / static_cast<double>(best.first);
+      if (best.second * 3 > bestScore)
+        clues.reasons.push_back(
+            fmt::format("it changes {} (implementation file {})", baseName(bestPath), best.first));
+    }
+    readTestChanges(position, clues);
+    if (clues.values[TouchesTest] == 0 && related == 0) {
+      clues.values[code == 0 ? ChangesNoCode : ChangesOtherCode] = 1;
+      clues.reasons.emplace_back(code == 0 ? "it changes only other tests or documentation"
+                                           : "it changes only code that these tools do not use");
+    }
+    readMessage(range[position], clues);
+    return clues;
+  }
+
+  std::vector<FileChange> sourcesWorthReading(size_t position) const {
+    constexpr size_t mostFiles = 12;
+    std::vector<FileChange> files;
+    for (const FileChange &change : range.changes(position))
+      if (isSourceFile(change.path) && isCode(change.path) && isRelated(change.path))
+        files.push_back(change);
+    std::ranges::stable_partition(
+        files, [&](const FileChange &change) { return implementation.contains(change.path); });
+    files.resize(std::min(files.size(), mostFiles));
+    return files;
+  }
+
+  void readPatch(const std::vector<FileChange> &files, CommitClues &clues) const {
+    std::set<Term> touched;
+    for (const FileChange &change : files) {
+      const std::string patch = unifiedDiff(textOf(change.before), textOf(change.after), 0);
+      for (const Term term : termsOfSource(patch))
+        if (names.contains(term))
+          touched.insert(term);
+    }
+    const auto [strength, word] = strengthOf(touched);
+    clues.values[SharesNames] = saturate(strength, 1);
+    if (strength > 0.3)
+      clues.reasons.push_back(fmt::format("it adds or removes '{}'", word));
+  }
+
+private:
+  bool isRelated(const std::string &path) const {
+    const Project *project = llvmProject ? mapping.rules.projectOf(path) : nullptr;
+    const Project *own = mapping.rules.projectOf(subject.test.path);
+    if (project != nullptr && own != nullptr && project != own && project->builtBy != "always" &&
+        !isIn(project->name, own->needs))
+      return false;
+    return !mapping.isForOtherBackend(path);
+  }
+
+  std::string textOf(const TreeEntry &entry) const {
+    return entry.id.empty() || entry.isSubmodule() || !tree.repository.has(entry.id)
+               ? ""
+               : tree.repository.blob(entry.id);
+  }
+
+  std::pair<double, std::string> strengthOf(const std::set<Term> &terms) const {
+    double squares = 0;
+    std::pair<double, std::string> best;
+    for (const Term term : terms) {
+      const auto &name = names.at(term);
+      squares += name.first * name.first;
+      best = std::max(best, name);
+    }
+    return {std::sqrt(squares), best.second};
+  }
+
+  void readTestChanges(size_t position, CommitClues &clues) const {
+    if (testNames.empty() || subject.pinned)
+      return;
+    const auto &failure = subject.failure;
+    const bool checksElsewhere = failure && failure->kind == FailureKind::FileCheck &&
+                                 !failure->file.empty() && failure->file != subject.test.path;
+    const std::string &checks = checksElsewhere ? failure->file : testNames[position];
+    if (!range.touches(position, testNames[position]) && !range.touches(position, checks))
+      return;
+    clues.values[TouchesTest] = 1;
+    // FileCheck squeezes the spaces of the lines that it quotes.
+    const auto copies = [&](size_t at, const std::string &path) {
+      const std::string text = tree.repository.read(range[at].id, path).value_or("");
+      const Strings wanted = split(failure->expected, " \t");
+      return std::ranges::count_if(splitLines(text), [&](std::string_view line) {
+        return contains(line, wanted.back()) && split(line, " \t") == wanted;
+      });
+    };
+    const bool wrote = failure && !trim(failure->expected).empty() &&
+                       copies(position, checks) >
+                           copies(position - 1, checksElsewhere ? checks : testNames[position - 1]);
+    clues.values[WroteFailingLine] = wrote ? 1 : 0;
+    clues.reasons.emplace_back(wrote ? "it wrote the failing CHECK line" : "it changes the test");
+  }
+
+  void readMessage(const GitCommit &commit, CommitClues &clues) const {
+    static const Regex noChange(R"(\bNFCI?\b|[Nn]o functional(?:ity)? change)");
+    clues.values[ClaimsNoChange] = noChange.matches(commit.message) ? 1 : 0;
+    Vocabulary said;
+    addWords(said, replaceAll(commit.message.substr(0, 2000), "\n", " "), 1);
+    std::set<Term> shared;
+    for (const auto &entry : said)
+      if (const Term term = termOf(Role::Mention, entry.first); names.contains(term))
+        shared.insert(term);
+    const Strings subjectWords = wordsOfName(commit.subject);
+    double fromName = 0;
+    for (const std::string &word :
+         wordsOfName(subject.test.path.substr(0, subject.test.path.rfind('.'))))
+      if (word.size() > 2 && word != "test" && word != "llvm" && isIn(word, subjectWords))
+        fromName += 0.4;
+    clues.values[MessageMatches] = saturate(strengthOf(shared).first + fromName, 1);
+  }
+
+  const Subject &subject;
+  const CommitRange &range;
+  const Tree &tree;
+  const SourceIndex &index;
+  Mapping mapping;
+  bool llvmProject;
+  /// Each file's rank and score.
+  std::map<std::string, std::pair<size_t, double>> implementation;
+  double bestScore = 0;
+  std::map<Term, std::pair<double, std::string>> names;
+  Strings testNames;
+};
+
+} // namespace
+
+std::vector<CommitClues> gatherClues(const Subject &subject, const CommitRange &range,
+                                     const Tree &tree, const Rules &rules, Mapper &mapper) {
+  const ClueReader reader(subject, range, tree, rules, mapper);
+  std::vector<CommitClues> clues;
+  for (size_t position = 1; position <= range.size(); ++position)
+    clues.push_back(reader.readPaths(position));
+
+  // Patches are slow to read, so a long range reads only those of its likeliest commits.
+  constexpr size_t mostPatches = 150;
+  const std::vector<Suspect> byPaths = weighSuspects(clues, range);
+  std::vector<size_t> order(clues.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](size_t at) { return byPaths[at].probability; });
+  order.resize(std::min(order.size(), mostPatches));
+  Strings blobs;
+  for (const size_t at : order)
+    for (const FileChange &change : reader.sourcesWorthReading(at + 1))
+      append(blobs, {change.before.id, change.after.id});
+  tree.repository.prefetch(blobs);
+  for (const size_t at : order)
+    reader.readPatch(reader.sourcesWorthReading(at + 1), clues[at]);
+  return clues;
+}
+
+} // namespace culprit

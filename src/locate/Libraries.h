@@ -1,0 +1,35 @@
+#pragma once
+
+#include "locate/SourceIndex.h"
+
+namespace culprit {
+
+/// A library or tool, as its CMakeLists.txt declares it.
+struct Library {
+  std::string name;
+  std::string listFile;
+  /// Every word of that file, which includes whatever it links against.
+  Strings words;
+
+  /// "IRPrinter" for LLVMIRPrinter.
+  std::string component() const;
+  bool links(const Library &other) const;
+};
+
+struct LinkedFile {
+  std::string path;
+  Library library;
+  std::string symbol;
+};
+
+struct LinkFacts {
+  std::vector<LinkedFile> users;
+  std::vector<LinkedFile> definers;
+
+  /// A user of an undefined symbol, and a definer whose library the user's does not link.
+  std::optional<std::pair<LinkedFile, LinkedFile>> missingDependency;
+};
+
+LinkFacts linkFactsOf(const Failure &failure, const Tree &tree, const SourceIndex &index);
+
+} // namespace culprit

@@ -1,0 +1,192 @@
+#include "locate/SourceIndex.h"
+
+#include "culprit/support/Error.h"
+#include "support/Parallel.h"
+#include "support/Progress.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <span>
+
+namespace culprit {
+namespace {
+
+/// A term's high 44 bits, then 16 bits of file and 4 of level. A shard is a sorted array of these
+/// in this host's byte order, followed by its own length.
+using Posting = std::uint64_t;
+constexpr int levelBits = 4;
+constexpr int fileBits = 16;
+constexpr Posting termMask = ~Posting{0} << (fileBits + levelBits);
+/// Part of every shard's name. Raise it when the terms or the layout change.
+constexpr const char *formatVersion = "1";
+
+/// Files share a shard if their first four folders agree, as in llvm/lib/Target/AMDGPU.
+std::string_view shardFolderOf(std::string_view path) {
+  const std::string_view folder = dirName(path);
+  size_t end = 0;
+  for (int depth = 0; depth < 4 && end != std::string_view::npos; ++depth)
+    end = folder.find('/', end + 1);
+  return folder.substr(0, end);
+}
+
+std::string postingsOf(const Repository &repository, const Strings &blobs) {
+  std::vector<Posting> postings;
+  llvm::DenseMap<Posting, unsigned> counts;
+  for (size_t file = 0; file < blobs.size(); ++file) {
+    // Some copies of LLVM lack their largest files.
+    if (!repository.has(blobs[file]))
+      continue;
+    counts.clear();
+    for (const Term term : termsOfSource(repository.blob(blobs[file])))
+      ++counts[term & termMask];
+    for (const auto &[term, count] : counts)
+      postings.push_back(term | file << levelBits | std::min<Posting>(std::bit_width(count), 15));
+  }
+  std::ranges::sort(postings);
+  postings.push_back(postings.size());
+  return {reinterpret_cast<const char *>(postings.data()), postings.size() * sizeof(Posting)};
+}
+
+std::string nameKey(std::string_view word) {
+  constexpr size_t stemLength = 6;
+  if (word.size() > 3)
+    consumeSuffix(word, "s");
+  return std::string(word.substr(0, stemLength));
+}
+
+} // namespace
+
+struct SourceIndex::Shard {
+  std::vector<size_t> files;
+  Strings blobs;
+  fs::path file;
+  std::unique_ptr<llvm::MemoryBuffer> bytes;
+
+  std::span<const Posting> postings() const {
+    return {reinterpret_cast<const Posting *>(bytes->getBufferStart()),
+            bytes->getBufferSize() / sizeof(Posting) - 1};
+  }
+
+  bool load() {
+    auto mapped = llvm::MemoryBuffer::getFile(file.string(), /*IsText=*/false,
+                                              /*RequiresNullTerminator=*/false);
+    if (!mapped || (*mapped)->getBufferSize() < sizeof(Posting))
+      return false;
+    bytes = std::move(*mapped);
+    Posting length = 0;
+    std::memcpy(&length, bytes->getBufferEnd() - sizeof(Posting), sizeof(Posting));
+    return (length + 1) * sizeof(Posting) == bytes->getBufferSize();
+  }
+
+  void build(const Repository &repository) {
+    const std::string built = postingsOf(repository, blobs);
+    bytes = llvm::MemoryBuffer::getMemBufferCopy(built);
+    try {
+      if (!file.empty())
+        writeFile(file, built);
+    } catch (const Error &) {
+      file.clear(); // the cache only saves time
+    }
+  }
+};
+
+SourceIndex::SourceIndex(const Tree &tree, const Strings &roots, const fs::path &cache) {
+  std::map<std::string, std::string> blobs;
+  for (const std::string &root : roots) {
+    const auto entry = tree.repository.entry(tree.commit, root);
+    if (!entry || !entry->isDirectory())
+      continue;
+    for (TreeEntry &file : tree.repository.listRecursively(entry->id))
+      if (isSourceFile(file.name) && !isInTestFolder(file.name))
+        blobs[joinPath(root, file.name)] = std::move(file.id);
+  }
+  std::map<std::string, size_t, std::less<>> shardOfFolder;
+  for (const auto &[path, blob] : blobs) {
+    auto [known, isNew] = shardOfFolder.emplace(shardFolderOf(path), shards.size());
+    if (isNew || shards[known->second].files.size() == size_t{1} << fileBits) {
+      known->second = shards.size();
+      shards.emplace_back();
+    }
+    shards[known->second].files.push_back(paths.size());
+    shards[known->second].blobs.push_back(blob);
+    paths.push_back(path);
+  }
+
+  std::vector<Shard *> missing;
+  Strings needed;
+  for (Shard &shard : shards) {
+    if (!cache.empty())
+      shard.file = cache / (std::string("v") + formatVersion + "-" + digest(shard.blobs));
+    if (!shard.load()) {
+      missing.push_back(&shard);
+      append(needed, shard.blobs);
+    }
+  }
+  if (missing.empty())
+    return;
+  showStatus("indexing " + std::to_string(needed.size()) + " source files");
+  tree.repository.prefetch(needed);
+  constexpr unsigned mostThreads = 8;
+  forEachInParallel(missing.size(), std::min(std::thread::hardware_concurrency(), mostThreads),
+                    [&](size_t index) { missing[index]->build(tree.repository); });
+  clearStatus();
+}
+
+SourceIndex::~SourceIndex() = default;
+
+const std::vector<SourceIndex::Use> &SourceIndex::find(Role role, std::string_view name) const {
+  const Term term = termOf(role, name) & termMask;
+  const auto [known, isNew] = found.try_emplace(term);
+  for (size_t index = 0; isNew && index < shards.size(); ++index) {
+    const auto postings = shards[index].postings();
+    for (auto posting = std::ranges::lower_bound(postings, term);
+         posting != postings.end() && (*posting & termMask) == term; ++posting)
+      if (const size_t file = (*posting & ~termMask) >> levelBits;
+          file < shards[index].files.size())
+        known->second.push_back(
+            {shards[index].files[file], static_cast<int>(*posting & ((1 << levelBits) - 1))});
+  }
+  return known->second;
+}
+
+Strings SourceIndex::filesWith(Role role, std::string_view name) const {
+  Strings names;
+  for (const Use &use : find(role, name))
+    names.push_back(paths[use.file]);
+  return names;
+}
+
+double SourceIndex::rarity(std::string_view name) const {
+  const double common = std::max(8.0, static_cast<double>(paths.size()) / 30);
+  const auto files = static_cast<double>(find(Role::Mention, name).size());
+  return files == 0 ? 1 : std::max(0.0, 1 - std::log(files) / std::log(common));
+}
+
+const std::vector<size_t> &SourceIndex::filesNamedWith(std::string_view word) const {
+  if (byNameWord.empty())
+    for (size_t file = 0; file < paths.size(); ++file)
+      for (const std::string &own : wordsOfName(stem(paths[file])))
+        if (auto &files = byNameWord[nameKey(own)]; files.empty() || files.back() != file)
+          files.push_back(file);
+  return byNameWord[nameKey(word)];
+}
+
+Strings sourceRootsFor(const Tree &tree, const Rules &rules, const Strings &paths) {
+  if (!tree.isLlvmProject())
+    return {""};
+  Strings roots;
+  for (const Project &project : rules.projects) {
+    const bool involved = std::ranges::any_of(
+        paths, [&](const std::string &path) { return isUnder(path, project.name); });
+    if (involved || project.builtBy == "always")
+      for (const std::string &source : project.sources)
+        addOnce(roots, joinPath(project.name, source));
+  }
+  return roots;
+}
+
+} // namespace culprit

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "locate/Mapper.h"
+#include "support/CommitRange.h"
+
+#include <array>
+
+namespace culprit {
+
+/// What reading a commit shows. Each is from 0 to 1.
+enum Clue : std::uint8_t {
+  /// How high the best file that it touches ranks as implementation.
+  TouchesImplementation,
+  TouchesBestFile,
+  /// It adds or removes rare names of the failure.
+  SharesNames,
+  /// Its message has rare names of the failure, or words of the test's name.
+  MessageMatches,
+  /// How much code it changes.
+  Size,
+  ChangesNoCode,
+  /// Its code is all in projects or back ends that the test does not use.
+  ChangesOtherCode,
+  /// Its subject says that it changes no behaviour.
+  ClaimsNoChange,
+  TouchesTest,
+  WroteFailingLine,
+  ClueCount
+};
+
+struct CommitClues {
+  std::array<double, ClueCount> values = {};
+  Strings reasons;
+};
+
+/// The clues of commits 1 to `range.size()`, in that order.
+std::vector<CommitClues> gatherClues(const Subject &subject, const CommitRange &range,
+                                     const Tree &tree, const Rules &rules, Mapper &mapper);
+
+/// One suspect for each of `clues`, in the same order. The probabilities add up to 1, and reading
+/// alone never makes one 0.
+std::vector<Suspect> weighSuspects(const std::vector<CommitClues> &clues, const CommitRange &range);
+
+CommitSummary summarise(const GitCommit &commit);
+
+} // namespace culprit

@@ -1,0 +1,163 @@
+#include "log/Collector.h"
+
+#include "log/Limits.h"
+#include "log/Toolchain.h"
+#include "log/formats/Formats.h"
+#include "support/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+/// JUnit's spelling of a name and lit's give the same key.
+std::string keyOf(const Failure &failure) {
+  if (!failure.test.empty())
+    return replaceAll(failure.test, ".", "_");
+  if (failure.kind == FailureKind::Infra)
+    return failure.signature.str();
+  return failure.target.empty() ? failure.signature.str() : failure.target;
+}
+
+size_t sizeOf(const Failure &failure) {
+  size_t size = sizeof(Failure) + failure.message.size() + failure.command.size() +
+                2 * failure.expected.size() + failure.actual.size();
+  for (const Frame &frame : failure.frames)
+    size += sizeof(Frame) + frame.function.size() + frame.file.size();
+  for (const std::string &symbol : failure.symbols)
+    size += 2 * symbol.size();
+  return size;
+}
+
+} // namespace
+
+void Collector::addBlock(Block &block) {
+  if (block.droppedLines())
+    addNotice(fmt::format("Of a failure with more than {} MiB of output, only the start and the "
+                          "end were read.",
+                          limits::blockBytes >> 20));
+  const Strings lines = block.takeLines();
+  std::vector<Failure> failures = readBlock(block, lines, context);
+  if (!failures.empty() && failures[0].isBuildFailure())
+    noteToolchain(lines, log);
+  if (failures.empty() && block.kind == Block::Kind::Edge)
+    addUnexplained("the log does not show why this target failed", block.name);
+  // A shard's failures go by the names of their cases.
+  if (block.kind == Block::Kind::Test && !failures.empty() && failures[0].test != block.name)
+    supersede(block.name);
+  for (Failure &failure : failures)
+    add(std::move(failure), block.kind == Block::Kind::Loose ? Source::Loose : Source::Block);
+}
+
+void Collector::addListed(const std::string &test, std::string_view code) {
+  add(listedFailure(test, code), Source::Listed);
+}
+
+void Collector::addFailedTarget(const std::string &target) {
+  if (!entries.empty() && entries.back().source == Source::Loose && entries.back().step == step) {
+    if (Failure &last = entries.back().failure; last.test.empty() && last.target.empty()) {
+      last.target = target;
+      return;
+    }
+  }
+  addUnexplained("the log does not show why this target failed", target);
+}
+
+void Collector::endStep(bool succeeded) {
+  for (auto entry = entries.rbegin(); succeeded && entry != entries.rend() && entry->step == step;
+       ++entry)
+    if (entry->source == Source::Loose)
+      entry->source = Source::Superseded;
+  ++step;
+}
+
+void Collector::addUnexplained(std::string_view message, const std::string &target) {
+  log.recognised = true;
+  if (unexplained && (target.empty() || !unexplained->target.empty()))
+    return;
+  unexplained = {.target = target, .message = shorten(message, limits::fieldLength), .cut = true};
+  unexplained->signature.add("target", target);
+}
+
+bool Collector::knowsTestStartingWith(std::string_view start) const {
+  return std::ranges::any_of(
+      entries, [&](const Entry &entry) { return entry.failure.test.starts_with(start); });
+}
+
+void Collector::supersede(const std::string &test) {
+  const auto found = entriesByName.find(keyOf({.test = test}));
+  if (found != entriesByName.end())
+    for (const size_t index : found->second)
+      if (entries[index].source == Source::Listed)
+        entries[index].source = Source::Superseded;
+}
+
+void Collector::add(Failure failure, Source source) {
+  log.recognised = true;
+  const std::string key = keyOf(failure);
+  if (const auto found = entriesByName.find(key); found != entriesByName.end()) {
+    for (const size_t index : found->second) {
+      Entry &known = entries[index];
+      if (source == Source::Listed)
+        return;
+      if (known.source == Source::Superseded ||
+          (known.source != Source::Listed &&
+           !known.failure.signature.compatibleWith(failure.signature)))
+        continue;
+      if (known.source == Source::Listed || (known.failure.cut && !failure.cut) ||
+          failure.signature.parts().size() > known.failure.signature.parts().size()) {
+        failure.note = std::max(failure.note, known.failure.note);
+        known.failure = std::move(failure);
+        known.source = known.source == Source::Block ? Source::Block : source;
+      }
+      return;
+    }
+  }
+  constexpr size_t mostPerName = 16;
+  if (entries.size() >= limits::failures || bytes > limits::failureBytes ||
+      entriesByName[key].size() >= mostPerName) {
+    addNotice(fmt::format("The log has more failures than are kept (at most {}); the rest are "
+                          "left out.",
+                          limits::failures));
+    return;
+  }
+  bytes += sizeOf(failure);
+  entriesByName[key].push_back(entries.size());
+  entries.push_back({std::move(failure), source, step});
+}
+
+/// In a log cut at its start, the first output has no banner, and only the summary has its name.
+void Collector::nameAnonymousTest() {
+  std::vector<Entry *> nameless;
+  std::vector<Entry *> silent;
+  for (Entry &entry : entries) {
+    const Failure &failure = entry.failure;
+    if (entry.source == Source::Loose && failure.test.empty() && !failure.isBuildFailure() &&
+        failure.kind != FailureKind::Infra)
+      nameless.push_back(&entry);
+    else if (entry.source == Source::Listed && failure.kind == FailureKind::Unknown)
+      silent.push_back(&entry);
+  }
+  if (nameless.size() != 1 || silent.size() != 1)
+    return;
+  nameless[0]->failure.test = silent[0]->failure.test;
+  signTest(nameless[0]->failure);
+  silent[0]->source = Source::Superseded;
+}
+
+ParsedLog Collector::finish() {
+  nameAnonymousTest();
+  for (Entry &entry : entries)
+    if (entry.source != Source::Superseded)
+      log.failures.push_back(std::move(entry.failure));
+  if (log.failures.empty() && unexplained)
+    log.failures.push_back(*unexplained);
+  const auto cut = std::ranges::count_if(log.failures, &Failure::cut);
+  if (cut > 0)
+    addNotice(fmt::format("The log is incomplete: it lacks some or all of the output of {}.",
+                          countOf(cut, "failure")));
+  log.cut |= cut > 0;
+  return std::move(log);
+}
+
+} // namespace culprit

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "log/Block.h"
+#include "log/LogReader.h"
+#include "log/Paths.h"
+
+#include <unordered_map>
+
+namespace culprit {
+
+/// Gathers the failures of one input. A log mentions a failure several times (its result line, its
+/// output, the summary, a repeated step), and the fullest mention is kept.
+class Collector {
+public:
+  explicit Collector(LogContext context) : context(std::move(context)) {}
+
+  void addBlock(Block &block);
+  /// A test that a result line or a summary names. `code` is lit's.
+  void addListed(const std::string &test, std::string_view code);
+  /// A build output that make names after its errors.
+  void addFailedTarget(const std::string &target);
+  /// A step ended. If it succeeded, the stray errors that it printed were not failures.
+  void endStep(bool succeeded);
+  /// The CI system says that something failed. Reported only if nothing better is found.
+  void addUnexplained(std::string_view message, const std::string &target = "");
+  bool knowsTestStartingWith(std::string_view start) const;
+  void addNotice(std::string_view notice) { addOnce(log.notices, notice); }
+
+  ParsedLog finish();
+
+  const LogContext context;
+  ParsedLog log;
+
+private:
+  enum class Source : std::uint8_t { Listed, Loose, Block, Superseded };
+  struct Entry {
+    Failure failure;
+    Source source;
+    size_t step = 0;
+  };
+
+  void add(Failure failure, Source source);
+  void supersede(const std::string &test);
+  void nameAnonymousTest();
+
+  std::vector<Entry> entries;
+  std::unordered_map<std::string, std::vector<size_t>> entriesByName;
+  std::optional<Failure> unexplained;
+  size_t step = 0;
+  size_t bytes = 0;
+};
+
+} // namespace culprit

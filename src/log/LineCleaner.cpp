@@ -1,0 +1,192 @@
+#include "log/LineCleaner.h"
+
+#include "log/Limits.h"
+#include "support/Text.h"
+
+#include <llvm/Support/ConvertUTF.h>
+
+#include <array>
+#include <cstring>
+
+namespace culprit {
+namespace {
+
+constexpr auto nowhere = std::string_view::npos;
+
+std::string withoutEscapes(std::string_view line) {
+  std::string plain;
+  for (size_t at = line.find('\x1b'); at != nowhere; at = line.find('\x1b')) {
+    plain += line.substr(0, at);
+    line.remove_prefix(at + 1);
+    size_t last = 0;
+    if (line.starts_with('['))
+      last = line.find_first_not_of("0123456789;:?", 1);
+    else if (line.starts_with(']'))
+      last = std::min(line.find('\a'), line.find('\\'));
+    else if (line.starts_with('('))
+      last = 1;
+    line.remove_prefix(last < line.size() ? last + 1 : line.size());
+  }
+  return plain.append(line);
+}
+
+std::string decodeEntity(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, const char *>, 6> named = {
+      {{"lt", "<"}, {"gt", ">"}, {"amp", "&"}, {"quot", "\""}, {"apos", "'"}, {"nbsp", " "}}};
+  for (const auto &[known, text] : named)
+    if (name == known)
+      return text;
+  if (!consumePrefix(name, "#"))
+    return "";
+  const int base = consumePrefix(name, "x") || consumePrefix(name, "X") ? 16 : 10;
+  const auto code = static_cast<unsigned>(std::strtoul(std::string(name).c_str(), nullptr, base));
+  std::array<char, UNI_MAX_UTF8_BYTES_PER_CODE_POINT> bytes{};
+  char *end = bytes.data();
+  return code >= '\t' && llvm::ConvertCodePointToUTF8(code, end) ? std::string(bytes.data(), end)
+                                                                 : "";
+}
+
+std::string withoutEntities(std::string_view line) {
+  constexpr size_t longestEntity = 10;
+  // Text that was escaped twice must read like text that was escaped once.
+  const std::string once = replaceAll(line, "&amp;", "&");
+  std::string plain;
+  line = once;
+  for (size_t at = line.find('&'); at != nowhere; at = line.find('&')) {
+    plain += line.substr(0, at);
+    line.remove_prefix(at + 1);
+    const size_t end = line.substr(0, longestEntity).find(';');
+    const std::string decoded = end == nowhere ? "" : decodeEntity(line.substr(0, end));
+    plain += decoded.empty() ? "&" : decoded;
+    line.remove_prefix(decoded.empty() ? 0 : end + 1);
+  }
+  return plain.append(line);
+}
+
+/// Consumes text of the given shape, in which '9' stands for any digit.
+bool consumeShape(std::string_view &text, std::string_view shape) {
+  if (text.size() < shape.size())
+    return false;
+  for (size_t index = 0; index < shape.size(); ++index)
+    if (shape[index] == '9' ? !isDigit(text[index]) : text[index] != shape[index])
+      return false;
+  text.remove_prefix(shape.size());
+  return true;
+}
+
+/// Written by hand because it runs on every line of a log that has timestamps.
+bool consumeTimestamp(std::string_view &line) {
+  std::string_view rest = line;
+  const bool bracketed = consumePrefix(rest, "[");
+  if (!consumeShape(rest, "9999-99-99T"))
+    consumeShape(rest, "9999-99-99 ");
+  if (!consumeShape(rest, "99:99:99"))
+    return false;
+  while (!rest.empty() && (isDigit(rest[0]) || isIn(rest[0], std::string_view(".,:+-Z"))))
+    rest.remove_prefix(1);
+  if (bracketed ? !consumePrefix(rest, "]") : !rest.empty() && !isSpace(rest[0]))
+    return false;
+  line = rest;
+  return true;
+}
+
+/// `gh run view --log` puts the job and the step before the time.
+bool consumeJobAndStep(std::string_view &line) {
+  const size_t first = line.substr(0, 100).find('\t');
+  const size_t second = first == nowhere ? nowhere : line.substr(0, 200).find('\t', first + 1);
+  if (second == nowhere)
+    return false;
+  std::string_view rest = line.substr(second + 1);
+  consumePrefix(rest, "\xEF\xBB\xBF");
+  if (!consumeTimestamp(rest))
+    return false;
+  line = rest;
+  return true;
+}
+
+std::string_view withoutKnownPrefixes(std::string_view line) {
+  constexpr std::string_view dumpEnd = ">>>>>>";
+  for (line = trim(line); !line.empty(); line = trimLeft(line)) {
+    if (line == dumpEnd)
+      break;
+    if (!(consumePrefix(line, ">") || consumeTimestamp(line) ||
+          consumePrefix(line, "\xEF\xBB\xBF") || consumePrefix(line, "##[error]") ||
+          consumeJobAndStep(line)))
+      break;
+  }
+  return line;
+}
+
+} // namespace
+
+std::string_view LineCleaner::clean(std::string_view line) {
+  static const Regex pageTags(R"((?i)</?(?:a|b|i|br|pre|code|span|div|font)(?: [^<>]*)?/?>)");
+  if (webPage)
+    line = buffer = pageTags.replaceAll(line, "");
+  if (contains(line, "\x1b"))
+    line = buffer = withoutEscapes(line);
+  if (const size_t at = line.find('&'); at != nowhere && line.find(';', at) != nowhere)
+    line = buffer = withoutEntities(line);
+  line = withoutKnownPrefixes(line);
+  if (learned)
+    line = withoutKnownPrefixes(line.substr(learned->search(line)[0].size()));
+  return line;
+}
+
+std::string_view LineCleaner::learnPrefix(std::string_view cleaned) {
+  static const Regex anchored(
+      R"(^(.{0,80}?\S) ?\s*(?:\*{20} TEST '|-- Testing: \d|Command Output \(std|Exit Code: -?\d+$|)"
+      R"(FAIL: \S+ :: |(?:Failed|Unresolved|Timed Out) Tests \(\d+\):$|FAILED: \S+$|CMake Error|)"
+      R"(\[\d+/\d+\] (?:Building|Linking) |\[ *\d+%\] (?:Building|Linking) ))");
+  // Such a line that is quoted by lit, a compiler or a person has no prefix.
+  static const Regex quotation(
+      R"(^(?:#(?: \|.*)?|\d+ \|.*|.*["'`].*|.*(?:CHECK|error|warning).*|BUILD|X)$)");
+  static const Regex digits(R"([0-9]+)");
+  static const Regex spaces(R"((?:\\\s)+)");
+  constexpr int mostPrefixes = 16;
+  const std::string_view prefix = anchored.search(cleaned)[1];
+  if (prefix.empty() || quotation.matches(prefix) || ++prefixesLearned > mostPrefixes)
+    return cleaned;
+  const std::string shape = digits.replaceAll(Regex::quote(replaceAll(prefix, {"\0", 1}, "")), "#");
+  learned.emplace("^" + replaceAll(replaceAll(spaces.replaceAll(shape, "\\\\s*"), "\\#", "\\x23"),
+                                   "#", " *[0-9]+"));
+  return withoutKnownPrefixes(cleaned.substr(prefix.size()));
+}
+
+bool forEachLine(const ByteSource &source,
+                 const std::function<void(std::string_view, bool)> &onLine) {
+  std::string partial;
+  bool tooLong = false;
+  bool afterReturn = false;
+  const auto keep = [&](std::string_view piece) {
+    const size_t room = limits::lineLength - partial.size();
+    tooLong |= piece.size() > room;
+    partial += piece.substr(0, room);
+  };
+  for (std::string_view chunk = source(); !chunk.empty(); chunk = source()) {
+    size_t nextFeed = chunk.find('\n');
+    size_t nextReturn = chunk.find('\r');
+    size_t start = 0;
+    for (size_t end = std::min(nextFeed, nextReturn); end != nowhere;
+         end = std::min(nextFeed, nextReturn)) {
+      std::string_view line = chunk.substr(start, end - start);
+      if (!partial.empty()) {
+        keep(line);
+        line = partial;
+      }
+      // CRLF is one line end, and so is the CR CR LF of a file converted twice.
+      if (!line.empty() || !afterReturn)
+        onLine(line, true);
+      partial.clear();
+      afterReturn = end == nextReturn;
+      start = end + 1;
+      (afterReturn ? nextReturn : nextFeed) = chunk.find(chunk[end], start);
+    }
+    keep(chunk.substr(start));
+  }
+  if (!partial.empty())
+    onLine(partial, false);
+  return tooLong;
+}
+
+} // namespace culprit

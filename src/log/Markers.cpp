@@ -1,0 +1,142 @@
+#include "log/Markers.h"
+
+#include "support/Regex.h"
+#include "support/Text.h"
+
+#include <array>
+
+namespace culprit {
+namespace {
+
+using Type = Marker::Type;
+
+/// "[12/345]", "1.234 [5/6/7]", Bazel's "[1,234 / 5,678]", and make's "[ 50%]".
+Marker progressOf(std::string_view line) {
+  const size_t open = line.find_first_not_of("0123456789.s ");
+  if (open == std::string_view::npos || line[open] != '[')
+    return {};
+  bool slash = false;
+  bool percent = false;
+  for (const char c : line.substr(open + 1, 40)) {
+    if (c == ']' && (slash || percent))
+      return {slash ? Type::NinjaProgress : Type::MakeProgress};
+    slash |= c == '/';
+    percent |= c == '%';
+    if (!isDigit(c) && !isIn(c, std::string_view("/% ,.:|s")))
+      break;
+  }
+  return {};
+}
+
+Marker resultOf(std::string_view line) {
+  constexpr std::array<std::string_view, 14> codes = {
+      "PASS",    "FAIL",       "XFAIL",    "UNSUPPORTED", "XPASS", "TIMEOUT", "FLAKYPASS",
+      "SKIPPED", "UNRESOLVED", "EXCLUDED", "FIXED",       "NOEXE", "KPASS",   "NOCHANGE"};
+  const size_t colon = line.substr(0, 13).find(':');
+  if (colon == std::string_view::npos || !isIn(line.substr(0, colon), codes) ||
+      !contains(line, " :: "))
+    return {};
+  std::string_view name = trimLeft(line.substr(colon + 1));
+  const size_t count = name.rfind(" (");
+  if (count != std::string_view::npos && count + 2 < name.size() && isDigit(name[count + 2]))
+    name = name.substr(0, count);
+  return {Type::Result, name, line.substr(0, colon)};
+}
+
+Marker listOf(std::string_view line) {
+  static const Regex heading(R"(^([A-Z][A-Za-z ]+) Tests \(\d+\):$)");
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> codes = {
+      {{"Failed", "FAIL"},
+       {"Failing", "FAIL"},
+       {"Unresolved", "UNRESOLVED"},
+       {"Timed Out", "TIMEOUT"},
+       {"Unexpectedly Passed", "XPASS"},
+       {"Unexpected Passing", "XPASS"}}};
+  const Match match = heading.search(line);
+  for (const auto &[title, code] : codes)
+    if (match[1] == title)
+      return {Type::List, {}, code};
+  return match ? Marker{Type::List, {}, "PASS"} : Marker{};
+}
+
+Marker starsOf(std::string_view line) {
+  static const Regex banner(R"(^\*+ TEST '(.*)' FAILED)");
+  constexpr size_t ruleLength = 20;
+  if (line.size() == ruleLength && line.find_first_not_of('*') == std::string_view::npos)
+    return {Type::Rule};
+  const Match match = banner.search(line);
+  return match ? Marker{Type::Banner, match[1]} : Marker{};
+}
+
+struct Pattern {
+  std::string_view start;
+  Type type;
+  /// Its first group is the marker's name. Empty where `start` says it all.
+  std::string_view pattern;
+};
+
+constexpr std::array<Pattern, 23> patterns = {{
+    {"FAILED: Build did NOT", Type::BuildStopped, ""},
+    {"FAILED: ", Type::Edge, R"(^FAILED: +(?:\[code=\S+\] )?(\S+))"},
+    {"ERROR: ", Type::Edge, R"(^ERROR: \S*BUILD\S*:\d+:\d+: \w+ (\S+) .*failed)"},
+    {"ERROR: Build did NOT", Type::BuildStopped, ""},
+    {"INFO: ", Type::BuildNote, R"(^INFO: (?:Elapsed|Build comp|Found \d|Analyzed|\d+ process))"},
+    {"ninja: build stopped", Type::BuildStopped, ""},
+    {"ninja: no work", Type::BuildNote, ""},
+    {"ninja: Entering", Type::BuildNote, ""},
+    {"make", Type::MakeError, R"(^make(?:\[\d+\])?: \*\*\* \[(?:.*: )?(.*)\] Error)"},
+    {"gmake", Type::MakeError, R"(^gmake(?:\[\d+\])?: \*\*\* \[(?:.*: )?(.*)\] Error)"},
+    {"-- Testing: ", Type::LitStart, ""},
+    {"Testing Time: ", Type::BuildNote, ""},
+    {"Total Discovered Tests", Type::BuildNote, ""},
+    {"-- Build files have been written", Type::BuildNote, ""},
+    {"Step ", Type::Step, R"(^Step \d+ \((.*?)\) \w+:)"},
+    {"@@@BUILD_STEP", Type::Step, R"(^@@@BUILD_STEP (.*)@@@)"},
+    {"##[group]Run ", Type::Step, ""},
+    {"program finished with exit code", Type::StepEnd, R"(code (-?\d+))"},
+    {"Process completed with exit code", Type::StepEnd, R"(code (-?\d+))"},
+    {"<summary>", Type::Summary, R"(^<summary>(.*)</summary>)"},
+    {"<details><summary>", Type::Summary, R"(<summary>(.*)</summary>)"},
+    {"</details>", Type::Fence, ""},
+    {"```", Type::Fence, ""},
+}};
+
+Marker patternOf(std::string_view line) {
+  static const auto compiled = [] {
+    std::vector<Regex> all;
+    all.reserve(patterns.size());
+    for (const Pattern &pattern : patterns)
+      all.emplace_back(pattern.pattern);
+    return all;
+  }();
+  for (size_t index = 0; index < patterns.size(); ++index)
+    if (line[0] == patterns[index].start[0] && line.starts_with(patterns[index].start))
+      if (const Match match = compiled[index].search(line))
+        return {patterns[index].type, match[1], match[1]};
+  return {};
+}
+
+} // namespace
+
+Marker markerOf(std::string_view line) {
+  if (line.empty() || line[0] == '/')
+    return {};
+  if (line[0] == '[' || isDigit(line[0]))
+    return progressOf(line);
+  if (line[0] == '*')
+    return starsOf(line);
+  if (line[0] >= 'A' && line[0] <= 'Z') {
+    if (const Marker result = resultOf(line); result.type != Type::None)
+      return result;
+    if (line.ends_with("):"))
+      return listOf(line);
+  }
+  return patternOf(line);
+}
+
+bool isFailingCode(std::string_view code) {
+  return code == "FAIL" || code == "XPASS" || code == "TIMEOUT" || code == "UNRESOLVED" ||
+         code == "KPASS" || code == "NOEXE";
+}
+
+} // namespace culprit

@@ -1,0 +1,270 @@
+#include "log/Scanner.h"
+
+#include "log/Limits.h"
+#include "log/LineCleaner.h"
+#include "log/Markers.h"
+#include "log/envelopes/Envelopes.h"
+#include "log/formats/Formats.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+using Type = Marker::Type;
+
+/// One pattern for every line worth a closer look, so that the others cost a single pass.
+Regex noteworthyLines(const Rules &rules) {
+  Strings alternatives = {R"(\*{20} TEST '|-- Testing: \d|FAILED: |FAIL: | Tests \(\d)",
+                          R"(Command Output \(std|\d[/%]\d*\] [BL])", envelopeTriggers(),
+                          formatTriggers()};
+  for (const Trouble &trouble : rules.troubles)
+    alternatives.push_back(trouble.source);
+  return Regex("(?:" + join(alternatives, ")|(?:") + ")");
+}
+
+class Scanner {
+public:
+  Scanner(bool webPage, Collector &collector)
+      : collector(collector), cleaner(webPage),
+        noteworthy(noteworthyLines(collector.context.rules)), startsFailure(formatTriggers()) {}
+
+  void onLine(std::string_view raw, bool ended) {
+    std::string_view line = cleaner.clean(raw);
+    Marker marker = markerOf(line);
+    const bool outside = marker.type == Type::None && !inDelimitedBlock() && !inPassingOutput;
+    const bool interesting = outside && noteworthy.matches(line);
+    if (interesting) {
+      line = cleaner.learnPrefix(line);
+      marker = markerOf(line);
+    }
+    lineEnded = ended;
+    if (marker.type != Type::None && !isQuoted(marker))
+      onMarker(marker, line);
+    else if (!line.empty() || block)
+      onText(line, interesting);
+  }
+
+  void finish() { close(/*complete=*/false); }
+
+private:
+  bool in(Block::Kind kind) const { return block && block->kind == kind; }
+  bool inDelimitedBlock() const { return block && block->kind != Block::Kind::Loose; }
+
+  /// A test may itself run a build tool or print a code block.
+  bool isQuoted(const Marker &marker) const {
+    if (!in(Block::Kind::Test))
+      return false;
+    if (marker.type == Type::Fence)
+      return !inComment;
+    return marker.type == Type::MakeProgress || marker.type == Type::MakeError ||
+           marker.type == Type::NinjaProgress || marker.type == Type::BuildNote;
+  }
+
+  void open(Block::Kind kind, std::string_view name) {
+    block.emplace(kind, std::string(name));
+    openedAfter = last;
+  }
+
+  void close(bool complete) {
+    if (!block)
+      return;
+    block->complete |= complete;
+    collector.addBlock(*block);
+    block.reset();
+  }
+
+  void onMarker(const Marker &marker, std::string_view line) {
+    if (marker.type == Type::Fence && fenceOpensBlock) {
+      fenceOpensBlock = false;
+      return;
+    }
+    if (marker.type != Type::MakeProgress)
+      endBlockAt(marker);
+    if (marker.type != Type::Fence && marker.type != Type::Rule && marker.type != Type::Summary)
+      collector.log.recognised = true;
+    inPassingOutput = false;
+    listCode = marker.type == Type::List ? marker.code : "";
+    startBlockAt(marker, line);
+    last = marker.type;
+    afterPass = marker.type == Type::Result && !isFailingCode(marker.code);
+  }
+
+  void endBlockAt(const Marker &marker) {
+    const bool litStarts = marker.type == Type::LitStart || marker.type == Type::Result ||
+                           marker.type == Type::Banner || marker.type == Type::List;
+    if (in(Block::Kind::Edge) && litStarts) {
+      collector.addUnexplained("the log does not show which test failed", block->name);
+      block.reset();
+    } else if (in(Block::Kind::Loose) && openedAfter == Type::NinjaProgress &&
+               marker.type == Type::NinjaProgress) {
+      block.reset(); // Ninja would have said FAILED: this command succeeded.
+    } else if (in(Block::Kind::Test)) {
+      close(marker.type == Type::Rule || (underSummary && marker.type == Type::Fence));
+    } else {
+      close(marker.type != Type::Step && (underSummary || marker.type != Type::Fence));
+    }
+    underSummary = underSummary && marker.type == Type::Edge;
+  }
+
+  void startBlockAt(const Marker &marker, std::string_view line) {
+    switch (marker.type) {
+    case Type::Result:
+      if (isFailingCode(marker.code)) {
+        result = {std::string(marker.name), std::string(marker.code)};
+        collector.addListed(result.first, marker.code);
+      }
+      break;
+    case Type::Banner:
+      open(Block::Kind::Test, marker.name);
+      block->code = result.first == marker.name ? result.second : "";
+      break;
+    case Type::Edge:
+      open(Block::Kind::Edge, marker.name);
+      block->add(line);
+      break;
+    case Type::MakeError:
+      if (!marker.name.ends_with("all") && !marker.name.ends_with("/rule"))
+        collector.addFailedTarget(std::string(marker.name));
+      break;
+    case Type::BuildStopped:
+      collector.addUnexplained(line);
+      break;
+    case Type::Step:
+    case Type::StepEnd:
+      onStep(marker, line);
+      break;
+    case Type::Summary:
+      onSummary(marker.name);
+      break;
+    default:
+      break;
+    }
+  }
+
+  void onStep(const Marker &marker, std::string_view line) {
+    const bool failed =
+        marker.type == Type::StepEnd ? marker.code != "0" : line.starts_with("Step");
+    collector.endStep(marker.type == Type::StepEnd && !failed);
+    if (failed) {
+      collector.addUnexplained(line);
+      reportTrouble(line);
+    }
+    if (marker.type == Type::Step)
+      envelope.onStep(marker.name, failed, collector);
+    inComment |= marker.type == Type::Step && failed;
+  }
+
+  void onSummary(std::string_view heading) {
+    const auto failure = premergeFailureUnder(heading);
+    if (!failure)
+      return;
+    inComment = underSummary = true;
+    if (failure->test.empty())
+      return;
+    open(Block::Kind::Test, failure->test);
+    block->note = failure->note;
+    fenceOpensBlock = true;
+  }
+
+  void reportTrouble(std::string_view line) {
+    if (troubleIn(line, collector.context.rules) == nullptr)
+      return;
+    Block trouble(Block::Kind::Loose);
+    trouble.add(line);
+    trouble.complete = true;
+    collector.addBlock(trouble);
+  }
+
+  void onText(std::string_view line, bool interesting) {
+    if (std::exchange(afterPass, false) &&
+        (line.starts_with("Exit Code:") || line.starts_with("Script")))
+      inPassingOutput = true; // lit -a prints the errors of expected failures too
+    if (inPassingOutput)
+      return;
+    if (!listCode.empty() && contains(line, " :: ")) {
+      if (isFailingCode(listCode) && lineEnded)
+        collector.addListed(std::string(line), listCode);
+      else if (isFailingCode(listCode))
+        onLastListed(line);
+      return;
+    }
+    listCode = "";
+    if (fenceOpensBlock && block && !line.empty()) {
+      if (const std::string_view note = premergeNote(line); !note.empty())
+        block->note = note;
+      fenceOpensBlock = line.starts_with("This test");
+    }
+    if (inDelimitedBlock() && block->kind == Block::Kind::Edge && line == "Sincerely,")
+      close(/*complete=*/false);
+    if (!inDelimitedBlock() && (interesting || envelope.wantsNextLine()))
+      onNoteworthy(line);
+    if (block) {
+      block->add(line);
+      block->endsMidLine = !lineEnded;
+    }
+  }
+
+  /// The log ends in this name, which may be the start of one that is already known.
+  void onLastListed(std::string_view line) {
+    if (!collector.knowsTestStartingWith(line))
+      collector.addListed(std::string(line), listCode);
+  }
+
+  void onNoteworthy(std::string_view line) {
+    if (envelope.read(line, collector)) {
+      reportTrouble(line);
+      return;
+    }
+    if (block)
+      return;
+    if (startsFailure.matches(line))
+      open(Block::Kind::Loose, "");
+    else
+      reportTrouble(line);
+  }
+
+  Collector &collector;
+  LineCleaner cleaner;
+  EnvelopeReader envelope;
+  Regex noteworthy;
+  Regex startsFailure;
+
+  std::optional<Block> block;
+  Type last = Type::None;
+  Type openedAfter = Type::None;
+  /// The name and code of the last failing result line.
+  std::pair<std::string, std::string> result;
+  /// Inside one of lit's closing lists, the code of its tests.
+  std::string_view listCode;
+  bool lineEnded = true;
+  bool afterPass = false;
+  bool inPassingOutput = false;
+  bool inComment = false;
+  bool underSummary = false;
+  bool fenceOpensBlock = false;
+};
+
+} // namespace
+
+void scanText(const ByteSource &source, bool webPage, Collector &collector) {
+  Scanner scanner(webPage, collector);
+  if (forEachLine(source, [&](std::string_view line, bool ended) { scanner.onLine(line, ended); }))
+    collector.addNotice(
+        fmt::format("Lines longer than {} MiB were cut to that length.", limits::lineLength >> 20));
+  scanner.finish();
+}
+
+void scanTestOutput(const std::string &test, const std::string &code, std::string_view output,
+                    Collector &collector, bool complete) {
+  Block block(Block::Kind::Test, test);
+  block.code = code;
+  block.complete = complete;
+  block.endsMidLine = !complete;
+  LineCleaner cleaner;
+  forEachLine(bytesOf(output),
+              [&](std::string_view line, bool) { block.add(cleaner.clean(line)); });
+  collector.addBlock(block);
+}
+
+} // namespace culprit

@@ -1,0 +1,32 @@
+#include "log/envelopes/Envelopes.h"
+
+#include <array>
+
+namespace culprit {
+namespace {
+
+constexpr std::array envelopes = {&buildbotEnvelope, &premergeEnvelope, &mailingListEnvelope,
+                                  &cmakeCommandEnvelope};
+
+} // namespace
+
+std::string envelopeTriggers() {
+  Strings triggers;
+  for (const Envelope *envelope : envelopes)
+    triggers.emplace_back(envelope->trigger);
+  return join(triggers, "|");
+}
+
+bool EnvelopeReader::read(std::string_view line, Collector &collector) {
+  return std::ranges::any_of(
+      envelopes, [&](const Envelope *envelope) { return envelope->read(line, state, collector); });
+}
+
+void EnvelopeReader::onStep(std::string_view name, bool failed, Collector &collector) {
+  if (!failed)
+    state.annotatedStep = name;
+  else if (collector.log.origin.step.empty())
+    collector.log.origin.step = name;
+}
+
+} // namespace culprit

@@ -1,0 +1,75 @@
+// The comment of LLVM's premerge checks, and the Actions job log behind it.
+
+#include "log/envelopes/Envelopes.h"
+
+namespace culprit {
+namespace {
+
+bool readComment(std::string_view line, Collector &collector) {
+  static const Regex title(
+      R"(^(?:#+ *)?(?::\w+: *|[^\w\s]+ *)?((?:Linux|Windows|MacOS) \w+) Test Results)");
+  static const Regex passed("all tests passed|no tests ran|passed the premerge checks");
+  static const Regex failed(R"(^\* \d+ tests? failed|The build failed before running any tests|)"
+                            R"(another part of the build \**failed)");
+  Origin &origin = collector.log.origin;
+  const Match named = title.search(line);
+  if (named && origin.builder.empty())
+    origin.builder = named[1];
+  if (failed.matches(line))
+    collector.addUnexplained("premerge failed, and the comment names no failure");
+  else if (contains(line, "too large to report"))
+    collector.addNotice("The comment was too large to name the failed tests; give the URL of the "
+                        "pull request, or the job's artifact.");
+  else if (!named && !passed.matches(line) && !contains(line, "PREMERGE ADVISOR COMMENT"))
+    return false;
+  origin.premerge = collector.log.recognised = true;
+  return true;
+}
+
+bool readJobLog(std::string_view line, Origin &origin) {
+  static const Regex merge(R"(HEAD is now at \w+ Merge ([0-9a-f]{40}) into ([0-9a-f]{40}))");
+  static const Regex pullRequest(R"(refs/(?:remotes/)?pull/(\d+)/merge)");
+  if (const Match match = merge.search(line)) {
+    origin.head = match[1];
+    origin.base = match[2];
+  } else if (const Match number = pullRequest.search(line)) {
+    origin.pullRequest = number.number(1);
+  } else {
+    return false;
+  }
+  origin.premerge = true;
+  return true;
+}
+
+bool read(std::string_view line, EnvelopeState & /*state*/, Collector &collector) {
+  return readComment(line, collector) || readJobLog(line, collector.log.origin);
+}
+
+} // namespace
+
+const Envelope premergeEnvelope = {
+    "PREMERGE ADVISOR| Test Results| tests? (?:failed|passed|ran)|the premerge checks|"
+    "The build failed before|another part of the build|too large to report|HEAD is now at|"
+    R"(pull/\d+/merge)",
+    read};
+
+std::optional<Failure> premergeFailureUnder(std::string_view heading) {
+  static const Regex test(R"(^([A-Za-z][^./\[]*)\.(\S*/\S+)$)");
+  Failure failure;
+  if (consumeSuffix(heading, " (Likely Already Failing)"))
+    failure.note = "likely already failing";
+  if (heading.starts_with("Here is the relevant"))
+    return std::nullopt;
+  if (test.matches(heading))
+    failure.test = testNameFromJUnit(heading);
+  return failure;
+}
+
+std::string_view premergeNote(std::string_view line) {
+  for (const std::string_view note : {"already failing at the base commit", "flaky in main"})
+    if (contains(line, note))
+      return note;
+  return {};
+}
+
+} // namespace culprit

@@ -1,0 +1,71 @@
+// Errors of gcc, clang, MSVC and TableGen.
+
+#include "log/formats/Formats.h"
+
+namespace culprit {
+namespace {
+
+/// Compilers word one mistake differently, but they quote the same names.
+void signMessage(Failure &failure) {
+  static const Regex quoted(R"('([^']+)'|^(\S+): No such file)");
+  static const Regex identifier(R"([A-Za-z_]\w{2,}(?:\.h\b|\.inc\b)?)");
+  static const Regex common("^(?:llvm|clang|mlir|std|const|int|unsigned|bool|void|char|long|class|"
+                            "struct|auto|aka|with)$");
+  static const Regex flag(R"( *\[-W[^\]]*\]$| \[[^\]]*proj\]$)");
+  const std::string message = stableText(flag.replaceAll(failure.message, ""));
+  bool named = false;
+  for (const Match &quote : quoted.searchAll(message)) {
+    for (const Match &name : identifier.searchAll(baseName(quote.firstGroup()))) {
+      if (!common.matches(name[0])) {
+        failure.signature.add("name", name[0]);
+        named = true;
+      }
+    }
+  }
+  if (!named && !failure.cut)
+    failure.signature.add("message", stableShape(message));
+}
+
+bool read(const Evidence &evidence, Failure &failure) {
+  static const Regex diagnostic(
+      R"(^(?:\d+>)?("?(?:[A-Za-z]:)?[^:|"]+?"?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\) ?): +)"
+      R"((fatal error|error|internal compiler error|Error|warning|note)(?: ([A-Z]+\d+))? ?: *(.*))");
+  static const Regex linkerWords("undefined reference|multiple definition|^LNK");
+  static const Regex unplaced(
+      R"(^(?:\S*(?:cc1\w*|clang\S*|[gc]\+\+\S*|g?cc\S*|tblgen\S*): )?(?:fatal )?error: (.*))");
+  const Strings &lines = evidence.output;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const Match match = diagnostic.search(lines[index]);
+    const bool promoted = match[4] == "warning" && failure.message.ends_with("treated as an error");
+    if (!match || match[4] == "note" || (match[4] == "warning" && !promoted) ||
+        linkerWords.matches(match[6]) || linkerWords.matches(match[5]))
+      continue;
+    if (failure.file.empty()) {
+      failure.file = bestPath(match[1], evidence.context);
+      failure.line = match.number(2) + match.number(3);
+    }
+    failure.message = match[6];
+    // With /WX, MSVC's error only announces the warning that follows.
+    if (match[5] != "C2220")
+      break;
+  }
+  const std::string_view output = extension(failure.target);
+  const bool compiles = output == ".o" || output == ".obj" || output == ".inc";
+  if (failure.file.empty()) {
+    const Match match = compiles ? evidence.find(unplaced) : Match();
+    if (!match)
+      return false;
+    failure.message = match[1];
+  }
+  const bool tableGen = extension(failure.file) == ".td" || output == ".inc";
+  setKind(failure, tableGen ? FailureKind::TableGen : FailureKind::Compile);
+  failure.signature.add("file", baseName(failure.file));
+  signMessage(failure);
+  return true;
+}
+
+} // namespace
+
+const Format compileFormat = {R"(error: |error [A-Z]+\d+ ?:|\d: Error: )", read};
+
+} // namespace culprit

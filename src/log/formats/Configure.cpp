@@ -1,0 +1,55 @@
+// Errors of CMake, and of Ninja about the build graph.
+
+#include "log/formats/Formats.h"
+
+namespace culprit {
+namespace {
+
+std::string listFile(std::string_view path, const LogContext &context) {
+  std::string inside = pathInRepository(path, context);
+  if (!inside.empty())
+    return inside;
+  const std::string normal = normalPath(path);
+  if (normal.empty() || normal.starts_with('/') || contains(normal, ":"))
+    return normal;
+  // CMake's paths are relative to the source folder, which for llvm-project is llvm/.
+  return normalPath("llvm/" + normal);
+}
+
+bool read(const Evidence &evidence, Failure &failure) {
+  static const Regex error(
+      R"(^CMake Error(?: \(dev\))?(?: at (.*?):(\d+)(?: \(\w+\))?| in (.*?))?:(.*)|)"
+      R"(^ninja: (?:error|fatal): (.*))");
+  const Strings &lines = evidence.output;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const Match match = error.search(lines[index]);
+    if (!match)
+      continue;
+    setKind(failure, FailureKind::Configure);
+    failure.file = listFile(match.str(1) + match.str(3), evidence.context);
+    failure.line = match.number(2);
+    Strings words = split(match.str(4) + match.str(5), " ");
+    constexpr size_t mostLines = 4;
+    const size_t end = words.empty() ? std::min(lines.size(), index + 1 + mostLines) : 0;
+    for (size_t next = index + 1; next < end && !lines[next].starts_with("Call Stack") &&
+                                  !lines[next].starts_with("--") && !error.matches(lines[next]);
+         ++next)
+      append(words, split(lines[next], " "));
+    failure.message = join(words, " ");
+    // CMake wraps its text by the length of the paths in it, so only the start is stable.
+    constexpr size_t stableWords = 6;
+    if (words.size() >= stableWords)
+      words.resize(stableWords);
+    else if (!words.empty())
+      words.back() += Signature::cutMark;
+    failure.signature.add("message", stableShape(join(words, " ")));
+    return true;
+  }
+  return false;
+}
+
+} // namespace
+
+const Format configureFormat = {"CMake Error|ninja: fatal", read};
+
+} // namespace culprit

@@ -1,0 +1,151 @@
+// Assertions, fatal errors, the machine verifier and fatal signals.
+
+#include "log/formats/Formats.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace culprit {
+namespace {
+
+/// How one C library words a failed assertion. The numbers are the pattern's groups.
+struct Wording {
+  Regex pattern;
+  size_t condition;
+  size_t file;
+  size_t line;
+};
+
+bool readAssertion(const std::string &line, const LogContext &context, Failure &failure) {
+  static const std::array<Wording, 6> wordings = {{
+      {Regex(R"(^(?:\S+: )?(\S.*?):(\d+): .*Assertion [`'](.*)' failed)"), 3, 1, 2},
+      {Regex(R"(Assertion failed: \((.*)\), function .*, file (.*), line (\d+))"), 1, 2, 3},
+      {Regex(R"(Assertion failed: (.*), file (.*), line (\d+))"), 1, 2, 3},
+      {Regex(R"(Assertion failed: (.*) \((\S+): .*: (\d+)\)$)"), 1, 2, 3},
+      {Regex(R"re((\S+):(\d+): .*[Aa]ssertion "(.*)" failed)re"), 3, 1, 2},
+      {Regex(R"(Assertion [`'](.*)' failed()())"), 1, 2, 3},
+  }};
+  if (!contains(line, "ssertion "))
+    return false;
+  for (const Wording &wording : wordings) {
+    if (const Match match = wording.pattern.search(line)) {
+      failure.message = fmt::format("Assertion `{}' failed", match[wording.condition]);
+      failure.file = bestPath(match[wording.file], context);
+      failure.line = match.number(wording.line);
+      // Preprocessors differ in the spaces that they keep.
+      failure.signature.add("message", replaceAll(stableText(match[wording.condition]), " ", ""));
+      return true;
+    }
+  }
+  return false;
+}
+
+bool readFatalError(const Strings &lines, size_t index, const LogContext &context,
+                    Failure &failure) {
+  static const Regex unreachable(R"(UNREACHABLE executed(?: at (.*):(\d+))?!)");
+  static const Regex fatal(
+      R"(\*\*\* (Bad machine code: .*) \*\*\*|(?:LLVM ERROR|error in backend): (.*)|)"
+      R"(^(terminate called .*))");
+  if (const Match match = unreachable.search(lines[index])) {
+    failure.file = bestPath(match[1], context);
+    failure.line = match.number(2);
+    const bool explained = index > 0 && !lines[index - 1].empty() && lines[index - 1][0] != '[';
+    failure.message = "UNREACHABLE executed" + (explained ? ": " + lines[index - 1] : "");
+    failure.signature.add("message", "UNREACHABLE");
+    failure.signature.add("file", baseName(failure.file));
+    failure.signature.add("reason", explained ? stableShape(lines[index - 1]) : "");
+    return true;
+  }
+  const Match match = fatal.search(lines[index]);
+  if (match) {
+    failure.message = match.firstGroup();
+    failure.signature.add("message", stableShape(failure.message));
+  }
+  return static_cast<bool>(match);
+}
+
+std::string signalName(std::string_view status) {
+  constexpr std::array<std::pair<int, const char *>, 6> signals = {{{4, "SIGILL"},
+                                                                    {5, "SIGTRAP"},
+                                                                    {6, "SIGABRT"},
+                                                                    {7, "SIGBUS"},
+                                                                    {8, "SIGFPE"},
+                                                                    {11, "SIGSEGV"}}};
+  const std::int64_t number = toNumber(status);
+  for (const auto &[signal, name] : signals)
+    if (number == -signal || number == 128 + signal)
+      return name;
+  // Windows reports an exception as 0xC0000005, in hex or in either kind of decimal.
+  constexpr std::int64_t firstException = 0x80000000;
+  const bool exception = toLower(status).starts_with("0xc0") || status.starts_with("0x8000") ||
+                         (number >= firstException && number < 0xD0000000) || number < -0x30000000;
+  return exception ? fmt::format("exception {}", status) : "";
+}
+
+/// What says that a process died, where no message says why.
+std::string deathOf(const Evidence &evidence, const Strings &lines) {
+  static const Regex death(
+      R"((?:^|\d |error: )(Segmentation fault|Aborted|Illegal instruction|Bus error|Abort trap|)"
+      R"(Trace/breakpoint trap|Floating point exception)\b|^(Exception Code: \w+))");
+  static const Regex dump("^(?:Stack dump|PLEASE submit a bug report)");
+  Strings statuses = evidence.statuses;
+  statuses.push_back(evidence.exitCode);
+  for (const std::string &status : statuses)
+    if (const std::string name = signalName(status); !name.empty())
+      return "killed by " + name;
+  bool dumped = false;
+  for (const std::string &line : lines) {
+    if (const Match match = death.search(line); match && !contains(line, "compiler error"))
+      return std::string(match.firstGroup());
+    dumped |= dump.matches(line);
+  }
+  return dumped ? "crashed with a stack dump" : "";
+}
+
+bool read(const Evidence &evidence, Failure &failure) {
+  static const Regex runningPass(R"re(^\d+\.\s+Running pass ['"](.*?)['"] on )re");
+  static const Regex expectsCrash(R"(\bnot(?:\.exe)?['"]? ['"]?--crash)");
+  static const Regex deathTest("^Death test: ");
+  // Where the test wants a crash, the one in its output is not what failed.
+  if (expectsCrash.matches(evidence.command) || evidence.find(deathTest))
+    return false;
+  const Strings lines = linesThatMayShowCrash(evidence);
+  for (size_t index = 0; index < lines.size(); ++index)
+    if (readAssertion(lines[index], evidence.context, failure) ||
+        readFatalError(lines, index, evidence.context, failure))
+      break;
+  const bool explained = !failure.message.empty();
+  if (!explained)
+    failure.message = deathOf(evidence, lines);
+  if (failure.message.empty())
+    return false;
+
+  setKind(failure, FailureKind::Crash);
+  for (const std::string &line : lines)
+    if (const Match match = runningPass.search(line))
+      failure.pass = match[1];
+  // A cut stack dump ends in a pass manager, and a pipeline's spelling depends on its options.
+  if (!contains(failure.pass, "Pass Manager") && !contains(failure.pass, "("))
+    failure.signature.add("pass", failure.pass.substr(0, failure.pass.find('<')));
+  const std::string innermost = readStack(lines, evidence.context, failure);
+  if (!explained) {
+    failure.signature.add("frame", innermost);
+    // The message comes before the stack dump, so here there certainly was none.
+    if (!failure.frames.empty() && (evidence.runLine > 0 || evidence.kind != Block::Kind::Loose))
+      failure.signature.add("silent", "yes");
+  } else {
+    failure.signature.add("silent", "no");
+  }
+  failure.unitTest = runningCase(evidence);
+  return true;
+}
+
+} // namespace
+
+const Format crashFormat = {
+    "Assertion [`'\"f]|UNREACHABLE executed|LLVM ERROR: |Bad machine code|Stack dump|"
+    "PLEASE submit a bug|Segmentation fault|terminate called ",
+    read};
+
+} // namespace culprit

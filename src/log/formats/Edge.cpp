@@ -1,0 +1,39 @@
+// A failed build command whose output no other format knows, or that the log cut off.
+
+#include "log/formats/Formats.h"
+
+namespace culprit {
+namespace {
+
+bool read(const Evidence &evidence, Failure &failure) {
+  // These run lit or another build, whose failures the log shows on their own.
+  static const Regex wrapper(
+      R"((?:^|/)check-[\w-]+(?:\.util)?$|-stamps/|/stamps?/|^build\.ninja$)");
+  static const Regex runsOthers(R"(llvm-lit|lit\.py|cmake(?:\.exe)?"? --build)");
+  static const Regex object(R"(\.(?:o|obj|pch|gch)$)");
+  static const Regex linked(
+      R"((?:^|/)bin/[^/]+$|\.(?:a|so|dylib|dll|exe|lib)(?:\.[\w.]+)?$|Tests$)");
+  if (evidence.kind != Block::Kind::Edge || wrapper.matches(failure.target) ||
+      evidence.find(runsOthers))
+    return false;
+  if (object.matches(failure.target))
+    failure.kind = FailureKind::Compile;
+  else if (failure.target.ends_with(".inc"))
+    failure.kind = FailureKind::TableGen;
+  else
+    failure.kind = linked.matches(failure.target) ? FailureKind::Link : FailureKind::ExitCode;
+  // The first two lines are "FAILED:" and the command.
+  for (size_t index = 2; index < evidence.output.size() && !failure.cut; ++index)
+    if (!evidence.output[index].empty())
+      failure.message = evidence.output[index];
+  if (!failure.cut)
+    setKind(failure, failure.kind);
+  failure.signature.add("target", stem(failure.target));
+  return true;
+}
+
+} // namespace
+
+const Format edgeFormat = {"", read};
+
+} // namespace culprit

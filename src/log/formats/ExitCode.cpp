@@ -1,0 +1,86 @@
+// A test whose command failed in a way that no other format knows.
+
+#include "log/formats/Formats.h"
+
+#include "support/ShellWords.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+/// The programs of a RUN line, as in "not llvm-dis".
+std::string programsOf(std::string_view command) {
+  Strings names;
+  for (const Strings &words : splitCommands(command)) {
+    for (const std::string &word : words) {
+      if (word.starts_with('-') || contains(word, "="))
+        continue;
+      names.push_back(toLower(programName(word)));
+      if (names.back() != "not" && names.back() != "env")
+        break;
+    }
+  }
+  return join(names, " ");
+}
+
+std::string describe(const Evidence &evidence, const std::string &programs) {
+  const std::string status = evidence.statuses.empty() ? evidence.exitCode : evidence.statuses[0];
+  const Strings names = split(programs, " ");
+  const bool notFailed = evidence.failedPrograms.empty() || evidence.failedPrograms[0] == "not";
+  if (names.size() > 1 && names[0] == "not" && notFailed && (status == "1" || status.empty()))
+    return fmt::format("'not' expected {} to {}, and it {}", names[1],
+                       contains(evidence.command, "--crash") ? "crash" : "fail",
+                       contains(evidence.command, "--crash") ? "did not" : "succeeded");
+  std::string who = names.size() == 1 ? names[0] : "the command";
+  if (!evidence.failedPrograms.empty())
+    who = evidence.failedPrograms[0];
+  return status.empty() ? who + " failed" : fmt::format("{} exited with status {}", who, status);
+}
+
+bool read(const Evidence &evidence, Failure &failure) {
+  static const Regex complaint(
+      R"(^(?:.*?\b(?:error|ERROR|Error): *(.+)|.*?([^\s:]+: command not found)|)"
+      R"(.*?(Unknown command line argument '.*?')))");
+  static const Regex verifyDetail(R"(^(?:File .* )?Line \S+?(?: \(directive at .*?\))?: (.*))");
+  static const Regex scratchFile(R"(\.tmp[\w.-]*)");
+  if (!evidence.fromTest())
+    return false;
+  const bool silent = evidence.exitCode.empty() && evidence.command.empty() &&
+                      std::ranges::all_of(evidence.output, &std::string::empty);
+  if (silent)
+    return true;
+  const std::string programs = programsOf(evidence.command);
+  Match said;
+  // Behind a `not`, error messages are what the test wants.
+  for (auto line = evidence.output.begin();
+       !said && !programs.starts_with("not ") && line != evidence.output.end(); ++line)
+    if (!line->starts_with("FileCheck "))
+      said = complaint.search(*line);
+  if (evidence.kind == Block::Kind::Loose && evidence.exitCode.empty() &&
+      evidence.statuses.empty() && !said)
+    return false;
+
+  failure.kind = FailureKind::ExitCode;
+  failure.message = said ? std::string(said.firstGroup()) : describe(evidence, programs);
+  if (const Match detail = evidence.find(verifyDetail); said && detail)
+    failure.message += " " + detail.str(1);
+  // The real error of a cut log may be out of sight, so little can be said of it.
+  if (failure.cut)
+    return true;
+  setKind(failure, FailureKind::ExitCode);
+  failure.signature.add("message", said ? stableShape(failure.message) : "");
+  failure.signature.add("run", programs);
+  Strings scratch;
+  for (const Match &match : scratchFile.searchAll(evidence.command))
+    addOnce(scratch, match[0]);
+  failure.signature.add("temporary", join(scratch, " "));
+  return true;
+}
+
+} // namespace
+
+const Format exitCodeFormat = {
+    R"(Exit Code: |RUN: at line|^Script(?:\(shard\))?:|^# executed command)", read};
+
+} // namespace culprit

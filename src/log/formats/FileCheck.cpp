@@ -1,0 +1,111 @@
+// FileCheck's diagnostics.
+
+#include "log/formats/Formats.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+/// The source line below a diagnostic. Its caret shows that the log did not cut it.
+std::optional<std::string> quotedBelow(const Strings &lines, size_t index) {
+  if (index + 2 < lines.size() && lines[index + 2].starts_with('^'))
+    return lines[index + 1];
+  // Some pastes lose an empty line.
+  if (index + 1 < lines.size() && lines[index + 1].starts_with('^'))
+    return "";
+  return std::nullopt;
+}
+
+/// A CHECK line without its comment marker and directive.
+std::string_view patternOf(std::string_view line) {
+  static const Regex directive(R"(^.*?[\w}]:\s*)");
+  return line.substr(directive.search(line)[0].size());
+}
+
+void readNotes(const Strings &lines, size_t first, Failure &failure) {
+  static const Regex note(
+      R"(:(\d+):(\d+): note: (scanning from here|possible intended match|)"
+      R"(found here|'next' match was here|non-matching line|previous match ended))");
+  for (size_t index = first; index < lines.size() && !contains(lines[index], ": error: ");
+       ++index) {
+    const Match match = note.search(lines[index]);
+    const auto text = match ? quotedBelow(lines, index) : std::nullopt;
+    if (!text)
+      continue;
+    const bool previous = match[3].starts_with("scanning") || match[3].starts_with("previous");
+    const bool atStart = match.number(1) == 1 && match.number(2) == 1;
+    // The same CHECK text may stand in many functions; the match before it tells them apart.
+    if (previous && !atStart)
+      failure.signature.add("after", stableShape(*text));
+    if (!previous || atStart)
+      failure.actual = *text;
+  }
+}
+
+bool readMismatch(const Evidence &evidence, Failure &failure) {
+  static const Regex mismatch(
+      R"(^(.*?):(\d+):\d+: error: (?:([\w-]+(?:\{\w+\})?): )?((?:expected|excluded) string (?:not )?found in input|)"
+      R"(is (?:not )?on the (?:same )?line .*|undefined variable.*|unable to substitute.*|)"
+      R"(found (?:non-)?empty check string.*|found '.*' without previous.*|invalid regex.*|)"
+      R"(invalid (?:variable|name in).*|unsupported -NOT combo.*|missing closing "\]".*))");
+  static const Regex count(R"( \(\d+ out of \d+\))");
+  const Strings &lines = evidence.output;
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const Match match = mismatch.search(lines[index]);
+    if (!match)
+      continue;
+    if (match[1] != "command line") {
+      failure.file = bestPath(match[1], evidence.context);
+      failure.line = match.number(2);
+    }
+    failure.message = lines[index].substr(lines[index].find(": error: ") + 9);
+    failure.expected = quotedBelow(lines, index).value_or("");
+    failure.signature.add(
+        "problem", stableText(count.replaceAll(fmt::format("{} {}", match[3], match[4]), "")));
+    failure.signature.add("check", stableText(patternOf(failure.expected)));
+    readNotes(lines, index + 1, failure);
+    if (failure.test.empty() && !contains(failure.file, "/Inputs/"))
+      failure.test = testNameOf(failure.file, evidence.context.rules);
+    return true;
+  }
+  return false;
+}
+
+bool readRefusal(const Evidence &evidence, Failure &failure) {
+  static const Regex refusal(R"(^(?:FileCheck )?error: ('.*' is empty|no check strings found.*))");
+  static const Regex toolError(
+      R"(\berror: |command not found|Unknown command line arg|^\S+: unknown )");
+  const Match match = evidence.find(refusal);
+  if (!match)
+    return false;
+  const bool empty = match[1].ends_with("is empty");
+  // FileCheck got nothing because the tool before it failed: that is the failure.
+  const bool toolFailed =
+      std::ranges::any_of(evidence.failedPrograms,
+                          [](const std::string &name) { return toLower(name) != "filecheck"; }) ||
+      std::ranges::any_of(evidence.output, [](const std::string &line) {
+        return toolError.matches(line) && !refusal.matches(line);
+      });
+  if (empty && toolFailed)
+    return false;
+  failure.message = match[1];
+  failure.signature.add("problem", stableText(match[1]));
+  return true;
+}
+
+bool read(const Evidence &evidence, Failure &failure) {
+  if (!readMismatch(evidence, failure) && !readRefusal(evidence, failure))
+    return false;
+  setKind(failure, FailureKind::FileCheck);
+  // With the start cut off, the crash that emptied the input may be out of sight.
+  if (failure.message.ends_with("is empty") && evidence.runLine == 0 && evidence.exitCode.empty())
+    failure.signature = {};
+  return true;
+}
+
+} // namespace
+
+const Format fileCheckFormat = {"error: ", read};
+
+} // namespace culprit

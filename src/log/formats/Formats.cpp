@@ -1,0 +1,143 @@
+#include "log/formats/Formats.h"
+
+#include "log/Limits.h"
+#include "support/Display.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace culprit {
+namespace {
+
+/// The first that matches wins, so a root cause comes before what follows from it.
+constexpr std::array formats = {&infraFormat,    &litStatusFormat, &sanitizerFormat,
+                                &crashFormat,    &unitTestFormat,  &fileCheckFormat,
+                                &exitCodeFormat, &configureFormat, &compileFormat,
+                                &linkFormat,     &edgeFormat};
+
+constexpr auto shardSuffix = R"(/\d+/\d+$)";
+
+FailureKind kindOfCode(std::string_view code) {
+  if (code == "XPASS" || code == "KPASS")
+    return FailureKind::XPass;
+  if (code == "TIMEOUT")
+    return FailureKind::Timeout;
+  return code == "UNRESOLVED" ? FailureKind::Unresolved : FailureKind::Unknown;
+}
+
+/// Output without a banner still names its test in the commands that ran it.
+std::string guessTest(const Evidence &evidence) {
+  static const Regex scratch(R"([/\\]Output[/\\])");
+  for (const std::string &word : split(evidence.command, " \t'\"<|=")) {
+    const std::string path = scratch.matches(word) ? "" : pathInRepository(word, evidence.context);
+    if (!contains(path, "/Inputs/") && !extension(path).empty())
+      if (std::string name = testNameOf(path, evidence.context.rules); !name.empty())
+        return name;
+  }
+  return "";
+}
+
+void markCutValues(Signature &signature, const std::string &lastLine) {
+  const std::array endings = {stableText(lastLine), stableShape(lastLine)};
+  Signature marked;
+  for (const auto &[part, values] : signature.parts()) {
+    for (const std::string &value : values) {
+      const bool cut = part != "kind" && part != "test" &&
+                       (endings[0].ends_with(value) || endings[1].ends_with(value));
+      marked.add(part, cut ? value + std::string(Signature::cutMark) : value);
+    }
+  }
+  signature = marked;
+}
+
+std::optional<Failure> readFailure(const Block &block, const std::string &name,
+                                   const Strings &lines, const LogContext &context) {
+  const Evidence evidence = sortLines(lines, block.kind, context);
+  Failure failure = {.kind = kindOfCode(block.code), .note = block.note, .cut = !block.complete};
+  if (block.kind == Block::Kind::Edge)
+    failure.target = normalPath(name);
+  else
+    failure.test = block.kind == Block::Kind::Test ? restoreDots(name, lines) : guessTest(evidence);
+  if (!std::ranges::any_of(formats,
+                           [&](const Format *format) { return format->read(evidence, failure); }))
+    return std::nullopt;
+
+  failure.runLine = evidence.runLine;
+  failure.command = evidence.command;
+  // Nothing shows where a bare error message would have ended.
+  if (block.kind == Block::Kind::Loose)
+    failure.cut = evidence.fromTest();
+  for (std::string *text : {&failure.message, &failure.expected, &failure.actual, &failure.command})
+    *text = shorten(*text, limits::fieldLength);
+  signTest(failure);
+  if (block.endsMidLine && !lines.empty())
+    markCutValues(failure.signature, lines.back());
+  return failure;
+}
+
+} // namespace
+
+Match Evidence::find(const Regex &pattern) const {
+  for (const std::string &line : output)
+    if (Match match = pattern.search(line))
+      return match;
+  return {};
+}
+
+std::string formatTriggers() {
+  Strings triggers;
+  for (const Format *format : formats)
+    addOnce(triggers, format->trigger);
+  return join(triggers, "|");
+}
+
+void setKind(Failure &failure, FailureKind kind) {
+  failure.kind = kind;
+  failure.signature.add("kind", nameOf(kind));
+}
+
+void signTest(Failure &failure) {
+  if (failure.kind == FailureKind::Infra)
+    return;
+  // A shard's number depends on the bot's cores, and lit 13 joins a case's name with a dot.
+  static const Regex shard(shardSuffix);
+  std::string name = replaceAll(failure.test, ".exe/", "/");
+  if (const size_t program = name.find("/./"); program != std::string::npos) {
+    name = name.substr(0, name.find('/', program + 3));
+    if (failure.unitTest.empty() && !shard.matches(failure.test) &&
+        failure.test.find('/', program + 3) != std::string::npos)
+      failure.unitTest = failure.test.substr(failure.test.find('/', program + 3) + 1);
+    failure.signature.add("case", replaceAll(failure.unitTest, ".", "/"));
+  }
+  failure.signature.add("test", name);
+}
+
+Failure listedFailure(const std::string &test, std::string_view code) {
+  Failure failure = {.test = shorten(test, limits::fieldLength)};
+  if (const FailureKind kind = kindOfCode(code); kind != FailureKind::Unknown)
+    setKind(failure, kind);
+  failure.cut = failure.kind == FailureKind::Unknown;
+  signTest(failure);
+  return failure;
+}
+
+std::vector<Failure> readBlock(const Block &block, const Strings &lines,
+                               const LogContext &context) {
+  static const Regex shard(shardSuffix);
+  std::vector<std::pair<std::string, Strings>> cases;
+  if (shard.matches(block.name))
+    cases = splitShard(lines);
+  std::vector<Failure> failures;
+  for (const auto &[name, caseLines] : cases) {
+    const std::string test = shard.replaceAll(block.name, "/") + replaceAll(name, ".", "/");
+    if (auto failure = readFailure(block, test, caseLines, context))
+      failures.push_back(std::move(*failure));
+  }
+  if (failures.empty())
+    if (auto failure = readFailure(block, block.name, lines, context))
+      failures.push_back(std::move(*failure));
+  return failures;
+}
+
+} // namespace culprit

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "culprit/model/Failure.h"
+#include "log/Block.h"
+#include "log/Paths.h"
+
+namespace culprit {
+
+/// A block's lines, sorted by what they are.
+struct Evidence {
+  const LogContext &context;
+  Block::Kind kind = Block::Kind::Loose;
+  /// What the failing command printed, without lit's own lines and FileCheck's dump.
+  Strings output;
+  /// The input that FileCheck dumped, which may hold a crash that was piped into it.
+  Strings dumped;
+  /// The failing RUN line.
+  std::string command;
+  int runLine = 0;
+  /// The exit status of each command of that line that failed, and of the whole test.
+  Strings statuses;
+  std::string exitCode;
+  /// The programs that lit says failed.
+  Strings failedPrograms;
+  /// lit's line about the timeout that it reached.
+  std::string timeout;
+  /// A Google Test program's output, which has no RUN lines.
+  bool fromUnitTest = false;
+
+  bool fromTest() const { return kind == Block::Kind::Test || runLine > 0 || !exitCode.empty(); }
+  /// The first line of `output` that the pattern matches.
+  Match find(const Regex &pattern) const;
+};
+
+/// Reads lit's framing of a test's output, for either shell and any lit from 13 on.
+Evidence sortLines(const Strings &lines, Block::Kind kind, const LogContext &context);
+
+/// One way in which things fail.
+struct Format {
+  /// A pattern for the lines that can start such a failure in a log with no other structure.
+  const char *trigger;
+  /// Fills in `failure`, including its part of the signature. False where this is not what failed.
+  bool (*read)(const Evidence &evidence, Failure &failure);
+};
+
+extern const Format infraFormat;
+extern const Format litStatusFormat;
+extern const Format sanitizerFormat;
+extern const Format crashFormat;
+extern const Format unitTestFormat;
+extern const Format fileCheckFormat;
+extern const Format exitCodeFormat;
+extern const Format configureFormat;
+extern const Format compileFormat;
+extern const Format linkFormat;
+extern const Format edgeFormat;
+
+std::string formatTriggers();
+/// Only a Google Test shard gives several failures.
+std::vector<Failure> readBlock(const Block &block, const Strings &lines, const LogContext &context);
+/// A test that failed with lit's result `code`, and whose output is not known.
+Failure listedFailure(const std::string &test, std::string_view code);
+/// Adds the test's name to the signature.
+void signTest(Failure &failure);
+/// Sets the kind, in the signature too.
+void setKind(Failure &failure, FailureKind kind);
+
+// Shared between formats.
+const Trouble *troubleIn(std::string_view line, const Rules &rules);
+/// The first stack trace in `lines`. Sets `failure.frames`, and returns the name of the innermost
+/// meaningful function, or "" where frames without symbols may hide it.
+std::string readStack(const Strings &lines, const LogContext &context, Failure &failure);
+/// The lines in which to look for a crash: the output, and the dump unless the test expects one.
+Strings linesThatMayShowCrash(const Evidence &evidence);
+/// The Google Test case that was running when the output ended, or "".
+std::string runningCase(const Evidence &evidence);
+/// A shard's failed cases, as (name, lines). Empty for any other output.
+std::vector<std::pair<std::string, Strings>> splitShard(const Strings &lines);
+
+} // namespace culprit

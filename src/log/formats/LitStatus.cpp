@@ -1,0 +1,42 @@
+// Results that lit itself decides: timeouts, unexpected passes and tests that it could not run.
+
+#include "log/formats/Formats.h"
+
+namespace culprit {
+namespace {
+
+std::string whyUnresolved(const Evidence &evidence) {
+  static const Regex exception(R"(^[\w.]+(?:Error|Exception)\b.*)");
+  if (const Match match = evidence.find(exception))
+    return match.str(0);
+  const auto first =
+      std::ranges::find_if(evidence.output, [](auto &line) { return !line.empty(); });
+  return first == evidence.output.end() ? "" : *first;
+}
+
+bool read(const Evidence &evidence, Failure &failure) {
+  // JUnit files and premerge comments do not give lit's result code.
+  static const Regex unresolved(
+      R"(^(?:Test has (?:no|unterminated) .*[Rr][Uu][Nn]|Exception during script execution))");
+  if (failure.kind == FailureKind::Timeout || !evidence.timeout.empty()) {
+    setKind(failure, FailureKind::Timeout);
+    failure.message = evidence.timeout;
+  } else if (failure.kind == FailureKind::Unresolved ||
+             (evidence.exitCode.empty() && evidence.find(unresolved))) {
+    setKind(failure, FailureKind::Unresolved);
+    failure.message = whyUnresolved(evidence);
+  } else if (failure.kind == FailureKind::XPass ||
+             (evidence.kind == Block::Kind::Test && evidence.exitCode == "0")) {
+    setKind(failure, FailureKind::XPass);
+    failure.message = "the test is marked XFAIL, and passed";
+  } else {
+    return false;
+  }
+  return true;
+}
+
+} // namespace
+
+const Format litStatusFormat = {"Exception during script execution", read};
+
+} // namespace culprit

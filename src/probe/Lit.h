@@ -1,0 +1,30 @@
+#pragma once
+
+#include "probe/Builder.h"
+
+namespace culprit {
+
+struct LitRun {
+  RunResult result;
+  /// What lit recorded of the test's commands.
+  std::string output;
+};
+
+struct LitRequest {
+  /// The lit program, and any arguments before the test.
+  Strings command;
+  fs::path test;
+  double timeoutSeconds = 0;
+  /// Makes every FileCheck print all of its input, whether or not it matches.
+  bool dumpInputs = false;
+};
+
+/// lit's exit status misleads, so this reads its result file.
+LitRun runLit(const LitRequest &request, const BuildSite &site, const Rules &rules);
+
+/// The build's own lit, the user's choice, or an installed one. Throws Error where there is none.
+Strings findLit(const fs::path &build, const std::string &chosen);
+/// The folders of Debian's LLVM packages, newest first.
+std::vector<fs::path> installedLlvmRoots();
+
+} // namespace culprit

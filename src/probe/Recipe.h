@@ -1,0 +1,50 @@
+#pragma once
+
+#include "culprit/model/Origin.h"
+#include "probe/Check.h"
+
+namespace culprit {
+
+constexpr double usualTestTimeout = 600;
+
+/// What the user says about building.
+struct BuildOptions {
+  Strings cmakeArguments;
+  /// The folder with the top CMakeLists.txt, where that is neither llvm/ nor the root.
+  std::string sourceDirectory;
+  /// Built instead of the tools that the RUN lines name.
+  Strings targets;
+  std::string setup;
+  std::string prebuilt;
+  std::string lit;
+  int jobs = 0;
+  double buildTimeout = 6 * 3600;
+  /// 0 leaves the choice to culprit.
+  double testTimeout = 0;
+  bool fullCheckout = false;
+};
+
+/// How every state of one bisection is built.
+struct Recipe {
+  BuildOptions options;
+  bool llvmProject = false;
+  /// Relative to the checkout.
+  std::string sourceDirectory;
+  /// The settings that decide behaviour: culprit's defaults, the bot's, then the user's.
+  Strings settings;
+  /// Those that only make it faster.
+  Strings accelerators;
+  Strings notices;
+
+  Strings arguments() const;
+  /// Equal for recipes that can share a build directory.
+  std::string identity() const;
+};
+
+/// `tree` is the bad end. `failures` and `checks` correspond.
+Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
+                  const std::vector<Failure> &failures, const std::vector<Check> &checks,
+                  const Tree &tree, const Rules &rules,
+                  const std::optional<std::string> &pinned = std::nullopt);
+
+} // namespace culprit

@@ -1,0 +1,139 @@
+#include "report/Document.h"
+
+#include "support/Display.h"
+#include "support/ShellWords.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+using Items = std::vector<Document::Item>;
+
+constexpr size_t longestLine = 240;
+
+template <typename Thing, typename Convert>
+Items firstOf(const std::vector<Thing> &things, size_t most, Convert convert) {
+  Items items;
+  for (size_t index = 0; index < std::min(things.size(), most); ++index)
+    items.push_back(convert(things[index]));
+  if (things.size() > most)
+    items.push_back({"", fmt::format("and {} more", things.size() - most)});
+  return items;
+}
+
+Document::Item literally(const std::string &text) { return {shorten(text, longestLine)}; }
+
+Items itemsOf(const std::vector<ImplementationFile> &files, size_t most) {
+  Items items;
+  for (size_t index = 0; index < std::min(files.size(), most); ++index)
+    items.push_back({files[index].path, files[index].why});
+  return items;
+}
+
+void describeOrigin(const Origin &origin, Document::Section &section) {
+  section.addLiteral("Builder", origin.builder, origin.worker.empty() ? "" : "on " + origin.worker);
+  section.addLiteral("Step", origin.step);
+  section.addLiteral("Build", origin.url);
+  if (origin.pullRequest != 0)
+    section.addProse("Pull request", {fmt::format("#{}", origin.pullRequest)});
+  if (!origin.good.empty() && !origin.bad.empty())
+    section.addLiteral("Range",
+                       shortId(origin.good) + ".." +
+                           shortId(origin.firstBad.empty() ? origin.bad : origin.firstBad));
+  const BotConfiguration &bot = origin.configuration;
+  section.addLiteral("Bot's settings", shellJoin(bot.kept));
+  section.addLiteral("Not replayed", join(bot.dropped, " "));
+  section.addProse("Unlike this host", {join(bot.unmatched, "; ")});
+}
+
+void describeFailure(const Failure &failure, bool brief, Document::Section &section) {
+  if (!failure.file.empty())
+    section.addLiteral("At", failure.line > 0 ? fmt::format("{}:{}", failure.file, failure.line)
+                                              : failure.file);
+  section.addLiteral("Error", shorten(failure.message, 2 * longestLine));
+  section.addLiteral("Expected", shorten(failure.expected, longestLine));
+  section.addLiteral("Actual", shorten(failure.actual, longestLine));
+  section.add("Symbols", firstOf(failure.symbols, 8, literally));
+  section.addLiteral("Pass", failure.pass);
+  section.addLiteral("Case", failure.unitTest);
+  section.add("Stack", firstOf(failure.frames, 4, [](const Frame &frame) {
+                return Document::Item{
+                    shorten(frame.function, 120),
+                    frame.file.empty() ? "" : fmt::format("{}:{}", frame.file, frame.line)};
+              }));
+  if (failure.runLine > 0 && !brief)
+    section.addLiteral(fmt::format("RUN line {}", failure.runLine),
+                       shorten(withoutFolders(failure.command), longestLine));
+  section.addProse("Premerge says", {failure.note});
+}
+
+void describeReading(const Finding &finding, Document::Section &section) {
+  section.add("Implementation", itemsOf(finding.implementation, 5));
+  section.addProse("Maintainers", {join(finding.maintainers, ", ")});
+  section.addLiteral("CHECK lines by", finding.generatedBy);
+  section.add("Suspects", firstOf(finding.suspects, 5, [](const Suspect &suspect) {
+                return Document::Item{shortId(suspect.commit.id),
+                                      fmt::format("{:.0f}% {}: {}", 100 * suspect.probability,
+                                                  suspect.commit.subject, suspect.why)};
+              }));
+  section.add("Hints, unverified", firstOf(finding.hints, 3, [](const Hint &hint) {
+                return Document::Item{std::string(nameOf(hint.cause)),
+                                      fmt::format("{}. To confirm: {}.", hint.why, hint.confirm)};
+              }));
+  section.addCode("Reproduce", finding.reproduce, "sh");
+  section.addProse("Plan", finding.plan);
+}
+
+Document::Section describeGroup(const Report &report, const std::vector<size_t> &group) {
+  const Finding &first = report.findings[group[0]];
+  Document::Section section = {fmt::format("{}: {}", nameOf(first.failure.kind),
+                                           shorten(first.failure.title(), longestLine))};
+  describeFailure(first.failure, first.verdict.has_value(), section);
+  section.add("Same cause",
+              firstOf(std::vector(group.begin() + 1, group.end()), 10, [&](size_t index) {
+                return literally(report.findings[index].failure.title());
+              }));
+  if (first.verdict)
+    describeVerdict(*first.verdict, section);
+  // Once a commit is proved guilty, guesses are only noise.
+  if (!first.verdict || first.verdict->status == Status::NotReproduced ||
+      first.verdict->status == Status::Interrupted)
+    describeReading(first, section);
+  return section;
+}
+
+} // namespace
+
+Document describe(const Report &report) {
+  constexpr size_t mostGroups = 50;
+  const auto groups = report.groups();
+  std::string title =
+      report.findings.empty() ? "No failures" : countOf(report.findings.size(), "failure");
+  if (groups.size() < report.findings.size())
+    title += ", " + countOf(groups.size(), "problem");
+  Document document = {{{title}}};
+  describeOrigin(report.origin, document.sections[0]);
+  Strings notices = report.notices;
+  if (groups.size() > mostGroups)
+    notices.push_back(
+        fmt::format("Only the first {} problems are shown; --format json has all.", mostGroups));
+  document.sections[0].addProse("Notes", notices);
+  for (size_t index = 0; index < std::min(groups.size(), mostGroups); ++index)
+    document.sections.push_back(describeGroup(report, groups[index]));
+  return document;
+}
+
+Document describe(const std::vector<TestMapping> &mappings) {
+  Document document;
+  for (const TestMapping &mapping : mappings) {
+    Document::Section &section = document.sections.emplace_back(Document::Section{mapping.test});
+    section.add("Implementation", itemsOf(mapping.implementation, SIZE_MAX));
+    if (mapping.implementation.empty())
+      section.addProse("Implementation", {"nothing in the test leads to a source file"});
+    section.addProse("Maintainers", {join(mapping.maintainers, ", ")});
+  }
+  return document;
+}
+
+} // namespace culprit

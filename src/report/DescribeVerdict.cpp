@@ -1,0 +1,99 @@
+#include "report/Document.h"
+
+#include "support/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+std::string explain(const Verdict &verdict) {
+  const double percent = 100 * verdict.failureRate;
+  switch (verdict.status) {
+  case Status::Found:
+    return verdict.failureRate > 0
+               ? fmt::format("from here on, about {:.0f}% of runs fail", percent)
+               : "";
+  case Status::Ambiguous:
+    return "no run could tell these candidates apart, or clear what precedes them";
+  case Status::Flaky:
+    return fmt::format("about {:.0f}% of runs fail, at both ends; nobody in the range did it",
+                       percent);
+  case Status::AlreadyFailing:
+    return "the good end fails in the same way; nobody in the range did it";
+  case Status::NotReproduced:
+    return "the bad end does not show this failure here, so nobody is blamed";
+  case Status::Interrupted:
+    return "the same command goes on where this one stopped";
+  }
+  return "";
+}
+
+const char *explain(Proof proof) {
+  switch (proof) {
+  case Proof::Boundary:
+    return "it fails, and the one before it passes";
+  case Proof::Added:
+    return "it adds the test, and fails it";
+  case Proof::Replay:
+    return "it passes clean, and fails after its parent's test ran in the same Output/";
+  case Proof::Revert:
+    return "reverting it fixes the bad revision; it need not be the first commit that fails";
+  }
+  return "";
+}
+
+Document::Item itemOf(const ProbeRecord &probe) {
+  std::string prose(nameOf(probe.outcome));
+  if (probe.outcome == Outcome::Untestable)
+    prose += ": " + probe.reason;
+  else if (probe.runs > 1)
+    prose += fmt::format(" ({} of {} runs fail)", probe.failures, probe.runs);
+  return {labelOf(probe.commit, probe.reverted, probe.experiment), prose};
+}
+
+} // namespace
+
+Document::Item itemOf(const CommitSummary &commit) {
+  std::string prose = fmt::format("{}, by {}", commit.subject, commit.author);
+  if (commit.pullRequest != 0 && !contains(commit.subject, fmt::format("#{}", commit.pullRequest)))
+    prose += fmt::format(" (#{})", commit.pullRequest);
+  return {shortId(commit.id), prose};
+}
+
+void describeVerdict(const Verdict &verdict, Document::Section &section) {
+  constexpr size_t mostListed = 30;
+  const bool found = verdict.status == Status::Found;
+  section.addLiteral("Verdict", std::string(nameOf(verdict.status)), explain(verdict));
+  section.fields.back().important = true;
+  std::vector<Document::Item> blamed;
+  for (const CommitSummary &commit : verdict.commits)
+    blamed.push_back(itemOf(commit));
+  for (const std::string &toolchain : verdict.toolchains)
+    blamed.push_back({toolchain});
+  if (const size_t all = blamed.size(); all > mostListed) {
+    blamed.resize(mostListed);
+    blamed.push_back({"", fmt::format("and {} more", all - mostListed)});
+  }
+  section.add(found ? "Culprit" : "Candidates", blamed);
+  section.fields.back().important = true;
+  if (verdict.proof)
+    section.addLiteral("Proof", std::string(nameOf(*verdict.proof)), explain(*verdict.proof));
+  if (const auto &diagnosis = verdict.diagnosis) {
+    section.addLiteral("Cause", std::string(nameOf(diagnosis->cause)), diagnosis->why);
+    if (diagnosis->with)
+      section.add("Collides with", {itemOf(*diagnosis->with)});
+    section.addLiteral("First pass to differ", diagnosis->firstPass);
+    section.addCode(diagnosis->cause == Cause::WrongTest ? "Expected, nearest" : "Output",
+                    diagnosis->diff, "diff");
+    section.addProse("Fix", {diagnosis->fix});
+  }
+  std::vector<Document::Item> probes;
+  for (const ProbeRecord &probe : verdict.probes)
+    probes.push_back(itemOf(probe));
+  section.add(fmt::format("Evidence, {}", countOf(verdict.builds, "build")), probes);
+  section.addProse("Notes", verdict.notes);
+  section.addCode("Repeat", verdict.repeat, "sh");
+}
+
+} // namespace culprit

@@ -1,0 +1,28 @@
+#include "report/Document.h"
+
+namespace culprit {
+
+void Document::Section::add(std::string label, std::vector<Item> items) {
+  if (!items.empty())
+    fields.push_back({std::move(label), std::move(items)});
+}
+
+void Document::Section::addProse(std::string label, const Strings &lines) {
+  std::vector<Item> items;
+  for (const std::string &line : lines)
+    if (!line.empty())
+      items.push_back({"", line});
+  add(std::move(label), std::move(items));
+}
+
+void Document::Section::addLiteral(std::string label, std::string literal, std::string prose) {
+  if (!literal.empty())
+    add(std::move(label), {{std::move(literal), std::move(prose)}});
+}
+
+void Document::Section::addCode(std::string label, std::string code, std::string language) {
+  if (!code.empty())
+    fields.push_back({std::move(label), {}, std::move(code), std::move(language)});
+}
+
+} // namespace culprit

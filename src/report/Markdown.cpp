@@ -1,0 +1,63 @@
+#include "report/Document.h"
+
+#include "support/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+std::string oneLine(std::string_view text) { return printable(replaceAll(text, "\n", " ")); }
+
+std::string escape(std::string_view text) {
+  std::string escaped;
+  for (const char c : oneLine(text)) {
+    if (c == '<' || c == '>' || c == '&')
+      escaped += c == '&' ? "&amp;" : fmt::format("&{}t;", c == '<' ? 'l' : 'g');
+    else if (c == '@')
+      escaped += "@&#8203;"; // a zero-width space, so that GitHub notifies nobody
+    else
+      escaped.append(isIn(c, std::string_view("\\`*_[]|~$")) ? "\\" : "").append(1, c);
+  }
+  return escaped;
+}
+
+/// A run of backticks longer than any in the text.
+std::string fenceFor(std::string_view text, size_t shortest) {
+  std::string fence(shortest, '`');
+  while (contains(text, fence))
+    fence += '`';
+  return fence;
+}
+
+std::string lineOf(const Document::Item &item) {
+  if (item.literal.empty())
+    return escape(item.prose);
+  const std::string literal = oneLine(item.literal);
+  return fmt::format("{0}{1}{2}{1}{0}{3}{4}", fenceFor(literal, 1),
+                     contains(literal, "`") ? " " : "", literal, item.prose.empty() ? "" : " ",
+                     escape(item.prose));
+}
+
+} // namespace
+
+std::string toMarkdown(const Document &document) {
+  std::string text;
+  for (const Document::Section &section : document.sections) {
+    text += fmt::format("{}### {}\n\n", text.empty() ? "" : "\n", escape(section.title));
+    for (const Document::Field &field : section.fields) {
+      text += fmt::format("- **{}:**", field.label);
+      for (const Document::Item &item : field.items)
+        text += (field.items.size() == 1 ? " " : "\n  - ") + lineOf(item);
+      if (!field.code.empty()) {
+        const std::string fence = fenceFor(field.code, 3);
+        text += fmt::format("\n  {}{}\n  {}\n  {}", fence, field.language,
+                            replaceAll(printable(trimRight(field.code)), "\n", "\n  "), fence);
+      }
+      text += "\n";
+    }
+  }
+  return text;
+}
+
+} // namespace culprit

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "culprit/model/Report.h"
+#include "support/Json.h"
+
+namespace culprit {
+
+// docs/reference.md is the contract for these: add fields, never rename or remove one.
+Json toJson(const Report &report);
+Json toJson(const std::vector<TestMapping> &mappings);
+
+} // namespace culprit

@@ -1,0 +1,69 @@
+#include "report/Document.h"
+
+#include "support/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+class TextWriter {
+public:
+  explicit TextWriter(bool colour) : colour(colour) {}
+
+  std::string write(const Document &document) {
+    for (const Document::Section &section : document.sections) {
+      text += (text.empty() ? "" : "\n") + paint(section.title, bold) + "\n";
+      for (const Document::Field &field : section.fields)
+        writeField(field);
+    }
+    return std::move(text);
+  }
+
+private:
+  static constexpr const char *bold = "1";
+  static constexpr const char *red = "31";
+  static constexpr const char *green = "32";
+  static constexpr const char *cyan = "36";
+  static constexpr const char *boldYellow = "1;33";
+
+  std::string paint(std::string_view plain, const char *style) const {
+    const std::string safe = printable(replaceAll(plain, "\n", " "));
+    return colour && style != nullptr && !safe.empty()
+               ? fmt::format("\x1b[{}m{}\x1b[0m", style, safe)
+               : safe;
+  }
+
+  std::string lineOf(const Document::Item &item, bool important) const {
+    return paint(item.literal, important ? boldYellow : cyan) +
+           (item.literal.empty() || item.prose.empty() ? "" : "  ") + paint(item.prose, nullptr);
+  }
+
+  void writeField(const Document::Field &field) {
+    text += fmt::format("  {}:", field.label);
+    if (field.items.size() == 1) {
+      text += " " + lineOf(field.items[0], field.important) + "\n";
+      return;
+    }
+    text += "\n";
+    for (const Document::Item &item : field.items)
+      text += "    " + lineOf(item, field.important) + "\n";
+    for (const std::string_view line : splitLines(field.code)) {
+      const bool changed =
+          field.language == "diff" && (line.starts_with('+') || line.starts_with('-'));
+      const char *change = line.starts_with('+') ? green : red;
+      text += "    " + paint(line, changed ? change : nullptr) + "\n";
+    }
+  }
+
+  bool colour;
+  std::string text;
+};
+
+} // namespace
+
+std::string toText(const Document &document, bool colour) {
+  return TextWriter(colour).write(document);
+}
+
+} // namespace culprit

@@ -1,0 +1,89 @@
+#include "rules/Rules.h"
+
+#include "culprit/support/Error.h"
+#include "support/Toml.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace culprit {
+namespace {
+
+constexpr int formatVersion = 1;
+constexpr double defaultComponentWeight = 8;
+
+void readRules(TomlTable &file, Rules &rules) {
+  file.forEach("project", [&](TomlTable &row) {
+    rules.projects.push_back({row.requiredText("name"), row.texts("sources"), row.text("built_by"),
+                              row.texts("needs"), row.texts("reads"), row.text("read_if_exists")});
+  });
+  file.forEach("suite", [&](TomlTable &row) {
+    rules.suites.push_back({row.requiredText("name"), row.requiredText("directory"),
+                            row.text("build"), row.text("everything"), row.texts("tools"),
+                            row.flag("unit"), row.optionalPattern("pattern")});
+  });
+  file.forEach("tool", [&](TomlTable &row) {
+    rules.tools.push_back({row.pattern("pattern"), row.text("target"), row.texts("sources"),
+                           row.flag("helper"), row.flag("built", true)});
+  });
+  file.forEach("target", [&](TomlTable &row) {
+    rules.backends.push_back({row.requiredText("name"), row.texts("arches"),
+                              row.optionalPattern("spelling"), row.texts("words")});
+  });
+  file.forEach("component", [&](TomlTable &row) {
+    rules.components.push_back({row.requiredText("name"), row.text("target"), row.pattern("when"),
+                                row.texts("files"),
+                                row.number("weight").value_or(defaultComponentWeight)});
+  });
+  file.forEach("trouble", [&](TomlTable &row) {
+    rules.troubles.push_back({row.requiredText("name"), row.text("pattern"), row.pattern("pattern"),
+                              row.flag("in_tests")});
+  });
+  file.forEach("frame",
+               [&](TomlTable &row) { rules.skippedFrames.push_back(row.pattern("pattern")); });
+  file.forEach("setting", [&](TomlTable &row) {
+    rules.settings.push_back({row.pattern("pattern", /*whole=*/true),
+                              row.pattern("value", /*whole=*/true), row.flag("build_only")});
+  });
+}
+
+std::set<fs::path> ruleFilesIn(const fs::path &directory) {
+  std::set<fs::path> files;
+  std::error_code error;
+  for (const auto &entry : fs::directory_iterator(directory, error))
+    if (entry.path().extension() == ".toml")
+      files.insert(entry.path());
+  if (files.empty())
+    throw Error(fmt::format("--rules {} is not a folder with *.toml files", directory.string()));
+  return files;
+}
+
+} // namespace
+
+Rules Rules::load(const std::vector<fs::path> &directories) {
+  Rules rules;
+  const auto add = [&](std::string_view text, const std::string &name) {
+    TomlTable::read(text, name, formatVersion, [&](TomlTable &file) { readRules(file, rules); });
+  };
+  for (const fs::path &directory : directories) {
+    for (const fs::path &file : ruleFilesIn(directory)) {
+      const auto text = readFile(file);
+      if (!text)
+        throw Error(fmt::format("cannot read {}; check its permissions", file.string()));
+      add(*text, file);
+    }
+  }
+  const std::initializer_list<std::pair<const char *, const char *>> builtIn = {
+#include "DefaultRules.inc"
+  };
+  for (const auto &[name, text] : builtIn)
+    add(text, name);
+  Strings troubles;
+  for (const Trouble &trouble : rules.troubles)
+    troubles.push_back(fmt::format("(?:{})", trouble.source));
+  rules.anyTrouble.emplace(join(troubles, "|"));
+  return rules;
+}
+
+} // namespace culprit

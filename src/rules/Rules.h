@@ -1,0 +1,92 @@
+#pragma once
+
+#include "support/Files.h"
+#include "support/Regex.h"
+#include "support/Text.h"
+
+namespace culprit {
+
+// The files in rules/ say what each field means.
+
+struct Project {
+  std::string name;
+  Strings sources;
+  std::string builtBy;
+  Strings needs;
+  Strings reads;
+  std::string readIfExists;
+};
+
+struct Suite {
+  std::string name;
+  std::string directory;
+  std::string build;
+  std::string everything;
+  Strings tools;
+  bool unit = false;
+  std::optional<Regex> pattern;
+};
+
+struct Tool {
+  Regex pattern;
+  std::string target;
+  Strings sources;
+  bool helper = false;
+  bool built = true;
+};
+
+struct Backend {
+  std::string name;
+  Strings arches;
+  std::optional<Regex> spelling;
+  Strings words;
+};
+
+struct Component {
+  std::string name;
+  std::string target;
+  Regex when;
+  Strings files;
+  double weight = 0;
+};
+
+struct Trouble {
+  std::string name;
+  std::string source;
+  Regex pattern;
+  bool inTests = false;
+};
+
+struct Setting {
+  Regex name;
+  Regex value;
+  bool buildOnly = false;
+};
+
+struct Rules {
+  std::vector<Project> projects;
+  std::vector<Suite> suites;
+  std::vector<Tool> tools;
+  std::vector<Backend> backends;
+  std::vector<Component> components;
+  std::vector<Trouble> troubles;
+  /// Matches where any of `troubles` does, in one pass.
+  std::optional<Regex> anyTrouble;
+  std::vector<Regex> skippedFrames;
+  std::vector<Setting> settings;
+
+  /// The *.toml files of `directories`, followed by the built-in rules. Earlier rules win.
+  static Rules load(const std::vector<fs::path> &directories = {});
+
+  // Each of these returns null where no rule applies.
+  const Project *projectNamed(std::string_view name) const;
+  const Project *projectOf(std::string_view path) const;
+  const Suite *suiteNamed(std::string_view name) const;
+  const Suite *suiteOf(std::string_view path) const;
+  const Tool *toolFor(std::string_view command) const;
+  const Backend *backendNamed(std::string_view name) const;
+  /// Takes a triple or an architecture.
+  const Backend *backendFor(std::string_view triple) const;
+};
+
+} // namespace culprit

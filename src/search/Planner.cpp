@@ -1,0 +1,159 @@
+#include "search/Planner.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace culprit {
+namespace {
+
+/// In bits: what finishing the proof is worth, and making a start on it.
+constexpr double finishing = 1.5;
+constexpr double starting = 0.6;
+
+double entropy(double chance) {
+  return chance <= 0 || chance >= 1
+             ? 0
+             : -chance * std::log2(chance) - (1 - chance) * std::log2(1 - chance);
+}
+
+/// Broken commits come in stretches.
+double chanceOfTestable(const std::vector<Site> &sites, size_t position) {
+  double chance = 1;
+  for (const std::ptrdiff_t step : {-1, 1}) {
+    size_t at = position + step;
+    double distance = 1;
+    for (; at < sites.size() && !sites[at].seen() && !sites[at].untestable; at += step)
+      ++distance;
+    if (at < sites.size() && sites[at].untestable)
+      chance *= distance / (distance + 3);
+  }
+  return chance;
+}
+
+} // namespace
+
+Planner::Planner(std::vector<Candidate> all, Oracle &oracle)
+    : candidates(std::move(all)), oracle(oracle), leaning(candidates.size(), 1) {
+  const size_t last = candidates.size() - 1;
+  double total = 0;
+  double active = 0;
+  for (size_t position = 1; position <= last; ++position) {
+    total += candidates[position].inert ? 0 : candidates[position].suspicion;
+    active += candidates[position].inert ? 0 : 1;
+  }
+  // A fifth of the belief stays even, so the worst ranking costs about two more probes.
+  constexpr double even = 0.2;
+  for (size_t position = 1; position <= last && total > 0; ++position)
+    leaning[position] = even + (1 - even) * active * candidates[position].suspicion / total;
+  // The CI system saw the good end pass, and says so.
+  leaning[0] = 0.3;
+
+  // Plain bisection jumps half the range, then a quarter, and so on.
+  for (size_t jump = last; jump > 0; jump /= 2) {
+    secondsLeft += oracle.cost({last - (jump + 1) / 2});
+    ++probesLeft;
+  }
+}
+
+std::vector<double> Planner::guess(const std::vector<double> &evidence) const {
+  std::vector<double> chances = evidence;
+  double total = 0;
+  for (size_t position = 0; position < chances.size(); ++position)
+    total += chances[position] *= leaning[position];
+  for (double &chance : chances)
+    chance /= total;
+  return chances;
+}
+
+Planner::Option Planner::bestCheckout(const std::vector<double> &chances,
+                                      const std::vector<Site> &sites, bool weighCost) const {
+  const auto proofShare = [&](size_t culprit, size_t otherEnd) {
+    if (culprit >= sites.size() || otherEnd >= sites.size())
+      return culprit == 0 ? chances[0] * finishing : 0.0;
+    return chances[culprit] * (sites[otherEnd].seen() ? finishing : starting);
+  };
+  Option best = {{}, -1};
+  double after = 0;
+  for (size_t position = 0; position < sites.size(); ++position) {
+    after += chances[position];
+    if (!sites[position].open)
+      continue;
+    double worth = entropy(after);
+    if (!sites[position].seen())
+      worth += (proofShare(position, position - 1) + proofShare(position + 1, position)) *
+               (weighCost ? 1 : 0.01);
+    worth *= chanceOfTestable(sites, position) / (weighCost ? oracle.cost({position}) : 1);
+    if (worth > best.worth)
+      best = {{position}, worth};
+  }
+  return best;
+}
+
+Planner::Option Planner::bestRevert(const std::vector<double> &chances) const {
+  constexpr double negligible = 1e-3;
+  constexpr size_t mostInGroup = 32;
+  const size_t last = candidates.size() - 1;
+  std::vector<std::pair<double, size_t>> ranked;
+  for (size_t position = 1; position <= last && largestGroup > 0; ++position)
+    if (candidates[position].revertible && chances[position] > negligible)
+      ranked.emplace_back(chances[position] / oracle.cost({last, {position}}), position);
+  std::ranges::sort(ranked, std::greater());
+
+  Option best;
+  const auto consider = [&](const std::vector<size_t> &group, double worth) {
+    if (triedReverts.contains(group))
+      return;
+    worth /= oracle.cost({last, group});
+    if (worth > best.worth)
+      best = {{last, group}, worth};
+  };
+  std::vector<size_t> group;
+  double covered = 0;
+  for (const auto &[value, position] : ranked) {
+    // Reverting the newest commit is only a weaker way of testing its parent.
+    if (position != last)
+      consider({position}, entropy(chances[position]) + chances[position] * finishing);
+    if (group.size() >= std::min(largestGroup, mostInGroup))
+      continue;
+    group.insert(std::ranges::upper_bound(group, position), position);
+    covered += chances[position];
+    if (group.size() > 1)
+      consider(group, entropy(covered));
+  }
+  return best;
+}
+
+std::optional<SourceState> Planner::next(const std::vector<double> &evidence,
+                                         const std::vector<Site> &sites) {
+  const bool guided = probesLeft > 0 && secondsLeft > 0;
+  const std::vector<double> chances = guess(evidence);
+  Option best = bestCheckout(guided ? chances : evidence, sites, guided);
+  // A revert can still settle what unbuildable commits hide.
+  if (guided || best.worth < 0)
+    if (Option revert = bestRevert(chances);
+        revert.worth > std::max(best.worth, 0.0) && (guided || probesLeft > -8))
+      best = std::move(revert);
+  if (best.worth < 0)
+    return std::nullopt;
+  if (guided || !best.state.reverted.empty())
+    --probesLeft;
+  secondsLeft -= oracle.cost(best.state);
+  return best.state;
+}
+
+void Planner::learnFromRevert(const SourceState &state, Outcome outcome) {
+  // Neither result is certain: a later commit may depend on the reverted one, or repeat its fault.
+  constexpr double surprising = 0.01;
+  triedReverts.insert(state.reverted);
+  if (outcome == Outcome::Good || outcome == Outcome::Bad) {
+    for (size_t position = 0; position < leaning.size(); ++position)
+      if (std::ranges::binary_search(state.reverted, position) == (outcome == Outcome::Bad))
+        leaning[position] *= surprising;
+  } else if (state.reverted.size() == 1) {
+    candidates[state.reverted[0]].revertible = false;
+  } else {
+    largestGroup = std::min(largestGroup, state.reverted.size() / 2);
+  }
+}
+
+} // namespace culprit

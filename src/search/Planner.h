@@ -1,0 +1,53 @@
+#pragma once
+
+#include "search/Search.h"
+
+#include <set>
+
+namespace culprit {
+
+/// What is known of one position.
+struct Site {
+  Tally tally;
+  /// More runs there would settle something.
+  bool open = true;
+  bool untestable = false;
+
+  bool seen() const { return tally.passes + tally.failures > 0 || tally.absent; }
+};
+
+/// Picks the next state: the one that says most for what it costs to build. The ranking and the
+/// reverts' results guide it, and reach the verdict in no other way.
+class Planner {
+public:
+  Planner(std::vector<Candidate> candidates, Oracle &oracle);
+
+  /// `evidence` is from Belief. Empty where no state is left that could tell anything.
+  std::optional<SourceState> next(const std::vector<double> &evidence,
+                                  const std::vector<Site> &sites);
+  void learnFromRevert(const SourceState &state, Outcome outcome);
+  void stopReverting() { largestGroup = 0; }
+
+private:
+  std::vector<double> guess(const std::vector<double> &evidence) const;
+
+  struct Option {
+    SourceState state;
+    double worth = 0;
+  };
+
+  Option bestCheckout(const std::vector<double> &chances, const std::vector<Site> &sites,
+                      bool weighCost) const;
+  Option bestRevert(const std::vector<double> &chances) const;
+
+  std::vector<Candidate> candidates;
+  Oracle &oracle;
+  std::vector<double> leaning;
+  std::set<std::vector<size_t>> triedReverts;
+  size_t largestGroup = SIZE_MAX;
+  /// What may be spent on guided probes before the search falls back to plain halving.
+  double secondsLeft = 0;
+  int probesLeft = 0;
+};
+
+} // namespace culprit
