@@ -40,7 +40,8 @@ std::optional<Subject> failureCausedBy(const Repository &repository, const GitCo
     const Failure failure = {.kind = FailureKind::FileCheck,
                              .file = change.path,
                              .expected = expected.str(1),
-                             .actual = newCheck.search(patch, expected[0].data() - patch.data()).str(1)};
+                             .actual =
+                                 newCheck.search(patch, expected[0].data() - patch.data()).str(1)};
     return Subject{.test = LitTest::parse(change.path, text), .failure = failure, .pinned = true};
   }
   return std::nullopt;
@@ -54,7 +55,8 @@ double pathScore(const std::vector<FileChange> &changes, const std::string &test
     if (isInTestFolder(change.path) || !isSourceFile(change.path))
       continue;
     const Strings own = wordsOfName(change.path.substr(0, change.path.rfind('.')));
-    best = std::max(best, 0.5 + static_cast<double>(std::ranges::count_if(wanted, [&](auto &word) { return isIn(word, own); })));
+    best = std::max(best, 0.5 + static_cast<double>(std::ranges::count_if(
+                                    wanted, [&](auto &word) { return isIn(word, own); })));
   }
   return best;
 }
@@ -65,7 +67,8 @@ struct Score {
 
   /// Ties are shared out evenly.
   void add(const std::vector<double> &values, size_t guilty) {
-    const auto above = static_cast<double>(std::ranges::count_if(values, [&](double value) { return value > values[guilty]; }));
+    const auto above = static_cast<double>(
+        std::ranges::count_if(values, [&](double value) { return value > values[guilty]; }));
     const auto equal = static_cast<double>(std::ranges::count(values, values[guilty]));
     first += std::clamp((1 - above) / equal, 0.0, 1.0);
     firstFive += std::clamp((5 - above) / equal, 0.0, 1.0);
@@ -77,7 +80,8 @@ struct Calibration {
   std::array<std::array<double, 3>, edges.size()> bins = {};
 
   void add(double probability, bool guilty) {
-    auto &[count, said, right] = bins.at(std::ranges::lower_bound(edges, probability) - edges.begin());
+    auto &[count, said, right] =
+        bins.at(std::ranges::lower_bound(edges, probability) - edges.begin());
     ++count;
     said += probability;
     right += guilty ? 1 : 0;
@@ -87,7 +91,8 @@ struct Calibration {
     fmt::print("probability up to   commits   mean said   guilty\n");
     for (size_t bin = 0; bin < edges.size(); ++bin)
       if (const auto &[count, said, right] = bins[bin]; count > 0)
-        fmt::print("{:>16.0f}% {:>9} {:>10.1f}% {:>7.1f}%\n", 100 * edges[bin], count, 100 * said / count, 100 * right / count);
+        fmt::print("{:>16.0f}% {:>9} {:>10.1f}% {:>7.1f}%\n", 100 * edges[bin], count,
+                   100 * said / count, 100 * right / count);
   }
 };
 
@@ -95,7 +100,10 @@ int measure(const Strings &arguments) {
   const Repository repository = Repository::open(arguments[0]);
   const Rules rules = Rules::load();
   const TemporaryDirectory cache;
-  const Strings history = split(repository.git({"rev-list", "--first-parent", "--reverse", "--since=" + arguments[1], "--until=" + arguments[2], "HEAD"}), "\n");
+  const Strings history =
+      split(repository.git({"rev-list", "--first-parent", "--reverse", "--since=" + arguments[1],
+                            "--until=" + arguments[2], "HEAD"}),
+            "\n");
   std::mt19937 random(1); // NOLINT(cert-*): the sample is meant to repeat
   std::vector<size_t> order;
   for (size_t index = neighbours; index + neighbours < history.size(); ++index)
@@ -107,12 +115,14 @@ int measure(const Strings &arguments) {
   Score baseline;
   Calibration calibration;
   double samples = 0;
-  for (auto index = order.begin(); index != order.end() && samples < std::stod(arguments[3]); ++index) {
+  for (auto index = order.begin(); index != order.end() && samples < std::stod(arguments[3]);
+       ++index) {
     auto subject = failureCausedBy(repository, repository.commit(history[*index]));
     if (!subject)
       continue;
     const size_t guilty = random() % neighbours;
-    const CommitRange range(repository, history[*index - guilty - 1], history[*index - guilty - 1 + neighbours]);
+    const CommitRange range(repository, history[*index - guilty - 1],
+                            history[*index - guilty - 1 + neighbours]);
     subject->historyUpTo = range.good().id;
     const Tree tree = {repository, range.bad().id};
     Mapper mapper(rules, tree, cache.path());
@@ -133,8 +143,10 @@ int measure(const Strings &arguments) {
     ++samples;
   }
   fmt::print("{} simulated failures, each among {} commits\n", samples, neighbours);
-  for (const auto &[name, score] : {std::pair("culprit", ranking), std::pair("paths only", baseline)})
-    fmt::print("{:<12} top-1 {:.1f}%   top-5 {:.1f}%\n", name, 100 * score.first / samples, 100 * score.firstFive / samples);
+  for (const auto &[name, score] :
+       {std::pair("culprit", ranking), std::pair("paths only", baseline)})
+    fmt::print("{:<12} top-1 {:.1f}%   top-5 {:.1f}%\n", name, 100 * score.first / samples,
+               100 * score.firstFive / samples);
   calibration.print();
   return 0;
 }

@@ -1,0 +1,37 @@
+find_package(doctest REQUIRED CONFIG)
+find_package(ZLIB REQUIRED)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *Test.cpp)
+add_executable(unit-tests Main.cpp ${unit_sources})
+target_include_directories(unit-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(unit-tests PRIVATE TESTS_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(unit-tests PRIVATE
+  culprit::culprit doctest::doctest fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+target_precompile_headers(unit-tests PRIVATE ${CULPRIT_COMMON_HEADERS})
+foreach(suite ci locate log probe report rules search support)
+  add_test(NAME unit.${suite} COMMAND unit-tests --source-file=*/tests/${suite}/*)
+  set_tests_properties(unit.${suite} PROPERTIES LABELS sanitized)
+endforeach()
+
+add_library(fuzz-parsers-code OBJECT log/Fuzz.cpp)
+target_include_directories(fuzz-parsers-code PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(fuzz-parsers-code PUBLIC culprit::culprit)
+if(CULPRIT_FUZZERS)
+  add_executable(fuzz-parsers)
+  target_link_libraries(fuzz-parsers PRIVATE fuzz-parsers-code)
+  target_link_options(fuzz-parsers PRIVATE -fsanitize=fuzzer)
+  add_test(NAME fuzz.seeds COMMAND fuzz-parsers -runs=0 ${CMAKE_CURRENT_SOURCE_DIR}/log/cases)
+  set_tests_properties(fuzz.seeds PROPERTIES LABELS sanitized)
+endif()
+
+# These run the program on generated repositories, with real git, CMake, Ninja, lit and Buildbot.
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+file(GLOB_RECURSE stories CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+foreach(story IN LISTS stories)
+  cmake_path(GET story STEM name)
+  string(REPLACE "test_" "story." name ${name})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest --verbose ${story}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
+    "CULPRIT=$<TARGET_FILE:culprit>;PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts;CCACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/ccache")
+endforeach()

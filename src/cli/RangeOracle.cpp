@@ -114,10 +114,12 @@ std::vector<Candidate> candidatesOf(const Inquiry &inquiry, const RangeCosts &co
     Candidate &candidate = candidates[position];
     const auto known = probabilities.find(range[position].id);
     candidate.suspicion = known != probabilities.end() ? known->second : even;
-    candidate.inert = costs.isInert(position);
+    // Nothing says which files --setup reads, so with it no commit is excluded; only put last.
+    candidate.unlikely = costs.isInert(position);
+    candidate.inert = candidate.unlikely && inquiry.prober.recipe().options.setup.empty();
     candidate.revertedAt = candidate.inert ? 0 : range.revertedAt(position);
     // Trying a revert in memory takes milliseconds, which add up over a long range.
-    candidate.revertible = position >= oldest && !candidate.inert && candidate.revertedAt == 0 &&
+    candidate.revertible = position >= oldest && !candidate.unlikely && candidate.revertedAt == 0 &&
                            !inquiry.changesTest(position) &&
                            (range.size() <= 200 || candidate.suspicion > even) &&
                            inquiry.trialOf({range.size(), {position}});

@@ -83,7 +83,8 @@ Vocabulary vocabularyOf(const Subject &subject) {
       if (!isDirectiveOrProse(lines[index]))
         addWords(words, lines[index], 0.5);
   // Other messages are in culprit's words or FileCheck's, not the tool's.
-  if (failure.signature.parts().contains("message") || failure.signature.parts().contains("name") || failure.kind == FailureKind::UnitTest)
+  if (failure.signature.parts().contains("message") || failure.signature.parts().contains("name") ||
+      failure.kind == FailureKind::UnitTest)
     addWords(words, failure.message, 1);
   for (const std::string &symbol : failure.symbols)
     addWords(words, symbol.substr(0, symbol.find('(')), 1);

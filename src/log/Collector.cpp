@@ -49,8 +49,20 @@ void Collector::addBlock(Block &block) {
     add(std::move(failure), block.kind == Block::Kind::Loose ? Source::Loose : Source::Block);
 }
 
-void Collector::addListed(const std::string &test, std::string_view code) {
-  add(listedFailure(test, code), Source::Listed);
+void Collector::addListed(const std::string &test, std::string_view code, bool cut) {
+  if (cut && std::ranges::any_of(
+                 entries, [&](const Entry &entry) { return entry.failure.test.starts_with(test); }))
+    return;
+  Failure failure = listedFailure(test, code);
+  failure.cut |= cut;
+  add(std::move(failure), Source::Listed);
+}
+
+void Collector::endSummary() {
+  // Output at the very start that the summary does not name is that of an expected failure.
+  if (!entries.empty() && entries[0].source == Source::Loose && !entries[0].listed &&
+      !entries[0].failure.test.empty())
+    entries[0].source = Source::Superseded;
 }
 
 void Collector::addFailedTarget(const std::string &target) {
@@ -79,11 +91,6 @@ void Collector::addUnexplained(std::string_view message, const std::string &targ
   unexplained->signature.add("target", target);
 }
 
-bool Collector::knowsTestStartingWith(std::string_view start) const {
-  return std::ranges::any_of(
-      entries, [&](const Entry &entry) { return entry.failure.test.starts_with(start); });
-}
-
 void Collector::supersede(const std::string &test) {
   const auto found = entriesByName.find(keyOf({.test = test}));
   if (found != entriesByName.end())
@@ -98,6 +105,7 @@ void Collector::add(Failure failure, Source source) {
   if (const auto found = entriesByName.find(key); found != entriesByName.end()) {
     for (const size_t index : found->second) {
       Entry &known = entries[index];
+      known.listed |= source == Source::Listed;
       if (source == Source::Listed)
         return;
       if (known.source == Source::Superseded ||
@@ -123,7 +131,7 @@ void Collector::add(Failure failure, Source source) {
   }
   bytes += sizeOf(failure);
   entriesByName[key].push_back(entries.size());
-  entries.push_back({std::move(failure), source, step});
+  entries.push_back({std::move(failure), source, step, source == Source::Listed});
 }
 
 /// In a log cut at its start, the first output has no banner, and only the summary has its name.

@@ -15,15 +15,17 @@ public:
   explicit Collector(LogContext context) : context(std::move(context)) {}
 
   void addBlock(Block &block);
-  /// A test that a result line or a summary names. `code` is lit's.
-  void addListed(const std::string &test, std::string_view code);
+  /// A test that a result line or a summary names. `code` is lit's. With `cut`, the log ends
+  /// in this name, which may go on.
+  void addListed(const std::string &test, std::string_view code, bool cut);
+  /// lit's closing lists have ended, so every test that failed has been named.
+  void endSummary();
   /// A build output that make names after its errors.
   void addFailedTarget(const std::string &target);
   /// A step ended. If it succeeded, the stray errors that it printed were not failures.
   void endStep(bool succeeded);
   /// The CI system says that something failed. Reported only if nothing better is found.
   void addUnexplained(std::string_view message, const std::string &target = "");
-  bool knowsTestStartingWith(std::string_view start) const;
   void addNotice(std::string_view notice) { addOnce(log.notices, notice); }
 
   ParsedLog finish();
@@ -37,6 +39,7 @@ private:
     Failure failure;
     Source source;
     size_t step = 0;
+    bool listed = false;
   };
 
   void add(Failure failure, Source source);

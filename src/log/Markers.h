@@ -19,6 +19,8 @@ struct Marker {
     Rule,
     /// The start of a lit run.
     LitStart,
+    /// The line after its closing lists.
+    LitEnd,
     /// The heading of one of lit's closing lists. `code` is that of its tests.
     List,
     /// "FAILED: output", or Bazel's equivalent.

@@ -112,7 +112,7 @@ private:
     case Type::Result:
       if (isFailingCode(marker.code)) {
         result = {std::string(marker.name), std::string(marker.code)};
-        collector.addListed(result.first, marker.code);
+        collector.addListed(result.first, marker.code, !lineEnded && line.ends_with(marker.name));
       }
       break;
     case Type::Banner:
@@ -126,6 +126,9 @@ private:
     case Type::MakeError:
       if (!marker.name.ends_with("all") && !marker.name.ends_with("/rule"))
         collector.addFailedTarget(std::string(marker.name));
+      break;
+    case Type::LitEnd:
+      collector.endSummary();
       break;
     case Type::BuildStopped:
       collector.addUnexplained(line);
@@ -183,10 +186,8 @@ private:
     if (inPassingOutput)
       return;
     if (!listCode.empty() && contains(line, " :: ")) {
-      if (isFailingCode(listCode) && lineEnded)
-        collector.addListed(std::string(line), listCode);
-      else if (isFailingCode(listCode))
-        onLastListed(line);
+      if (isFailingCode(listCode))
+        collector.addListed(std::string(line), listCode, !lineEnded);
       return;
     }
     listCode = "";
@@ -203,12 +204,6 @@ private:
       block->add(line);
       block->endsMidLine = !lineEnded;
     }
-  }
-
-  /// The log ends in this name, which may be the start of one that is already known.
-  void onLastListed(std::string_view line) {
-    if (!collector.knowsTestStartingWith(line))
-      collector.addListed(std::string(line), listCode);
   }
 
   void onNoteworthy(std::string_view line) {

@@ -80,8 +80,14 @@ RunResult Builder::step(Strings arguments, const std::string &what) {
   const bool siblings = site.source.parent_path() == site.build.parent_path() && !site.borrowed;
   Command command = {.arguments = std::move(arguments),
                      .directory = site.source,
-                     .environment = {{"NINJA_STATUS", "[%f/%t] "}, {"LC_ALL", "C"}},
+                     .environment = {{"NINJA_STATUS", "[%f/%t] "}},
                      .timeoutSeconds = recipe.options.buildTimeout};
+  // ccache hashes the locale, so it is changed only where gcc would translate its messages.
+  static const Regex translated("(?:^| )(?:[a-df-z][a-z]|e[a-mo-z])");
+  if (translated.matches(join({environmentValue("LANGUAGE"), environmentValue("LC_ALL"),
+                               environmentValue("LC_MESSAGES"), environmentValue("LANG")},
+                              " ")))
+    command.environment["LC_ALL"] = "C";
   if (siblings)
     command.environment.insert(
         {{"CCACHE_BASEDIR", site.source.parent_path()}, {"CCACHE_NOHASHDIR", "1"}});

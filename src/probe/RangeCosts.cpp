@@ -13,8 +13,7 @@ bool isHeader(std::string_view path) {
 
 bool isInput(const FileChange &change, const Inquiry &inquiry, const BuildGraph *graph) {
   const std::string &path = change.path;
-  if (!inquiry.prober.recipe().options.setup.empty() || inquiry.isTestInput(path) ||
-      (graph != nullptr && graph->reads(path)))
+  if (inquiry.isTestInput(path) || (graph != nullptr && graph->reads(path)))
     return true;
   if (isDocumentation(path) || isPlainTest(path))
     return false;

@@ -13,7 +13,8 @@ public:
   /// Without a build: by kind of file alone.
   RangeCosts(const Inquiry &inquiry, const BuildGraph *graph);
 
-  /// It changes no input of the tools, the test or lit. Anything uncertain is an input.
+  /// It changes no input of the tools, the test or lit, leaving aside what --setup may read.
+  /// Anything uncertain is an input.
   bool isInert(size_t position) const { return inert.at(position); }
   double cost(const SourceState &state);
   /// The compiler cache now holds this state.

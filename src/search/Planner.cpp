@@ -38,13 +38,16 @@ Planner::Planner(std::vector<Candidate> all, Oracle &oracle)
   double total = 0;
   double active = 0;
   for (size_t position = 1; position <= last; ++position) {
-    total += candidates[position].inert ? 0 : candidates[position].suspicion;
-    active += candidates[position].inert ? 0 : 1;
+    const bool counts = !candidates[position].inert && !candidates[position].unlikely;
+    total += counts ? candidates[position].suspicion : 0;
+    active += counts ? 1 : 0;
   }
   // A fifth of the belief stays even, so the worst ranking costs about two more probes.
   constexpr double even = 0.2;
   for (size_t position = 1; position <= last && total > 0; ++position)
-    leaning[position] = even + (1 - even) * active * candidates[position].suspicion / total;
+    leaning[position] = candidates[position].unlikely
+                            ? even * even
+                            : even + (1 - even) * active * candidates[position].suspicion / total;
   // The CI system saw the good end pass, and says so.
   leaning[0] = 0.3;
 
@@ -53,6 +56,7 @@ Planner::Planner(std::vector<Candidate> all, Oracle &oracle)
     secondsLeft += oracle.cost({last - (jump + 1) / 2});
     ++probesLeft;
   }
+  fullProbeSeconds = secondsLeft / probesLeft / 3;
 }
 
 std::vector<double> Planner::guess(const std::vector<double> &evidence) const {
@@ -135,9 +139,10 @@ std::optional<SourceState> Planner::next(const std::vector<double> &evidence,
       best = std::move(revert);
   if (best.worth < 0)
     return std::nullopt;
+  const double cost = oracle.cost(best.state);
   if (guided || !best.state.reverted.empty())
-    --probesLeft;
-  secondsLeft -= oracle.cost(best.state);
+    probesLeft -= guided ? std::min(1.0, cost / fullProbeSeconds) : 1;
+  secondsLeft -= cost;
   return best.state;
 }
 

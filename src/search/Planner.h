@@ -47,7 +47,9 @@ private:
   size_t largestGroup = SIZE_MAX;
   /// What may be spent on guided probes before the search falls back to plain halving.
   double secondsLeft = 0;
-  int probesLeft = 0;
+  double probesLeft = 0;
+  /// A cheaper probe counts as only a part of one.
+  double fullProbeSeconds = 0;
 };
 
 } // namespace culprit

@@ -21,6 +21,8 @@ struct Candidate {
   double suspicion = 1;
   /// It changes no input of the build or the test, so it behaves as its parent does.
   bool inert = false;
+  /// It would be inert but for an input that is not known. Like `suspicion`, this decides nothing.
+  bool unlikely = false;
   /// A passing revert of it would count as proof.
   bool revertible = false;
   /// The later position that reverts it, or 0.

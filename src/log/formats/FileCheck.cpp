@@ -9,11 +9,15 @@ namespace {
 
 /// The source line below a diagnostic. Its caret shows that the log did not cut it.
 std::optional<std::string> quotedBelow(const Strings &lines, size_t index) {
-  if (index + 2 < lines.size() && lines[index + 2].starts_with('^'))
-    return lines[index + 1];
-  // Some pastes lose an empty line.
-  if (index + 1 < lines.size() && lines[index + 1].starts_with('^'))
-    return "";
+  // The line may be empty, and pasting adds empty lines or loses them.
+  std::string quoted;
+  for (size_t next = index + 1; next < std::min(lines.size(), index + 5); ++next) {
+    if (lines[next].starts_with('^') && lines[next].find_first_not_of("^~") == std::string::npos)
+      return quoted;
+    if (!quoted.empty() && !lines[next].empty())
+      break;
+    quoted += lines[next];
+  }
   return std::nullopt;
 }
 

@@ -45,6 +45,7 @@ std::optional<RawFrame> parseFrame(std::string_view line, const LogContext &cont
 std::string readStack(const Strings &lines, const LogContext &context, Failure &failure) {
   static const Regex systemModule(
       R"((?i)lib(?:c|pthread|system\w*|stdc\+\+)[.-]|vdso|ucrtbase|ntdll)");
+  static const Regex raising("raise|abort|pthread_kill|restore_rt|sigtramp|assert");
   static const Regex firstFrame(R"(^#?0 )");
   constexpr size_t mostFrames = 8;
   constexpr size_t longestName = 300;
@@ -64,7 +65,9 @@ std::string readStack(const Strings &lines, const LogContext &context, Failure &
                            return rule.matches(frame.function) || rule.matches(frame.file);
                          });
     if (skipped || frame.function.empty()) {
-      hidden = !skipped;
+      // The frames of the signal handler, often without symbols, end where the signal was raised.
+      hidden = !skipped ||
+               (hidden && !systemModule.matches(raw->module) && !raising.matches(frame.function));
       continue;
     }
     if (failure.frames.empty())

@@ -1,0 +1,97 @@
+"""A real Buildbot master and worker on loopback."""
+import json
+import os
+import shutil
+import socket
+import subprocess
+import time
+import urllib.parse
+import urllib.request
+from pathlib import Path
+
+# Debian has no web pages for Buildbot, and a master without any refuses to serve its API.
+EMPTY_PAGES = """
+import os, types
+from twisted.web.resource import Resource
+base = types.SimpleNamespace(description="", version="1", ui=True, resource=Resource(),
+                             static_dir=os.path.dirname(__file__))
+"""
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
+
+
+class Master:
+    def __init__(self, story, llvm_changes):
+        self.story = story
+        self.processes = []
+        self.open = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+        folder = story.folder / "buildbot"
+        plugin = folder / "emptypages-1.dist-info"
+        plugin.mkdir(parents=True)
+        (plugin / "METADATA").write_text("Metadata-Version: 2.1\nName: emptypages\nVersion: 1\n")
+        (plugin / "entry_points.txt").write_text("[buildbot.www]\nbase = emptypages:base\n")
+        (folder / "emptypages.py").write_text(EMPTY_PAGES)
+        web, workers = free_port(), free_port()
+        self.url = f"http://127.0.0.1:{web}/"
+        self.environment = {
+            "PATH": "/usr/bin:/bin", "HOME": str(folder), "LANG": "C.UTF-8",
+            "PYTHONPATH": str(folder), "CCACHE_DIR": os.environ["CCACHE_DIR"],
+            "CCACHE_BASEDIR": str(folder), "CCACHE_NOHASHDIR": "1",
+            "WEB_PORT": str(web), "WORKER_PORT": str(workers),
+            "REPOSITORY": str(story.history.root), "LLVM_CHANGES": "yes" if llvm_changes else "no"}
+        story.addCleanup(self.stop)
+        self.create("buildbot", "create-master", folder / "master")
+        self.create("buildbot-worker", "create-worker", folder / "worker",
+                    f"127.0.0.1:{workers}", "worker", "password")
+        shutil.copy(Path(__file__).parent / "master.cfg", folder / "master")
+        self.start("buildbot", folder / "master")
+        self.wait_for(lambda: self.get("builders")["builders"][1])
+        self.start("buildbot-worker", folder / "worker")
+        self.wait_for(lambda: self.get("workers")["workers"][0]["connected_to"])
+
+    def create(self, program, command, *arguments):
+        subprocess.run([f"/usr/bin/{program}", command, "--quiet", *arguments],
+                       env=self.environment, check=True, capture_output=True)
+
+    def start(self, program, folder):
+        self.processes.append(subprocess.Popen(
+            [f"/usr/bin/{program}", "start", "--nodaemon", folder], env=self.environment,
+            stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+
+    def stop(self):
+        while self.processes:
+            process = self.processes.pop()
+            process.kill()
+            process.wait()
+
+    def get(self, path):
+        with self.open(f"{self.url}api/v2/{path}", timeout=30) as reply:
+            return json.load(reply)
+
+    def wait_for(self, condition):
+        for _ in range(1500):
+            try:
+                if result := condition():
+                    return result
+            except (OSError, LookupError):
+                pass
+            time.sleep(0.2)
+        log = self.story.folder / "buildbot/master/twistd.log"
+        raise TimeoutError(log.read_text()[-3000:])
+
+    def announce(self, builder, *commits):
+        for commit in commits:
+            change = {"revision": commit, "branch": "main", "project": builder, "author": "a",
+                      "comments": "A change", "repository": str(self.story.history.root)}
+            self.open(f"{self.url}change_hook/base", urllib.parse.urlencode(change).encode()).close()
+
+    def build(self, builder, number, finished=True):
+        """Waits for the build, and returns its page."""
+        def ready():
+            build = self.get(f"builders/{builder}/builds/{number}")["builds"][0]
+            return (build["complete"] or not finished) and build
+        return f"{self.url}#/builders/{self.wait_for(ready)['builderid']}/builds/{number}"

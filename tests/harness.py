@@ -1,0 +1,77 @@
+"""What the story tests share: a scratch example repository, and the program under test."""
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from example.history import History
+
+CULPRIT = os.environ["CULPRIT"]
+ATTRIBUTOR = "llvm/lib/Target/AMDGPU/AMDGPUAttributor.cpp"
+ATTRIBUTOR_TEST = "llvm/test/CodeGen/AMDGPU/no-workitem-id.ll"
+CORE = "llvm/lib/IR/Module.cpp"
+
+
+class Story(unittest.TestCase):
+    maxDiff = None
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory(prefix="culprit-test-")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name).resolve()
+        self.history = History(self.folder / "src")
+        self.good = self.history.head()
+        self.work = self.folder / "cache" / "culprit"
+        self.environment = {
+            name: value for name, value in os.environ.items()
+            if "proxy" not in name.lower() and not name.startswith(("GIT", "GH_"))}
+        self.environment["XDG_CACHE_HOME"] = str(self.folder / "cache")
+
+    def culprit(self, *arguments, status=0, cwd=None, stdin=None):
+        process = subprocess.run([CULPRIT, *map(str, arguments)], cwd=cwd or self.history.root,
+                                 env=self.environment, capture_output=True, text=True,
+                                 input=stdin or "", timeout=600)
+        self.assertEqual(process.returncode, status, process.stdout + process.stderr)
+        return process
+
+    def report(self, *arguments, **options):
+        return json.loads(self.culprit(*arguments, "--format", "json", **options).stdout)
+
+    def bisect(self, *arguments, status=0):
+        """The verdict on the first failure, from self.good to HEAD."""
+        report = self.report("bisect", "--good", self.good, *arguments, status=status)
+        return report["failures"][0]["verdict"]
+
+    def failure_log(self, *settings):
+        log = self.folder / "failure.log"
+        log.write_text(self.history.build_log(self.folder / "build-bot", settings))
+        self.assertIn("FAILED", log.read_text())
+        return log
+
+    def assert_found(self, verdict, commit, **fields):
+        wanted = {"status": "found", "commits": [commit], **fields}
+        self.assertEqual({name: verdict.get(name) for name in wanted}, wanted,
+                         json.dumps(verdict, indent=1))
+
+    def assert_refused(self, arguments, *words, status=2, **options):
+        """The error is one line, which has each of the words."""
+        process = self.culprit(*arguments, status=status, **options)
+        self.assertEqual(process.stdout, "")
+        errors = [line for line in process.stderr.splitlines() if line.startswith("culprit: ")]
+        self.assertEqual(len(errors), 1, process.stderr)
+        for word in words:
+            self.assertIn(word, errors[0])
+
+    def break_attributor(self, subject="[AMDGPU] Rename an attribute"):
+        self.history.replace(ATTRIBUTOR, "no-workitem-id-x", "no-item-x")
+        return self.history.commit(subject)
+
+    def break_build(self):
+        self.history.replace(CORE, "using namespace llvm;", "using namespace lvm;")
+        return self.history.commit("[IR] Tidy up")
+
+    def mend_build(self):
+        self.history.replace(CORE, "using namespace lvm;", "using namespace llvm;")
+        return self.history.commit("[IR] Fix the build")

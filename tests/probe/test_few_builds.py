@@ -1,0 +1,123 @@
+"""What keeps the number of builds down. These count builds, and time nothing."""
+import shutil
+
+from example.history import History
+from example.stories import SPLIT_TEST, SPLITTER, break_splitting
+from harness import ATTRIBUTOR_TEST, CORE, Story
+
+TEST = ("--test", SPLIT_TEST)
+
+
+class FewBuilds(Story):
+    def test_64_commits_take_at_most_5_builds_on_average(self):
+        builds = []
+        for seed, position in enumerate((7, 30, 58, 19, 44, 51)):
+            self.history = History(self.folder / f"history-{seed}", seed)
+            self.good = self.history.head()
+            self.history.add_harmless(position - 1)
+            if seed % 3 == 2:  # the ranking favours the decoy, and does not expect the IR printer
+                self.history.replace(CORE, "Line.rfind(\"define\", 0) == 0", "Line == \"define\"")
+                guilty = self.history.commit("[IR] Compare whole lines (NFC)")
+            else:
+                guilty = break_splitting(self.history)
+            self.history.add_constant(SPLITTER)
+            self.history.commit("[AMDGPU] Limit the kernels of a split")
+            self.history.add_harmless(63 - position)
+            verdict = self.bisect(*TEST)
+            self.assert_found(verdict, guilty)
+            builds.append(verdict["builds"])
+        print(f"builds for each range: {builds}")
+        self.assertLessEqual(sum(builds) / len(builds), 5)
+
+    def test_commits_that_cannot_matter_are_not_built(self):
+        def add_irrelevant(count):
+            for number in range(count):
+                self.history.add_constant(("llvm/tools/llvm-size/llvm-size.cpp",
+                                           "llvm/lib/Target/X86/X86ISelLowering.cpp")[number % 2])
+                self.history.commit("Change what the test does not use")
+        add_irrelevant(12)
+        guilty = break_splitting(self.history)
+        add_irrelevant(12)
+        verdict = self.bisect(*TEST, "--proof", "boundary")
+        self.assert_found(verdict, guilty, builds=2)
+        self.assertLessEqual(len(verdict["probes"]), 3)
+
+    def test_a_change_to_a_file_that_the_test_reads_is_found_with_no_build(self):
+        checks = "llvm/test/tools/Inputs/kernels.txt"
+        self.history.write(checks, "CHECK: @large\n")
+        self.history.replace(SPLIT_TEST, "--check-prefix=CHECK0 %s", "%S/../../Inputs/kernels.txt")
+        self.good = self.history.commit("Share the checks")
+        self.history.write(checks, "CHECK: @huge\n")
+        guilty = self.history.commit("Update the checks")
+        self.history.write("llvm/docs/Checks.md", "Text")
+        self.history.commit("Describe the checks")
+        self.assert_found(self.bisect(*TEST), guilty, builds=1, cause="wrong-test")
+
+    def test_a_revert_follows_the_culprits_file_through_a_rename(self):
+        guilty = break_splitting(self.history)
+        self.history.add_harmless(6)
+        self.history.git("mv", SPLITTER, SPLITTER.replace("SplitModule", "Partition"))
+        self.history.replace("llvm/lib/Target/AMDGPU/CMakeLists.txt", "SplitModule", "Partition")
+        self.history.commit("[AMDGPU] Rename the splitter")
+        self.history.add_harmless(2)
+        self.assert_found(self.bisect(*TEST), guilty, proof="revert")
+
+    def test_a_revert_that_conflicts_gives_way_to_checkouts(self):
+        guilty = break_splitting(self.history)
+        self.history.add_harmless(3)
+        self.history.replace(SPLITTER, "Costs[Part] <= Costs[Cheapest]",
+                             "Costs[Cheapest] >= Costs[Part]")
+        self.history.commit("[AMDGPU] Turn a comparison around")
+        self.assert_found(self.bisect(*TEST), guilty, proof="boundary")
+
+    def test_two_failures_share_their_builds(self):
+        self.history.add_harmless(5)
+        self.history.replace(SPLITTER, "Costs[Part] < Costs", "Costs[Part] <= Costs")
+        guilty = self.break_attributor()
+        self.history.add_harmless(5)
+        failures = self.report("bisect", self.failure_log(), "--good", self.good,
+                               "--proof", "boundary")["failures"]
+        self.assertEqual(len(failures), 2)
+        self.assert_found(failures[0]["verdict"], guilty)
+        self.assert_found(failures[1]["verdict"], guilty, builds=0)
+
+    def test_a_dry_run_plans_and_builds_nothing(self):
+        self.history.add_harmless(4)
+        guilty = break_splitting(self.history)
+        self.history.add_harmless(8)
+        failure = self.report("bisect", *TEST, "--good", self.good, "--dry-run")["failures"][0]
+        self.assertNotIn("verdict", failure)
+        self.assertIn(f"without {guilty[:12]}", failure["plan"][2])
+        self.assertIn("Estimated time", failure["plan"][3])
+        self.assertEqual(list(self.work.glob("*/*/build-*")), [])
+
+
+class ToolsTheUserHas(Story):
+    def install(self, name):
+        build = self.folder / "build-bot"
+        self.history.build_log(build)
+        shutil.copytree(build / "bin", self.folder / "store" / name / "bin", symlinks=True)
+        return self.folder / "store" / name
+
+    def test_prebuilt_tools_are_used_and_source_builds_fill_the_gaps(self):
+        self.install(self.good)
+        self.history.add_constant(CORE)
+        self.history.commit("[IR] Add a limit")
+        guilty = self.break_attributor()
+        self.install(guilty)
+        self.history.add_constant(CORE)
+        self.install(self.history.commit("[IR] Add another limit"))
+        command = f'cd {self.folder}/store/"$CULPRIT_COMMIT" && pwd #'
+        self.assert_found(self.bisect("--test", ATTRIBUTOR_TEST, "--prebuilt", command), guilty,
+                          proof="boundary", builds=1)
+
+    def test_toolchains_are_bisected_with_no_repository(self):
+        toolchains = [self.install("1"), self.install("2")]
+        self.break_attributor()
+        toolchains += [self.install("3"), self.install("4")]
+        test = shutil.copy(self.history.root / ATTRIBUTOR_TEST, self.folder)
+        report = self.report("bisect", "--test", test,
+                             *(f"--toolchain={path}" for path in toolchains), cwd="/")
+        verdict = report["failures"][0]["verdict"]
+        self.assertEqual((verdict["status"], verdict["toolchains"]),
+                         ("found", [str(toolchains[2])]))

@@ -1,0 +1,160 @@
+#include "Testing.h"
+#include "search/World.h"
+
+#include <fmt/core.h>
+
+using namespace culprit;
+
+namespace {
+
+using Positions = std::vector<size_t>;
+
+size_t below(std::mt19937 &random, size_t bound) { return random() % bound; }
+
+/// Makes one commit the ranking's favourite, by far.
+void favour(World &world, size_t position) { world.candidates[position].suspicion = 100; }
+
+void allowReverts(World &world) {
+  for (Candidate &candidate : world.candidates)
+    candidate.revertible = true;
+}
+
+World randomWorld(unsigned seed) {
+  std::mt19937 random(seed);
+  const size_t commits = 1 + below(random, 64);
+  World world(commits, ~seed);
+  const double flakeRate = 0.02 + 0.48 * std::uniform_real_distribution<>()(random);
+  const size_t kind = below(random, 10);
+  if (kind >= 4)
+    world.guilty = 1 + below(random, commits);
+  if (kind < 2 || kind == 4) // flaky everywhere, or made flaky by the culprit
+    world.rateAfter = flakeRate;
+  else if (kind == 5) // nearly always fails
+    world.rateAfter = 1 - flakeRate;
+  else if (kind == 6) // flaky already, and then broken
+    world.rateBefore = flakeRate;
+  if (below(random, 3) == 0)
+    for (size_t at = below(random, commits), left = 1 + below(random, 10); at < commits && left > 0;
+         --left)
+      world.untestable[at++] = true;
+  favour(world, below(random, 2) == 0 ? world.guilty : 1 + below(random, commits));
+  for (size_t position = 1; position <= commits; ++position)
+    world.candidates[position].revertible = below(random, 4) != 0;
+  return world;
+}
+
+} // namespace
+
+TEST_CASE("every position of every small range is found, with both sides really run") {
+  for (size_t commits = 1; commits <= 12; ++commits) {
+    for (size_t guilty = 1; guilty <= commits; ++guilty) {
+      World world(commits);
+      world.guilty = guilty;
+      const SearchResult result = world.solve();
+      CHECK(result.positions == Positions{guilty});
+      CHECK(result.proof == Proof::Boundary);
+    }
+  }
+}
+
+TEST_CASE("a failure at both ends blames nobody") {
+  World steady(20);
+  CHECK(steady.solve().status == Status::AlreadyFailing);
+  World flaky(20);
+  flaky.rateAfter = 0.3;
+  const SearchResult result = flaky.solve();
+  CHECK(result.status == Status::Flaky);
+  CHECK(result.positions.empty());
+  CHECK(result.failureRate == doctest::Approx(0.3).epsilon(0.15));
+}
+
+TEST_CASE("untestable commits around the culprit give every candidate, whatever the ranking says") {
+  World world(30);
+  world.guilty = 12;
+  world.candidates[11].suspicion = 1e6;
+  std::fill_n(world.untestable.begin() + 10, 4, true);
+  const SearchResult result = world.solve();
+  CHECK(result.status == Status::Ambiguous);
+  CHECK(result.positions == Positions{10, 11, 12, 13, 14});
+}
+
+TEST_CASE("a commit that adds a failing test is proved by that") {
+  World world(9);
+  world.guilty = world.testAddedAt = 4;
+  const SearchResult result = world.solve();
+  CHECK(result.positions == Positions{4});
+  CHECK(result.proof == Proof::Added);
+}
+
+TEST_CASE("after a revert and a reland, the reland is guilty") {
+  World world(40);
+  world.guilty = 5;
+  world.curedFrom = world.candidates[5].revertedAt = 30;
+  world.curedUntil = 32;
+  favour(world, 5);
+  CHECK(world.solve().positions == Positions{32});
+}
+
+TEST_CASE("runs that contradict the build graph win") {
+  World world(16);
+  world.guilty = 7;
+  world.candidates[6].inert = world.candidates[7].inert = world.candidates[8].inert = true;
+  CHECK(world.solve().positions == Positions{7});
+}
+
+TEST_CASE("a good ranking needs one build after the bad end") {
+  for (size_t guilty = 1; guilty <= 60; ++guilty) {
+    World world(64);
+    world.guilty = guilty;
+    allowReverts(world);
+    favour(world, guilty);
+    CHECK(world.solve().proof == Proof::Revert);
+    CHECK(world.builds == 2);
+  }
+}
+
+TEST_CASE("a misleading ranking costs at most twice a plain bisection") {
+  for (const double checkoutCost : {0.0, 0.05, 1.0}) {
+    for (size_t guilty = 1; guilty <= 64; ++guilty) {
+      World misled(64);
+      misled.guilty = guilty;
+      misled.checkoutCost = checkoutCost;
+      allowReverts(misled);
+      World plain = misled;
+      plain.probed({64}, 64);
+      plain.probed({0}, 64);
+      plain.bisectPlainly();
+      for (size_t position = 1; position <= 64; ++position)
+        misled.candidates[position].suspicion =
+            position == guilty ? 1e-9 : std::pow(0.7, (position * 7) % 64);
+      CHECK(misled.solve().positions == Positions{guilty});
+      CHECK(misled.spent <= 2 * plain.spent);
+    }
+  }
+}
+
+TEST_CASE("simulation: a wrong commit is blamed in under 0.5% of histories, and in no "
+          "deterministic one") {
+  constexpr int histories = 10'000;
+  std::map<std::string, int> counts;
+  for (unsigned seed = 0; seed < histories; ++seed) {
+    World world = randomWorld(seed);
+    const SearchResult result = world.solve();
+    const bool wrong = result.status == Status::Found && result.positions[0] != world.guilty;
+    const bool deterministic = world.rateAfter == 1 && world.rateBefore == 0;
+    INFO("seed ", seed);
+    if (deterministic) {
+      REQUIRE_FALSE(wrong);
+      REQUIRE((world.guilty == 0 || isIn(world.guilty, result.positions)));
+    }
+    ++counts[wrong ? "wrong" : std::string(nameOf(result.status))];
+    const size_t named = world.bisectPlainly();
+    counts["plain bisection wrong"] += named != 0 && named != world.guilty ? 1 : 0;
+    counts["plain bisection right"] += named != 0 && named == world.guilty ? 1 : 0;
+    counts["with a culprit"] += world.guilty != 0 ? 1 : 0;
+  }
+  for (const auto &[name, count] : counts)
+    fmt::print("{:>22}: {} of {}\n", name, count, histories);
+  CHECK(counts["wrong"] < histories / 200);
+  CHECK(counts["found"] > counts["with a culprit"] * 8 / 10);
+}

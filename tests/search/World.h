@@ -1,0 +1,75 @@
+#pragma once
+
+#include "search/Search.h"
+
+#include <random>
+
+namespace culprit {
+
+/// A simulated history whose answer is known.
+struct World : Oracle {
+  explicit World(size_t commits, unsigned seed = 0)
+      : candidates(commits + 1), untestable(commits + 1), random(seed) {}
+
+  Observation run(const SourceState &state) override {
+    if (untestable[state.position])
+      return {Outcome::Untestable};
+    if (state.position < testAddedAt)
+      return {Outcome::Absent};
+    const bool cured = state.position >= curedFrom && state.position < curedUntil;
+    const bool after =
+        state.position >= guilty && !cured &&
+        std::find(state.reverted.begin(), state.reverted.end(), guilty) == state.reverted.end();
+    return {std::bernoulli_distribution(after ? rateAfter : rateBefore)(random) ? Outcome::Bad
+                                                                                : Outcome::Good};
+  }
+
+  double cost(const SourceState &state) override {
+    if (state.reverted.empty())
+      return 1 + checkoutCost * static_cast<double>(candidates.size() - 1 - state.position);
+    return 1 + checkoutCost * static_cast<double>(state.reverted.size());
+  }
+
+  void probed(const SourceState &state, size_t /*candidatesLeft*/) override {
+    ++builds;
+    spent += cost(state);
+  }
+
+  SearchResult solve() {
+    const Tally badEnd = runEnd(*this, candidates.size() - 1, {});
+    probed({candidates.size() - 1}, 0);
+    return badEnd.failures == 0 ? SearchResult{Status::NotReproduced}
+                                : search(candidates, badEnd, *this, {});
+  }
+
+  /// `git bisect run` with one run a commit. Returns the commit that it names, or 0.
+  size_t bisectPlainly() {
+    size_t good = 0;
+    size_t bad = candidates.size() - 1;
+    for (size_t skipped = 0; skipped + 1 < bad - good;) {
+      const size_t position = good + 1 + ((bad - good - 1) / 2 + skipped) % (bad - good - 1);
+      const Outcome outcome = run({position}).outcome;
+      probed({position}, 0);
+      skipped = outcome == Outcome::Untestable ? skipped + 1 : 0;
+      if (outcome != Outcome::Untestable)
+        (outcome == Outcome::Bad ? bad : good) = position;
+    }
+    return bad - good == 1 ? bad : 0;
+  }
+
+  std::vector<Candidate> candidates;
+  std::vector<bool> untestable;
+  /// 0 for nobody: then every commit has `rateAfter`.
+  size_t guilty = 0;
+  double rateBefore = 0;
+  double rateAfter = 1;
+  size_t testAddedAt = 0;
+  size_t curedFrom = 0;
+  size_t curedUntil = 0;
+  double checkoutCost = 1;
+  std::mt19937 random;
+  int builds = 0;
+  double spent = 0;
+};
+
+} // namespace culprit
