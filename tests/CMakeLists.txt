@@ -3,18 +3,17 @@ find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *Test.cpp)
 add_executable(unit-tests Main.cpp ${unit_sources})
-target_include_directories(unit-tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(unit-tests PRIVATE .)
 target_compile_definitions(unit-tests PRIVATE TESTS_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(unit-tests PRIVATE
   culprit::culprit doctest::doctest fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_precompile_headers(unit-tests PRIVATE ${CULPRIT_COMMON_HEADERS})
-foreach(suite ci locate log probe report rules search support)
+foreach(suite ci history locate log probe report rules search support)
   add_test(NAME unit.${suite} COMMAND unit-tests --source-file=*/tests/${suite}/*)
   set_tests_properties(unit.${suite} PROPERTIES LABELS sanitized)
 endforeach()
 
 add_library(fuzz-parsers-code OBJECT log/Fuzz.cpp)
-target_include_directories(fuzz-parsers-code PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(fuzz-parsers-code PUBLIC culprit::culprit)
 if(CULPRIT_FUZZERS)
   add_executable(fuzz-parsers)
@@ -25,6 +24,8 @@ if(CULPRIT_FUZZERS)
 endif()
 
 # These run the program on generated repositories, with real git, CMake, Ninja, lit and Buildbot.
+# Debian's own Python comes first, because it is the one that has Selenium.
+find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 file(GLOB_RECURSE stories CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 foreach(story IN LISTS stories)
@@ -33,5 +34,5 @@ foreach(story IN LISTS stories)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest --verbose ${story}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
-    "CULPRIT=$<TARGET_FILE:culprit>;PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts;CCACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/ccache")
+    "CULPRIT=$<TARGET_FILE:culprit>;CULPRIT_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts;CCACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/ccache")
 endforeach()

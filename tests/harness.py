@@ -9,6 +9,9 @@ from pathlib import Path
 from example.history import History
 
 CULPRIT = os.environ["CULPRIT"]
+PROJECT = Path(__file__).resolve().parent.parent
+CASES = PROJECT / "tests/log/cases"
+COMMANDS = ("triage", "map", "bisect", "probe", "nightly", "history", "doctor", "clean")
 ATTRIBUTOR = "llvm/lib/Target/AMDGPU/AMDGPUAttributor.cpp"
 ATTRIBUTOR_TEST = "llvm/test/CodeGen/AMDGPU/no-workitem-id.ll"
 CORE = "llvm/lib/IR/Module.cpp"
@@ -47,7 +50,7 @@ class Story(unittest.TestCase):
     def failure_log(self, *settings):
         log = self.folder / "failure.log"
         log.write_text(self.history.build_log(self.folder / "build-bot", settings))
-        self.assertIn("FAILED", log.read_text())
+        self.assertRegex(log.read_text(), "FAILED|CMake Error")
         return log
 
     def assert_found(self, verdict, commit, **fields):

@@ -72,10 +72,20 @@ void compareHosts(const ParsedLog &log, const Rules &rules, BotConfiguration &bo
 } // namespace
 
 BotConfiguration configurationOf(const ParsedLog &log, const Rules &rules) {
+  return narrowedTo(log.failures, wholeConfigurationOf(log, rules), rules);
+}
+
+BotConfiguration narrowedTo(const std::vector<Failure> &failures, BotConfiguration bot,
+                            const Rules &rules) {
+  sortSettings(std::exchange(bot.kept, {}), std::ranges::any_of(failures, &Failure::isBuildFailure),
+               rules, bot);
+  return bot;
+}
+
+BotConfiguration wholeConfigurationOf(const ParsedLog &log, const Rules &rules) {
   BotConfiguration bot = {
       .known = !log.cmakeCommand.empty(), .compiler = log.compiler, .linker = log.linker};
-  const bool buildFailure = std::ranges::any_of(log.failures, &Failure::isBuildFailure);
-  sortSettings(log.cmakeCommand, buildFailure, rules, bot);
+  sortSettings(log.cmakeCommand, /*buildFailure=*/true, rules, bot);
   compareHosts(log, rules, bot);
   return bot;
 }

@@ -8,4 +8,9 @@ namespace culprit {
 /// host differs from the one that printed the log.
 BotConfiguration configurationOf(const ParsedLog &log, const Rules &rules);
 
+/// The same, but with the settings for any kind of failure, which `narrowedTo` later chooses from.
+BotConfiguration wholeConfigurationOf(const ParsedLog &log, const Rules &rules);
+BotConfiguration narrowedTo(const std::vector<Failure> &failures, BotConfiguration bot,
+                            const Rules &rules);
+
 } // namespace culprit

@@ -1,7 +1,6 @@
 #include "ci/Buildbot.h"
 
 #include "ci/LogLines.h"
-#include "support/Http.h"
 #include "support/Interrupt.h"
 #include "support/Progress.h"
 #include "support/Regex.h"
@@ -68,6 +67,12 @@ std::optional<BuildbotUrl> parseBuildbotUrl(std::string_view url) {
   return parsed;
 }
 
+std::string baseOfMaster(const std::string &url) {
+  static const Regex page(R"(/*(?:api/v2.*|[#?].*)?$)");
+  const auto builder = parseBuildbotUrl(url);
+  return builder ? builder->base : url.substr(0, url.size() - page.search(url)[0].size()) + "/";
+}
+
 Buildbot::Buildbot(std::string base, const fs::path &workDirectory)
     : root(std::move(base)), cache(workDirectory / "downloads-v1" / digest({root})) {}
 
@@ -80,6 +85,13 @@ fs::path Buildbot::folderOf(const BotBuild &build) const {
   return cache / fmt::format("{}-{}-{}", build.builder, build.number, build.startedAt);
 }
 
+void Buildbot::dropLogs(const BotBuild &build) const {
+  std::error_code error;
+  for (const auto &entry : fs::directory_iterator(folderOf(build), error))
+    if (entry.path().filename().string().starts_with("log-") && !entry.path().has_extension())
+      fs::remove(entry, error);
+}
+
 Json Buildbot::get(const std::string &path, const fs::path &file, bool lasting) {
   Json kept = Json::parse(file.empty() ? "" : readFile(file).value_or(""), nullptr, false);
   if (kept.is_object() && (lasting || offline))
@@ -88,7 +100,8 @@ Json Buildbot::get(const std::string &path, const fs::path &file, bool lasting) 
   for (int attempt = 1;; ++attempt) {
     HttpResponse response;
     try {
-      response = fetch({.url = url, .headers = {"Accept: application/json"}});
+      response =
+          fetch({.url = url, .headers = {"Accept: application/json"}, .credentials = session});
     } catch (const Unreachable &) {
       if (!kept.is_object())
         throw;

@@ -2,6 +2,7 @@
 
 #include "culprit/support/ByteSource.h"
 #include "support/Files.h"
+#include "support/Http.h"
 #include "support/Json.h"
 #include "support/Text.h"
 
@@ -21,6 +22,9 @@ struct BuildbotUrl {
 
 /// Empty for a URL that is no Buildbot page or API address.
 std::optional<BuildbotUrl> parseBuildbotUrl(std::string_view url);
+
+/// The master's own URL, ending in '/', from that of any of its pages.
+std::string baseOfMaster(const std::string &url);
 
 /// Buildbot's result codes.
 enum BuildResult : std::int8_t {
@@ -81,15 +85,26 @@ public:
   /// The step's output as plain text, with split lines rejoined. Throws Error where it was purged.
   std::vector<ByteSource> logs(const BotBuild &build, const BotStep &step);
 
-private:
+  /// Removes the build's downloaded logs.
+  void dropLogs(const BotBuild &build) const;
+
   /// Null for a 404. With a `file`, the reply is kept there: for good, or (unless `lasting`) only
   /// for when the master cannot be reached.
   Json get(const std::string &path, const fs::path &file = {}, bool lasting = false);
+
+  /// Does nothing unless the environment has a login. Throws Error where the master refuses it.
+  void logIn();
+  /// Calls a method of the control API, and returns its result.
+  Json control(const std::string &path, const char *method, const Json &parameters);
+
+private:
   fs::path folderOf(const BotBuild &build) const;
   void download(const Json &log, const fs::path &file);
 
   std::string root;
   fs::path cache;
+  /// The header that proves the login.
+  std::string session;
   std::atomic<bool> offline = false;
 };
 

@@ -50,20 +50,6 @@ bool copyCMakeCommand(Buildbot &master, const BotBuild &build, const BotStep &st
   return true;
 }
 
-/// Whether an earlier red build got far enough to have shown `failure`.
-bool wouldHaveShown(const Failure &failure, const std::string &step, const ParsedLog &earlier,
-                    const std::vector<BotStep> &earlierSteps) {
-  const auto same = std::ranges::find(earlierSteps, step, &BotStep::name);
-  if (same != earlierSteps.end() && (same->result == Success || same->result == Warnings))
-    return true;
-  const bool testsRan = same != earlierSteps.end() && same->failed() && !earlier.failures.empty() &&
-                        std::ranges::all_of(earlier.failures, [](const Failure &other) {
-                          return !other.test.empty() && other.kind != FailureKind::Infra;
-                        });
-  // Another failure of the same test may have hidden this one.
-  return testsRan && std::ranges::count(earlier.failures, failure.test, &Failure::test) == 0;
-}
-
 bool shows(const ParsedLog &log, const Failure &failure) {
   return std::ranges::any_of(log.failures, [&](const Failure &other) {
     return other.test == failure.test && other.kind == failure.kind &&
@@ -103,6 +89,21 @@ ParsedLog readBuild(Buildbot &master, const BotBuild &build, const Rules &rules,
   return log;
 }
 
+BuildReach reachOf(const std::vector<BotStep> &steps, const ParsedLog &log) {
+  BuildReach reach = {.testsRan = !log.failures.empty() &&
+                                  std::ranges::all_of(log.failures, [](const Failure &failure) {
+                                    return !failure.test.empty() &&
+                                           failure.kind != FailureKind::Infra;
+                                  })};
+  for (const BotStep &step : steps) {
+    if (step.result == Success || step.result == Warnings)
+      reach.passedSteps.push_back(step.name);
+    else if (step.failed() && reach.failedStep.empty())
+      reach.failedStep = step.name;
+  }
+  return reach;
+}
+
 void recoverCMakeCommand(Buildbot &master, const BotBuild &build, const Rules &rules,
                          ParsedLog &log) {
   static const Regex configures("(?i)cmake|configur");
@@ -115,6 +116,9 @@ void recoverCMakeCommand(Buildbot &master, const BotBuild &build, const Rules &r
   std::ranges::stable_partition(steps,
                                 [](const BotStep &step) { return configures.matches(step.name); });
   for (const BotStep &step : steps) {
+    // A green build is read only for comparison, which is not worth its long logs.
+    if (build.isGreen() && !configures.matches(step.name))
+      return;
     if (step.result != Skipped && step.number > 0 &&
         copyCMakeCommand(master, build, step, rules, log))
       return;
@@ -138,9 +142,7 @@ void findRange(Buildbot &master, const BotBuild &build, const Rules &rules,
   const size_t all = open.size();
   if (origin.bad.empty() || open.empty())
     return;
-  const std::vector<BotStep> steps = master.steps(build);
-  const auto failedStep = std::ranges::find_if(steps, &BotStep::failed);
-  const std::string step = failedStep != steps.end() ? failedStep->name : "";
+  const std::string step = reachOf(master.steps(build), log).failedStep;
   // Forced builds test old commits and other branches, and workers finish out of order.
   const auto usable = [&](const std::string &revision) {
     return !revision.empty() && revision != origin.bad && known.mayPrecede(revision, origin.bad);
@@ -162,9 +164,10 @@ void findRange(Buildbot &master, const BotBuild &build, const Rules &rules,
       if (open.size() == all &&
           std::ranges::all_of(open, [&](auto &failure) { return shows(other, failure); }))
         origin.firstBad = revision;
-      const std::vector<BotStep> otherSteps = master.steps(earlier);
+      const BuildReach reach = reachOf(master.steps(earlier), other);
       std::erase_if(open, [&](const Failure &failure) {
-        return wouldHaveShown(failure, step, other, otherSteps);
+        return reach.wouldShow(
+            step, std::ranges::count(other.failures, failure.test, &Failure::test) > 0);
       });
     }
     if (earlier.isGreen() || open.empty()) {

@@ -2,6 +2,7 @@
 
 #include "ci/Buildbot.h"
 #include "log/LogReader.h"
+#include "model/SweptBuild.h"
 
 namespace culprit {
 
@@ -19,6 +20,9 @@ std::string revisionOf(const BotBuild &build, const KnownRevisions &known);
 /// The failures in the full logs of a finished build's failed steps, or of just one step.
 ParsedLog readBuild(Buildbot &master, const BotBuild &build, const Rules &rules,
                     std::optional<int> onlyStep = std::nullopt);
+/// How far a red build got. A log that is not from Buildbot has no `steps`.
+BuildReach reachOf(const std::vector<BotStep> &steps, const ParsedLog &log);
+
 /// Fills in the log's cmake command, from an earlier build where this one skipped the step.
 void recoverCMakeCommand(Buildbot &master, const BotBuild &build, const Rules &rules,
                          ParsedLog &log);

@@ -54,6 +54,8 @@ std::optional<GitHubUrl> parseGitHubUrl(std::string_view url) {
 }
 
 GitHub::GitHub(std::string base, const std::string &repository) : api(std::move(base)) {
+  if (api.empty())
+    api = "https://api.github.com";
   while (api.ends_with('/'))
     api.pop_back();
   prefix = fmt::format("{}/repos/{}/", api, repository);
@@ -62,11 +64,15 @@ GitHub::GitHub(std::string base, const std::string &repository) : api(std::move(
     throw Error("the GitHub token has a space or a line break in it; set GITHUB_TOKEN again");
 }
 
-HttpResponse GitHub::send(const std::string &url, std::string_view what) const {
+HttpResponse GitHub::send(const std::string &url, std::string_view what, const char *method,
+                          const std::string &body) const {
   // The newer API version no longer gives merge_commit_sha.
   HttpResponse response =
       fetch({.url = url,
-             .headers = {"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28"},
+             .method = method,
+             .headers = {"Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28",
+                         "Content-Type: application/json"},
+             .body = body,
              .credentials = token.empty() ? "" : "Authorization: Bearer " + token});
   if (response.ok())
     return response;
@@ -77,9 +83,8 @@ HttpResponse GitHub::send(const std::string &url, std::string_view what) const {
   case 401:
     throw Error(fmt::format("GitHub rejects the token; {}", needToken));
   case 403:
-    throw Error(
-        fmt::format("GitHub refuses {} ({}); {}", what, said,
-                    token.empty() ? needToken : "the token may lack the permission to read it"));
+    throw Error(fmt::format("GitHub refuses {} ({}); {}", what, said,
+                            token.empty() ? needToken : "the token may lack the permission"));
   case 404:
     throw Error(fmt::format(
         "GitHub does not have {}; check the URL and the token, or wait if it is still running",
@@ -114,6 +119,21 @@ std::vector<Json> GitHub::list(const std::string &path, const char *field,
     url = nextPage.search(links)[1];
   }
   return entries;
+}
+
+Json GitHub::write(const char *method, const std::string &path, const Json &body,
+                   std::string_view what) const {
+  return parseReply(send(prefix + path, what, method, dumpJson(body)), what);
+}
+
+std::string GitHub::login() const {
+  try {
+    return textOf(parseReply(send(api + "/user", "the user"), "the user"), "login");
+  } catch (const Unreachable &) {
+    throw;
+  } catch (const Error &) {
+    return "github-actions[bot]"; // a workflow's token has no user to ask for
+  }
 }
 
 std::string GitHub::download(const std::string &path, std::string_view what) const {

@@ -24,6 +24,7 @@ std::optional<GitHubUrl> parseGitHubUrl(std::string_view url);
 /// One repository's REST API. The token goes to the API's origin, and nowhere else.
 class GitHub {
 public:
+  /// An empty `api` is github.com's.
   GitHub(std::string api, const std::string &repository);
 
   /// `path` is below /repos/OWNER/NAME/. `what` names the thing for error messages.
@@ -32,8 +33,16 @@ public:
   std::vector<Json> list(const std::string &path, const char *field, std::string_view what) const;
   std::string download(const std::string &path, std::string_view what) const;
 
+  Json write(const char *method, const std::string &path, const Json &body,
+             std::string_view what) const;
+
+  bool hasToken() const { return !token.empty(); }
+  /// The name under which the token writes.
+  std::string login() const;
+
 private:
-  HttpResponse send(const std::string &url, std::string_view what) const;
+  HttpResponse send(const std::string &url, std::string_view what, const char *method = "GET",
+                    const std::string &body = "") const;
 
   std::string api;
   std::string prefix;

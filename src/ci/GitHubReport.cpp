@@ -205,7 +205,7 @@ GitHubReport readGitHubUrl(const GitHubUrl &url, const std::string &api,
   if (api.empty() && url.site != "https://github.com" && url.site != "https://www.github.com")
     throw Error(fmt::format("{} is not github.com; pass --github-api with the address of its API",
                             url.site));
-  return Reader(url, api.empty() ? "https://api.github.com" : api, workDirectory, rules).read();
+  return Reader(url, api, workDirectory, rules).read();
 }
 
 } // namespace culprit

@@ -11,4 +11,7 @@ namespace culprit {
 void analyse(const Context &context, const Tree *tree, const CommitRange *range, Report &report,
              const std::optional<std::string> &pinned = std::nullopt);
 
+/// The same, with as much of the tree and the range as the checkout has, if there is a checkout.
+void analyseWithWhatThereIs(const Context &context, Report &report);
+
 } // namespace culprit

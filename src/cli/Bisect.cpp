@@ -1,6 +1,10 @@
+#include "ci/BotConfiguration.h"
 #include "cli/Analysis.h"
 #include "cli/Bisection.h"
 #include "cli/Intake.h"
+#include "cli/Recall.h"
+#include "report/Document.h"
+#include "support/Progress.h"
 
 #include "culprit/support/Error.h"
 #include "locate/Suspects.h"
@@ -36,7 +40,7 @@ std::vector<Job> chooseJobs(const Context &context, const Tree &tree, Report &re
     else if (missing)
       report.notices.push_back(fmt::format(
           "{} cannot be run at the bad revision, and is not bisected.", finding.failure.title()));
-    else if (jobs.size() < context.options.mostProblems)
+    else if (std::ssize(jobs) < context.options.mostProblems)
       jobs.push_back({&finding, *check});
     else
       ++leftOut;
@@ -76,7 +80,7 @@ std::string repeatCommand(const Options &options, const Origin &origin, const Jo
   };
   const bool needsInput = isUrl(options.input) || !job.check.runsTest() || !origin.head.empty() ||
                           (!options.input.empty() && options.input != "-");
-  if (needsInput)
+  if (needsInput && !options.input.empty())
     words.push_back(options.input);
   if (options.follow)
     words.emplace_back("--follow");
@@ -98,6 +102,7 @@ std::string repeatCommand(const Options &options, const Origin &origin, const Jo
   add("--prebuilt", options.build.prebuilt);
   add("--source-dir", options.build.sourceDirectory);
   add("--lit", options.build.lit);
+  add("--remote", options.remote);
   add("--proof", options.proof == "any" ? "" : options.proof);
   add("--test-timeout",
       options.build.testTimeout > 0 ? fmt::format("{}", options.build.testTimeout) : "");
@@ -143,45 +148,33 @@ void finishVerdicts(const Context &context, const std::vector<Job> &jobs,
   }
 }
 
-} // namespace
-
-int runBisect(const Context &context) {
+/// A worker runs each commit's own test, in a build that its owner has set up.
+void refuseWhatWorkersCannotDo(const Context &context, const Report &report) {
   const Options &options = context.options;
-  if (!options.toolchains.empty())
-    return bisectToolchains(context);
-  if (options.input.empty() && options.tests.empty())
-    throw Error("bisect needs a log, a URL or --test; see 'culprit bisect --help'");
-  const Repository &user = context.requireRepository();
-  Report report = readInput(context);
-  Origin &origin = report.origin;
-  if (options.tests.empty() && std::ranges::all_of(report.findings, [](auto &one) {
-        return one.failure.kind == FailureKind::Infra;
-      })) {
-    report.notices.emplace_back("There is nothing to bisect: no test or build failed for a reason "
-                                "that a commit could have.");
-    print(render(report, context.format()));
-    return exitStatus::answered;
-  }
-  if (options.build.prebuilt.empty() && !options.dryRun)
-    requireBuildTools();
-  const bool premerge = testsPullRequest(options, origin);
-  if (!premerge)
-    resolveRange(context, /*required=*/true, report);
-  // The user's repository words the errors about its own history.
-  std::optional<CommitRange> range;
-  if (!premerge)
-    range.emplace(user, origin.good, origin.firstBad.empty() ? origin.bad : origin.firstBad);
-  Workspace workspace(context.workDirectory, user);
-  if (!range) {
-    rebuildMerge(context, workspace, origin);
-    range.emplace(workspace.repository(), origin.good, origin.bad);
-  }
+  const BuildOptions &build = options.build;
+  for (const auto &[what, given] :
+       {std::pair("an unmerged pull request", !report.origin.head.empty()),
+        std::pair("--pin-test", !options.pinTest.empty()),
+        std::pair("--setup", !build.setup.empty()),
+        std::pair("--prebuilt", !build.prebuilt.empty()),
+        std::pair("--target", !build.targets.empty()),
+        std::pair("--source-dir", !build.sourceDirectory.empty()),
+        std::pair("--explain", options.explain), std::pair("--extend", options.extend),
+        std::pair("--dry-run", options.dryRun)})
+    if (given)
+      throw Error(fmt::format("--remote does not work with {}; bisect it locally", what));
+  const Failure anyBuild = {.kind = FailureKind::Compile};
+  const BotConfiguration allowed =
+      narrowedTo({anyBuild}, {.kept = build.cmakeArguments}, context.rules);
+  if (allowed.kept.size() < build.cmakeArguments.size())
+    throw Error("workers take only the --cmake-arg settings that rules/cmake.toml allows; put the "
+                "others into the builder's definition");
+}
 
-  const Tree tree = {premerge ? workspace.repository() : user, range->bad().id};
-  selectTests(context, tree, report);
-  const std::vector<Job> jobs = chooseJobs(context, tree, report);
-  const auto pinned = pinnedText(context, jobs);
-  analyse(context, &tree, &*range, report, pinned);
+void bisectLocally(const Context &context, Workspace &workspace, const std::vector<Job> &jobs,
+                   const Tree &tree, const CommitRange &range,
+                   const std::optional<std::string> &pinned, Report &report) {
+  const Options &options = context.options;
   std::vector<Failure> failures;
   std::vector<Check> checks;
   for (const Job &job : jobs) {
@@ -189,21 +182,82 @@ int runBisect(const Context &context) {
     checks.push_back(job.check);
   }
   Prober prober(workspace,
-                makeRecipe(options.build, origin.configuration, failures, checks, tree,
+                makeRecipe(options.build, report.origin.configuration, failures, checks, tree,
                            context.rules, pinned),
                 context.rules, options.fresh);
   append(report.notices, prober.recipe().notices);
-  for (const Job &job : options.dryRun ? jobs : std::vector<Job>()) {
-    Inquiry inquiry(prober, *range, job.check, job.finding->failure, pinned);
+  if (!options.dryRun) {
+    Bisection(context, prober, report.origin, pinned).run(jobs, range);
+    return;
+  }
+  for (const Job &job : jobs) {
+    Inquiry inquiry(prober, range, job.check, job.finding->failure, pinned);
     job.finding->plan = planOf(context, inquiry, *job.finding);
   }
-  if (!options.dryRun)
-    Bisection(context, prober, origin, pinned).run(jobs, *range);
-  finishVerdicts(context, jobs, workspace.repository(), report);
-  print(render(report, context.format()));
-  const bool answered = !jobs.empty() && std::ranges::all_of(jobs, [](const Job &job) {
+}
+
+} // namespace
+
+bool bisectReport(const Context &context, Report &report) {
+  const Options &options = context.options;
+  const Repository &user = context.requireRepository();
+  Origin &origin = report.origin;
+  const bool premerge = testsPullRequest(options, origin);
+  if (!options.remote.empty())
+    refuseWhatWorkersCannotDo(context, report);
+  else if (options.build.prebuilt.empty() && !options.dryRun)
+    requireBuildTools();
+  // The user's repository words the errors about its own history.
+  std::optional<CommitRange> range;
+  if (!premerge) {
+    resolveRange(context, /*required=*/true, report);
+    range.emplace(user, origin.good, origin.firstBad.empty() ? origin.bad : origin.firstBad);
+  }
+  std::optional<Workspace> workspace;
+  if (options.remote.empty())
+    workspace.emplace(context.workDirectory, user);
+  if (!range) {
+    rebuildMerge(context, workspace.value(), origin);
+    range.emplace(workspace->repository(), origin.good, origin.bad);
+  }
+  const Tree tree = {premerge ? workspace.value().repository() : user, range->bad().id};
+  selectTests(context, tree, report);
+  const std::vector<Job> jobs = chooseJobs(context, tree, report);
+  const auto pinned = pinnedText(context, jobs);
+  analyse(context, &tree, &*range, report, pinned);
+  if (workspace)
+    bisectLocally(context, *workspace, jobs, tree, *range, pinned, report);
+  else
+    bisectRemotely(context, jobs, *range, origin);
+  finishVerdicts(context, jobs, tree.repository, report);
+  return !jobs.empty() && std::ranges::all_of(jobs, [](const Job &job) {
     return !job.finding->verdict || isAnswer(job.finding->verdict->status);
   });
+}
+
+int runBisect(const Context &context) {
+  const Options &options = context.options;
+  if (!options.toolchains.empty())
+    return bisectToolchains(context);
+  if (options.input.empty() && options.tests.empty())
+    throw Error("bisect needs a log, a URL or --test; see 'culprit bisect --help'");
+  context.requireRepository();
+  Report report = readInput(context);
+  recall(context, report);
+  for (const Finding &finding : report.findings)
+    if (finding.problem)
+      announce(fmt::format("{}: {}", finding.failure.title(), summaryOf(*finding.problem)));
+  bool answered = true;
+  if (options.tests.empty() && std::ranges::all_of(report.findings, [](auto &one) {
+        return one.failure.kind == FailureKind::Infra;
+      }))
+    report.notices.emplace_back("There is nothing to bisect: no test or build failed for a reason "
+                                "that a commit could have.");
+  else
+    answered = bisectReport(context, report);
+  if (!options.tests.empty())
+    recall(context, report);
+  print(render(report, context.format()));
   return answered ? exitStatus::answered : exitStatus::undecided;
 }
 

@@ -12,13 +12,6 @@
 #include <deque>
 
 namespace culprit {
-namespace {
-
-SearchOptions searchOptionsFor(const Context &context, const Check &check) {
-  return {.confidence = context.options.confidence, .deterministic = !check.runsTest()};
-}
-
-} // namespace
 
 Bisection::Bisection(const Context &context, Prober &prober, const Origin &origin,
                      std::optional<std::string> pinned)
@@ -32,32 +25,23 @@ void Bisection::run(const std::vector<Job> &jobs, const CommitRange &range) {
         &inquiries.emplace_back(prober, range, job.check, job.finding->failure, pinned));
     prober.retryIfUnsettled(later.back()->trialAt(range.size()), job.finding->failure.signature);
   }
-  std::string stopped;
+  Stopper stopper;
   for (size_t index = 0; index < jobs.size(); ++index) {
     Inquiry &inquiry = inquiries[index];
     Finding &finding = *jobs[index].finding;
     later.erase(later.begin());
     const size_t buildsBefore = prober.builds();
-    Verdict verdict;
-    try {
-      if (stopped.empty()) {
-        announce(fmt::format("bisecting {} over {}", finding.failure.title(),
-                             countOf(range.size(), "commit")));
-        verdict = decide(inquiry, finding, later);
-        if (verdict.status == Status::AlreadyFailing && context.options.extend)
-          verdict = extendBackwards(inquiry, finding, std::move(verdict));
-      }
-    } catch (const Interrupted &interruption) {
-      stopped = interruption.what();
-    } catch (const MachineTrouble &trouble) {
-      stopped = trouble.what();
-      announce("culprit: error: " + stopped);
-    }
-    if (!stopped.empty())
-      verdict = {.notes = {fmt::format("Stopped: {}.", stopped)}};
+    std::optional<CommitRange> wider;
+    Verdict verdict = stopper.attempt(finding, range, [&] {
+      Verdict inRange = decide(inquiry, finding, later);
+      return inRange.status == Status::AlreadyFailing && context.options.extend
+                 ? extendBackwards(inquiry, finding, std::move(inRange), wider)
+                 : inRange;
+    });
     verdict.probes.insert(verdict.probes.begin(), inquiry.records().begin(),
                           inquiry.records().end());
     verdict.builds = static_cast<int>(prober.builds() - buildsBefore);
+    placeInRange(verdict, wider ? *wider : range);
     // With only --test, the first run is all that is known of the failure.
     if (finding.failure.kind == FailureKind::Unknown && inquiry.wasReproduced())
       finding.failure = inquiry.failure;
@@ -90,16 +74,7 @@ Verdict Bisection::decide(Inquiry &inquiry, const Finding &finding,
   const SearchResult result =
       search(candidatesOf(inquiry, *oracle.costs, suspects, allowReverts), badEnd, oracle, options);
 
-  Verdict verdict = {.status = result.status,
-                     .proof = result.proof,
-                     .confidence = result.confidence,
-                     .failureRate = result.failureRate};
-  for (const size_t position : result.positions)
-    verdict.commits.push_back(summarise(range[position]));
-  if (result.superseded != 0)
-    verdict.notes.push_back(
-        fmt::format("{} failed in the same way earlier in the range, and was reverted.",
-                    shortId(range[result.superseded].id)));
+  Verdict verdict = verdictOf(result, range);
   if (result.status == Status::AlreadyFailing && !context.options.extend)
     verdict.notes.emplace_back(origin.premerge ? "The base fails too, without the pull request."
                                                : "--extend searches further back for a good end.");
@@ -174,8 +149,8 @@ Verdict Bisection::explainAbsence(Inquiry &inquiry) const {
   return verdict;
 }
 
-Verdict Bisection::extendBackwards(const Inquiry &inquiry, const Finding &finding,
-                                   Verdict verdict) {
+Verdict Bisection::extendBackwards(const Inquiry &inquiry, const Finding &finding, Verdict verdict,
+                                   std::optional<CommitRange> &searched) {
   const Repository &repository = prober.repository();
   std::string bad = inquiry.range.good().id;
   std::string reached = bad;
@@ -195,6 +170,7 @@ Verdict Bisection::extendBackwards(const Inquiry &inquiry, const Finding &findin
     const Outcome outcome = earlier.observeSteadily(earlier.trialAt(0));
     announce(fmt::format("extending: {} is {}", shortId(reached), nameOf(outcome)));
     if (outcome == Outcome::Good || outcome == Outcome::Absent) {
+      searched = range;
       Inquiry wider(prober, range, earlier.check, inquiry.failure, pinned);
       Verdict found = decide(wider, {finding.failure, finding.implementation}, {});
       found.probes = wider.records();

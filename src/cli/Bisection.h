@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/Options.h"
+#include "cli/Verdicts.h"
 #include "probe/Inquiry.h"
 
 namespace culprit {
@@ -25,7 +25,9 @@ private:
   /// `later` are the inquiries still to come, whose tests run wherever this one builds.
   Verdict decide(Inquiry &inquiry, const Finding &finding, const std::vector<Inquiry *> &later);
   Verdict explainAbsence(Inquiry &inquiry) const;
-  Verdict extendBackwards(const Inquiry &inquiry, const Finding &finding, Verdict verdict);
+  /// Sets `searched` where it finds a good end.
+  Verdict extendBackwards(const Inquiry &inquiry, const Finding &finding, Verdict verdict,
+                          std::optional<CommitRange> &searched);
   void convict(Inquiry &inquiry, const SearchResult &result, const Finding &finding,
                Verdict &verdict) const;
 
@@ -34,6 +36,14 @@ private:
   const Origin &origin;
   std::optional<std::string> pinned;
 };
+
+/// Bisects the report's failures between its origin's ends, or those that the options name. Returns
+/// whether each got an answer.
+bool bisectReport(const Context &context, Report &report);
+
+/// What Bisection::run does, but on the workers of --remote.
+void bisectRemotely(const Context &context, const std::vector<Job> &jobs, const CommitRange &range,
+                    const Origin &origin);
 
 /// What a bisection would do, and about how long it would take. Builds nothing.
 Strings planOf(const Context &context, Inquiry &inquiry, const Finding &finding);

@@ -51,7 +51,8 @@ public:
       if (path.filename().string().starts_with("build-"))
         visit(path, "build", builds);
     visit(home / "logs", "logs", free && options.cleanAll);
-    visit(home / "journal.jsonl", "journal", free && options.cleanAll);
+    for (const char *journal : {"journal.jsonl", "remote-journal.jsonl"})
+      visit(home / journal, "journal", free && options.cleanAll);
   }
 
   const Options &options;
@@ -71,6 +72,7 @@ int runClean(const Context &context) {
     for (const fs::path &home : entriesOf(Workspace::parentIn(context.workDirectory)))
       cleaner.visitWorkspace(home);
     cleaner.visit(context.workDirectory / "toolchain-logs", "logs", options.cleanAll);
+    cleaner.visit(context.historyFile(), "history", /*remove=*/false);
     cleaner.visit(context.indexCache(), "index", options.cleanCaches || options.cleanAll);
     cleaner.visit(context.workDirectory / "downloads-v1", "downloads",
                   options.cleanCaches || options.cleanAll);

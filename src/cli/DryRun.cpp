@@ -57,9 +57,8 @@ Strings planOf(const Context &context, Inquiry &inquiry, const Finding &finding)
   double weight = 0;
   double worst = 0;
   for (size_t rank = 0; rank < std::min(finding.suspects.size(), mostRehearsals); ++rank) {
-    size_t position = range.size();
-    while (position > 1 && range[position].id != finding.suspects[rank].commit.id)
-      --position;
+    const size_t position =
+        range.positionOf(finding.suspects[rank].commit.id).value_or(range.size());
     if (candidates[position].inert)
       continue;
     Rehearsal rehearsal(costs, position);

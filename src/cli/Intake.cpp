@@ -1,7 +1,6 @@
 #include "cli/Intake.h"
 
 #include "ci/BotConfiguration.h"
-#include "ci/BuildbotReport.h"
 #include "ci/GitHubReport.h"
 #include "support/CommitRange.h"
 #include "support/Display.h"
@@ -13,19 +12,6 @@
 
 namespace culprit {
 namespace {
-
-KnownRevisions revisionsOf(const Context &context) {
-  if (!context.repository)
-    return {};
-  const Repository &repository = *context.repository;
-  const auto has = [&](const std::string &revision) {
-    return repository.tryResolve(revision).has_value();
-  };
-  return {has, [&, has](const std::string &older, const std::string &newer) {
-            return !has(older) || !has(newer) || repository.isShallow() ||
-                   isAncestor(repository, older, newer);
-          }};
-}
 
 /// Replaces an excerpt by the build that it links to.
 void followLink(const Context &context, ParsedLog &log) {
@@ -104,6 +90,19 @@ std::string commitOfPullRequest(const Repository &repository, int number) {
 }
 
 } // namespace
+
+KnownRevisions revisionsOf(const Context &context) {
+  if (!context.repository)
+    return {};
+  const Repository &repository = *context.repository;
+  const auto has = [&](const std::string &revision) {
+    return repository.tryResolve(revision).has_value();
+  };
+  return {has, [&, has](const std::string &older, const std::string &newer) {
+            return !has(older) || !has(newer) || repository.isShallow() ||
+                   isAncestor(repository, older, newer);
+          }};
+}
 
 Report readInput(const Context &context) {
   const std::string &input = context.options.input;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ci/BuildbotReport.h"
 #include "cli/Options.h"
 
 namespace culprit {
@@ -7,6 +8,9 @@ namespace culprit {
 /// Reads INPUT, whether a file or a URL, into a report that has only its origin and failures.
 /// Throws Error where it is not CI output.
 Report readInput(const Context &context);
+
+/// What the repository, if there is one, says of the revisions that builds name.
+KnownRevisions revisionsOf(const Context &context);
 
 /// The failures that --test names: the log's own where it has them, and otherwise ones that any
 /// failure of the test matches. All of the log's without --test.

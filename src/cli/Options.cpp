@@ -23,6 +23,8 @@ const Repository &Context::requireRepository() const {
 ReportFormat Context::format() const {
   if (options.format == "json")
     return ReportFormat::Json;
+  if (options.format == "html")
+    return ReportFormat::Html;
   if (options.format == "markdown")
     return ReportFormat::Markdown;
   return wantsColour(STDOUT_FILENO) ? ReportFormat::ColouredText : ReportFormat::Text;

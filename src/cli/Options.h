@@ -1,9 +1,23 @@
 #pragma once
 
+#include "ci/SweepOptions.h"
 #include "culprit/report/Render.h"
 #include "probe/Recipe.h"
 
 namespace culprit {
+
+struct NightlyOptions {
+  std::string master;
+  SweepOptions sweep;
+  Strings logs;
+  std::string out;
+  /// In minutes.
+  double bisectBudget = 120;
+  std::string failOn = "never";
+  bool post = false;
+  std::string githubRepository = "llvm/llvm-project";
+  int mostComments = 5;
+};
 
 /// Every command's options. `culprit COMMAND --help` says what each means.
 struct Options {
@@ -25,12 +39,18 @@ struct Options {
   std::string proof = "any";
   double confidence = 0.99;
   Strings toolchains;
-  size_t mostProblems = 5;
+  int mostProblems = 5;
+  std::string remote;
+  int runs = 0;
   bool trustPullRequest = false;
   bool extend = false;
   bool explain = false;
   bool dryRun = false;
   bool fresh = false;
+
+  std::string database;
+  std::string configFile;
+  NightlyOptions nightly;
 
   bool cleanAll = false;
   bool cleanBuilds = false;
@@ -44,6 +64,9 @@ struct Context {
   /// Throws Error where there is none.
   const Repository &requireRepository() const;
   fs::path indexCache() const { return workDirectory / "index-v1"; }
+  fs::path historyFile() const {
+    return options.database.empty() ? workDirectory / "history.db" : fs::absolute(options.database);
+  }
   ReportFormat format() const;
 
   Options options;
@@ -67,6 +90,9 @@ int runTriage(const Context &context);
 int runMap(const Context &context);
 int runBisect(const Context &context);
 int runProbe(const Context &context);
+int runNightly(const Context &context);
+int runHistory(const Context &context);
+int runDoctor(const Context &context);
 int runClean(const Context &context);
 
 /// Writes a report to standard output. Throws Error where that fails.

@@ -2,6 +2,7 @@
 
 #include "culprit/support/Error.h"
 #include "probe/Judge.h"
+#include "probe/RemoteProber.h"
 #include "probe/Workspace.h"
 #include "support/CommitRange.h"
 #include "support/Display.h"
@@ -45,6 +46,27 @@ RunResult judgeSteadily(Judge &judge, const Check &check, const Failure &failure
     seconds += result.testSeconds;
   }
   return result;
+}
+
+/// Prints each run for the bisection that asked for it. Returns a failing one if there is any.
+RunResult reportRuns(Judge &judge, const Check &check, const Failure &failure, const Tree &head,
+                     int runs) {
+  constexpr double mostSeconds = 60;
+  const RunResult built = judge.prepare(check, head.repository, head.commit, head.commit);
+  std::vector<RunResult> results;
+  double seconds = 0;
+  while (check.runsTest() && built.kind == RunResult::Kind::Passed && std::ssize(results) < runs &&
+         (results.size() < 2 || seconds < mostSeconds))
+    seconds += results.emplace_back(judge.run(check).result).testSeconds;
+  if (results.empty())
+    results.push_back(built);
+  results[0].buildSeconds = built.buildSeconds;
+  for (const RunResult &result : results)
+    print(fmt::format("{}{}\n", runLinePrefix, dumpJson(toJson(result))));
+  const auto bad = std::ranges::find_if(results, [&](const RunResult &result) {
+    return result.outcomeFor(failure.signature) == Outcome::Bad;
+  });
+  return bad != results.end() ? *bad : results[0];
 }
 
 } // namespace
@@ -93,7 +115,7 @@ int runProbe(const Context &context) {
                              : fs::weakly_canonical(fs::absolute(options.buildDirectory));
   const std::string name = "probe-" + digest({build});
   const FileLock lock(home / (name + ".lock"));
-  acquire(lock, build);
+  lock.acquire(build);
   endLeftovers(home / (name + ".session"), "/");
   const fs::path log =
       home / "logs" / fmt::format("{}-{}", shortId(head.commit), name) / "probe.log";
@@ -101,7 +123,8 @@ int runProbe(const Context &context) {
   Judge judge({repository.root(), build, log, home / (name + ".session"),
                !options.buildDirectory.empty(), shortId(head.commit)},
               recipe, context.rules);
-  const RunResult result = judgeSteadily(judge, check, failure, head);
+  const RunResult result = options.runs > 0 ? reportRuns(judge, check, failure, head, options.runs)
+                                            : judgeSteadily(judge, check, failure, head);
   const Outcome outcome = result.outcomeFor(failure.signature);
   if (outcome == Outcome::Untestable) {
     announce(fmt::format("{} skip: {} (log: {})", shortId(head.commit), result.whyUntestable(),

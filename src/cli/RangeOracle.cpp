@@ -1,5 +1,6 @@
 #include "cli/RangeOracle.h"
 
+#include "cli/Verdicts.h"
 #include "support/Display.h"
 #include "support/Progress.h"
 
@@ -104,16 +105,13 @@ void RangeOracle::probed(const SourceState &state, size_t candidatesLeft) {
 std::vector<Candidate> candidatesOf(const Inquiry &inquiry, const RangeCosts &costs,
                                     const std::vector<Suspect> &suspects, bool allowReverts) {
   const CommitRange &range = inquiry.range;
-  std::map<std::string, double> probabilities;
-  for (const Suspect &suspect : suspects)
-    probabilities[suspect.commit.id] = suspect.probability;
+
   const double even = 1 / static_cast<double>(range.size());
   const size_t oldest = allowReverts ? oldestForReverts(inquiry) : range.size() + 1;
-  std::vector<Candidate> candidates(range.size() + 1);
+  std::vector<Candidate> candidates = rankedCandidates(range, suspects);
   for (size_t position = 1; position <= range.size(); ++position) {
     Candidate &candidate = candidates[position];
-    const auto known = probabilities.find(range[position].id);
-    candidate.suspicion = known != probabilities.end() ? known->second : even;
+
     // Nothing says which files --setup reads, so with it no commit is excluded; only put last.
     candidate.unlikely = costs.isInert(position);
     candidate.inert = candidate.unlikely && inquiry.prober.recipe().options.setup.empty();

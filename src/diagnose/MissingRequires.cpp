@@ -31,7 +31,7 @@ std::optional<Diagnosis> checkMissingRequires(const Conviction &conviction) {
   if (const std::string &command = conviction.failure().command; !command.empty())
     test.commands = commandsOf(command);
   for (const Backend *backend : test.backends(conviction.rules)) {
-    if (buildsBackend(settings, *backend).value_or(true))
+    if (buildsBackend(settings, backend->name).value_or(true))
       continue;
     if (auto diagnosis = passesWith(
             conviction, extendedSetting(settings, "LLVM_TARGETS_TO_BUILD", backend->name),

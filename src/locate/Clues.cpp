@@ -36,6 +36,9 @@ public:
         names[termOf(Role::Mention, word)] = {value, word};
     if (!subject.test.text.empty())
       testNames = range.namesOf(subject.test.path);
+    changes.resize(range.size() + 1);
+    for (size_t position = range.size(); position > 0; --position)
+      changes[position] = followRenames(position);
   }
 
   /// The clues that need no file's content.
@@ -45,7 +48,7 @@ public:
     size_t related = 0;
     std::pair<size_t, double> best = {0, 0};
     std::string bestPath;
-    for (const FileChange &change : range.changes(position)) {
+    for (const FileChange &change : changes[position]) {
       const auto found = implementation.find(change.path);
       if (found != implementation.end() && found->second.second > best.second) {
         best = found->second;
@@ -77,7 +80,7 @@ public:
   std::vector<FileChange> sourcesWorthReading(size_t position) const {
     constexpr size_t mostFiles = 12;
     std::vector<FileChange> files;
-    for (const FileChange &change : range.changes(position))
+    for (const FileChange &change : changes[position])
       if (isSourceFile(change.path) && isCode(change.path) && isRelated(change.path))
         files.push_back(change);
     std::ranges::stable_partition(
@@ -101,6 +104,30 @@ public:
   }
 
 private:
+  /// The commit's changes, in which an implementation file's move is only the edit that came with
+  /// it. Its old name then counts as implementation for the commits before.
+  std::vector<FileChange> followRenames(size_t position) {
+    std::vector<FileChange> files = range.changes(position);
+    const auto arrives = [&](const FileChange &file) {
+      return file.before.id.empty() && implementation.contains(file.path);
+    };
+    if (std::ranges::none_of(files, arrives) ||
+        std::ranges::none_of(files, [](const FileChange &file) { return file.after.id.empty(); }))
+      return files;
+    for (const auto &[from, to] :
+         renamesBetween(tree.repository, range[position - 1].id, range[position].id)) {
+      const auto left = std::ranges::find(files, from, &FileChange::path);
+      const auto came = std::ranges::find(files, to, &FileChange::path);
+      if (left == files.end() || came == files.end() || !arrives(*came))
+        continue;
+      implementation.emplace(from, implementation.at(to));
+      came->before = left->before;
+      files.erase(left);
+    }
+    std::erase_if(files, [](const FileChange &file) { return file.before.id == file.after.id; });
+    return files;
+  }
+
   bool isRelated(const std::string &path) const {
     const Project *project = llvmProject ? mapping.rules.projectOf(path) : nullptr;
     const Project *own = mapping.rules.projectOf(subject.test.path);
@@ -181,6 +208,8 @@ private:
   double bestScore = 0;
   std::map<Term, std::pair<double, std::string>> names;
   Strings testNames;
+  /// By position.
+  std::vector<std::vector<FileChange>> changes;
 };
 
 } // namespace

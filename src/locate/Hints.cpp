@@ -57,7 +57,7 @@ std::string whyBackendMayLack(const Reading &reading, const Backend &backend) {
   static const Regex refused(
       "No available targets are compatible|unable to get target for|invalid target");
   static const Regex runsBackend(R"(^-(?:O[1-3sz]?|S|emit-obj)$)");
-  if (const auto built = buildsBackend(reading.origin.configuration.kept, backend))
+  if (const auto built = buildsBackend(reading.origin.configuration.kept, backend.name))
     return *built ? "" : "the bot does not build it";
   if (refused.matches(reading.failure.message) || refused.matches(reading.failure.actual))
     return "the tool says that it lacks the target";
@@ -120,9 +120,17 @@ MaybeHint collision(const Reading &reading) {
   if (!writer)
     return std::nullopt;
   const Repository &repository = reading.tree->repository;
+  // A test that came with no code most likely passed then, so the others are weighed without it.
+  double others = 1;
+  const auto own =
+      std::ranges::find(reading.suspects, writer->id, [](auto &one) { return one.commit.id; });
+  if (own != reading.suspects.end() &&
+      std::ranges::all_of(repository.changes(writer->parents.at(0), writer->id),
+                          [](const FileChange &change) { return isInTestFolder(change.path); }))
+    others = std::min(1.0, 4 * (1 - own->probability));
   for (const Suspect &suspect : reading.suspects) {
     constexpr double worthAHint = 0.1;
-    if (suspect.probability < worthAHint || suspect.commit.id == writer->id ||
+    if (suspect.probability < worthAHint * others || suspect.commit.id == writer->id ||
         !isAncestor(repository, writer->id, suspect.commit.id))
       continue;
     const std::int64_t gap = repository.commit(suspect.commit.id).time - writer->time;
@@ -168,16 +176,6 @@ constexpr std::array hinters = {staleOutput, missingLinkDependency, missingRequi
 
 std::string featureOf(const Backend &backend) {
   return toLower(backend.name) + "-registered-target";
-}
-
-std::optional<bool> buildsBackend(const Strings &cmakeArguments, const Backend &backend) {
-  const auto targets = settingOf(cmakeArguments, "LLVM_TARGETS_TO_BUILD");
-  if (!targets)
-    return std::nullopt;
-  Strings names = split(*targets, ";");
-  append(names,
-         split(settingOf(cmakeArguments, "LLVM_EXPERIMENTAL_TARGETS_TO_BUILD").value_or(""), ";"));
-  return isIn("all", names) || isIn(backend.name, names);
 }
 
 std::vector<Hint> hintsFor(const Reading &reading) {

@@ -26,7 +26,5 @@ constexpr std::int64_t collisionSeconds = std::int64_t{48} * 3600;
 
 /// The feature that a REQUIRES line names for a back end.
 std::string featureOf(const Backend &backend);
-/// Whether the settings build this back end. Empty where they do not say.
-std::optional<bool> buildsBackend(const Strings &cmakeArguments, const Backend &backend);
 
 } // namespace culprit

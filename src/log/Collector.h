@@ -15,6 +15,8 @@ public:
   explicit Collector(LogContext context) : context(std::move(context)) {}
 
   void addBlock(Block &block);
+  /// A failure that needs no more reading.
+  void addWhole(Failure failure) { add(std::move(failure), Source::Block); }
   /// A test that a result line or a summary names. `code` is lit's. With `cut`, the log ends
   /// in this name, which may go on.
   void addListed(const std::string &test, std::string_view code, bool cut);

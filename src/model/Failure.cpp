@@ -14,12 +14,6 @@ constexpr std::array<std::string_view, 14> kindNames = {
 
 std::string_view nameOf(FailureKind kind) { return kindNames.at(static_cast<size_t>(kind)); }
 
-FailureKind failureKindNamed(std::string_view name) {
-  const auto *found = std::ranges::find(kindNames, name);
-  return found == kindNames.end() ? FailureKind::Unknown
-                                  : static_cast<FailureKind>(found - kindNames.begin());
-}
-
 std::string Failure::title() const {
   for (const std::string *name : {&test, &target, &file, &message})
     if (!name->empty())
@@ -29,14 +23,10 @@ std::string Failure::title() const {
 
 std::vector<std::vector<size_t>> groupByCause(const std::vector<Signature> &signatures) {
   std::vector<std::vector<size_t>> groups;
-  // Comparing every pair is too slow for thousands of failures. Two can share a cause only if
-  // they are equal, or have their test or a telling value in common.
+  // Comparing every pair is too slow for thousands of failures.
   std::map<std::string, std::vector<size_t>> groupsWithValue;
   for (size_t index = 0; index < signatures.size(); ++index) {
-    std::vector<std::string> values = {signatures[index].str()};
-    for (const auto &[part, known] : signatures[index].parts())
-      if (part == "test" || Signature::tellsCause(part))
-        values.insert(values.end(), known.begin(), known.end());
+    const std::vector<std::string> values = signatures[index].lookupKeys();
     size_t chosen = groups.size();
     for (const std::string &value : values)
       for (const size_t group : groupsWithValue[value])

@@ -1,5 +1,7 @@
 #include "model/FailureJson.h"
 
+#include "model/Names.h"
+
 namespace culprit {
 namespace {
 
@@ -26,7 +28,7 @@ template <typename AnyFailure, typename Visit> void visitFields(AnyFailure &fail
 
 Json toJson(const Failure &failure) {
   Json json = {{"kind", nameOf(failure.kind)}};
-  visitFields(failure, [&](const char *name, const auto &field) { setKnown(json, name, field); });
+  visitFields(failure, fieldWriter(json));
   for (const Frame &frame : failure.frames) {
     Json &entry = json["frames"].emplace_back(Json::object());
     setKnown(entry, "function", frame.function);
@@ -39,8 +41,8 @@ Json toJson(const Failure &failure) {
 
 Failure failureFromJson(const Json &json) {
   Failure failure;
-  failure.kind = failureKindNamed(textOf(json, "kind"));
-  visitFields(failure, [&](const char *name, auto &field) { field = json.value(name, field); });
+  failure.kind = valueNamed(textOf(json, "kind"), FailureKind::Unknown);
+  visitFields(failure, fieldReader(json));
   for (const Json &frame : member(json, "frames"))
     failure.frames.push_back(
         {textOf(frame, "function"), textOf(frame, "file"), numberOf<int>(frame, "line")});

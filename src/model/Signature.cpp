@@ -57,7 +57,13 @@ bool Signature::sharesCauseWith(const Signature &other) const {
   return bothKnow("test") ? compatibleWith(other) : *this == other;
 }
 
-bool Signature::tellsCause(std::string_view part) { return isIn(part, tellingParts); }
+Strings Signature::lookupKeys() const {
+  Strings keys = {str()};
+  for (const auto &[part, values] : known)
+    if (part == "test" || isIn(part, tellingParts))
+      keys.insert(keys.end(), values.begin(), values.end());
+  return keys;
+}
 
 std::string Signature::str() const {
   Strings pieces;

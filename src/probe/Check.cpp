@@ -73,6 +73,12 @@ Outcome RunResult::outcomeFor(const Signature &reference) const {
   return kind == Kind::Failed && find(reference) != nullptr ? Outcome::Bad : Outcome::Untestable;
 }
 
+RunResult missingTest(bool inGoodEnd) {
+  if (inGoodEnd)
+    return {RunResult::Kind::Untestable, {}, "the test is missing at this commit"};
+  return {RunResult::Kind::Absent};
+}
+
 void addRun(ProbeRecord &record, const RunResult &result, Outcome outcome) {
   ++record.runs;
   record.failures += outcome == Outcome::Bad ? 1 : 0;

@@ -47,6 +47,10 @@ struct RunResult {
   std::string whyUntestable() const;
 };
 
+/// The result at a commit that lacks the test. Only a test that the good end lacks too is new; any
+/// other gap hides what happened in it.
+RunResult missingTest(bool inGoodEnd);
+
 /// Counts one more run of a state.
 void addRun(ProbeRecord &record, const RunResult &result, Outcome outcome);
 

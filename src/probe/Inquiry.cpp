@@ -81,10 +81,8 @@ Observation Inquiry::observe(const Trial &trial) {
                       .log = prober.logOf(trial)});
   ProbeRecord &record = probes[entry->second.record];
   RunResult result = prober.run(trial, record.runs);
-  // Only a test that the good end lacks too is new; any other gap hides what happened in it.
-  if (result.kind == RunResult::Kind::Absent && check.kind == Check::Kind::LitTest &&
-      !testNames[0].empty())
-    result = {RunResult::Kind::Untestable, {}, "the test is missing at this commit"};
+  if (result.kind == RunResult::Kind::Absent && check.kind == Check::Kind::LitTest)
+    result = missingTest(/*inGoodEnd=*/!testNames[0].empty());
   const Outcome outcome = result.outcomeFor(failure.signature);
   addRun(record, result, outcome);
   if (outcome == Outcome::Bad) {

@@ -14,6 +14,18 @@ constexpr int formatVersion = 1;
 constexpr std::array<std::string_view, 4> resultNames = {"passed", "failed", "absent",
                                                          "untestable"};
 
+} // namespace
+
+Json toJson(const RunResult &result) {
+  Json record = {{"result", resultNames.at(static_cast<size_t>(result.kind))}};
+  setKnown(record, "reason", result.reason);
+  setKnown(record, "build_seconds", result.buildSeconds);
+  setKnown(record, "test_seconds", result.testSeconds);
+  for (const Failure &failure : result.failures)
+    record["failures"].push_back(toJson(failure));
+  return record;
+}
+
 RunResult runFromJson(const Json &record) {
   const auto *name = std::ranges::find(resultNames, textOf(record, "result"));
   RunResult result = {name == resultNames.end()
@@ -27,8 +39,6 @@ RunResult runFromJson(const Json &record) {
     result.failures.push_back(failureFromJson(failure));
   return result;
 }
-
-} // namespace
 
 Journal::Journal(fs::path path) : file(std::move(path)) {
   const std::string text = readFile(file).value_or("");
@@ -64,12 +74,8 @@ void Journal::write(const std::string &line) {
 }
 
 void Journal::addRun(const std::string &key, const RunResult &result) {
-  Json record = {{"key", key}, {"result", resultNames.at(static_cast<size_t>(result.kind))}};
-  setKnown(record, "reason", result.reason);
-  setKnown(record, "build_seconds", result.buildSeconds);
-  setKnown(record, "test_seconds", result.testSeconds);
-  for (const Failure &failure : result.failures)
-    record["failures"].push_back(toJson(failure));
+  Json record = toJson(result);
+  record["key"] = key;
   write(dumpJson(record));
   runs[key].push_back(result);
 }

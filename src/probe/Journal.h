@@ -1,8 +1,13 @@
 #pragma once
 
 #include "probe/Check.h"
+#include "support/Json.h"
 
 namespace culprit {
+
+// The form that the journal holds, and in which a remote probe answers.
+Json toJson(const RunResult &result);
+RunResult runFromJson(const Json &record);
 
 /// Every run of a workspace, on disk as soon as it ends. A bisection that finds its runs here
 /// repeats none of them, which is all that resuming takes.

@@ -1,7 +1,6 @@
 #include "probe/Workspace.h"
 
 #include "culprit/support/Error.h"
-#include "support/Interrupt.h"
 #include "support/Progress.h"
 #include "support/Session.h"
 
@@ -41,16 +40,6 @@ Repository openOwnRepository(const fs::path &source, const Repository &user) {
 
 } // namespace
 
-void acquire(const FileLock &lock, const fs::path &what) {
-  if (lock.tryAcquire())
-    return;
-  announce(fmt::format("waiting for another culprit, which is using {}; --work-dir chooses "
-                       "another folder",
-                       what.string()));
-  while (!lock.tryAcquire())
-    sleepInterruptibly(0.2);
-}
-
 fs::path Workspace::parentIn(const fs::path &workDirectory) {
   return fs::weakly_canonical(fs::absolute(workDirectory)) / "workspaces-v1";
 }
@@ -66,7 +55,7 @@ fs::path Workspace::directoryFor(const fs::path &workDirectory, const Repository
 
 Workspace::Workspace(const fs::path &workDirectory, const Repository &user)
     : root(directoryFor(workDirectory, user)), lock(root / "lock") {
-  acquire(lock, root);
+  lock.acquire(root);
   endLeftovers(sessionFile(), root);
   own = openOwnRepository(source(), user);
 }

@@ -37,9 +37,6 @@ private:
   std::optional<Strings> sparseFolders;
 };
 
-/// Takes the lock, telling the user if that means waiting.
-void acquire(const FileLock &lock, const fs::path &what);
-
 /// The folders of llvm-project that building and running `checks` can read: no other project's,
 /// and no other tests. Empty for a repository that is checked out whole.
 Strings foldersToCheckOut(const Tree &tree, const Recipe &recipe, const std::vector<Check> &checks,

@@ -12,16 +12,6 @@ using Items = std::vector<Document::Item>;
 
 constexpr size_t longestLine = 240;
 
-template <typename Thing, typename Convert>
-Items firstOf(const std::vector<Thing> &things, size_t most, Convert convert) {
-  Items items;
-  for (size_t index = 0; index < std::min(things.size(), most); ++index)
-    items.push_back(convert(things[index]));
-  if (things.size() > most)
-    items.push_back({"", fmt::format("and {} more", things.size() - most)});
-  return items;
-}
-
 Document::Item literally(const std::string &text) { return {shorten(text, longestLine)}; }
 
 Items itemsOf(const std::vector<ImplementationFile> &files, size_t most) {
@@ -34,7 +24,7 @@ Items itemsOf(const std::vector<ImplementationFile> &files, size_t most) {
 void describeOrigin(const Origin &origin, Document::Section &section) {
   section.addLiteral("Builder", origin.builder, origin.worker.empty() ? "" : "on " + origin.worker);
   section.addLiteral("Step", origin.step);
-  section.addLiteral("Build", origin.url);
+  section.addLink("Build", origin.url);
   if (origin.pullRequest != 0)
     section.addProse("Pull request", {fmt::format("#{}", origin.pullRequest)});
   if (!origin.good.empty() && !origin.bad.empty())
@@ -77,6 +67,8 @@ void describeReading(const Finding &finding, Document::Section &section) {
                                       fmt::format("{:.0f}% {}: {}", 100 * suspect.probability,
                                                   suspect.commit.subject, suspect.why)};
               }));
+  if (finding.verdict && finding.verdict->diagnosis)
+    return;
   section.add("Hints, unverified", firstOf(finding.hints, 3, [](const Hint &hint) {
                 return Document::Item{std::string(nameOf(hint.cause)),
                                       fmt::format("{}. To confirm: {}.", hint.why, hint.confirm)};
@@ -85,42 +77,66 @@ void describeReading(const Finding &finding, Document::Section &section) {
   section.addProse("Plan", finding.plan);
 }
 
-Document::Section describeGroup(const Report &report, const std::vector<size_t> &group) {
-  const Finding &first = report.findings[group[0]];
-  Document::Section section = {fmt::format("{}: {}", nameOf(first.failure.kind),
-                                           shorten(first.failure.title(), longestLine))};
-  describeFailure(first.failure, first.verdict.has_value(), section);
-  section.add("Same cause",
-              firstOf(std::vector(group.begin() + 1, group.end()), 10, [&](size_t index) {
-                return literally(report.findings[index].failure.title());
-              }));
-  if (first.verdict)
-    describeVerdict(*first.verdict, section);
-  // Once a commit is proved guilty, guesses are only noise.
-  if (!first.verdict || first.verdict->status == Status::NotReproduced ||
-      first.verdict->status == Status::Interrupted)
-    describeReading(first, section);
+Document::Section describeHeading(const Report &report, size_t problems) {
+  if (report.sweep)
+    return describeSweep(report, *report.sweep);
+  std::string title = countOf(report.findings.size(), report.ofProblems ? "problem" : "failure");
+  if (problems < report.findings.size())
+    title += ", " + countOf(problems, "problem");
+  Document::Section section = {report.findings.empty() ? "No failures" : title};
+  describeOrigin(report.origin, section);
   return section;
+}
+
+std::string gistOf(const Finding &finding) {
+  const auto &verdict = finding.verdict;
+  if (verdict && verdict->status == Status::Found && !verdict->commits.empty()) {
+    const Document::Item culprit = itemOf(verdict->commits[0]);
+    return fmt::format("Caused by {} {}", culprit.literal, culprit.prose);
+  }
+  return finding.problem ? summaryOf(*finding.problem) : "";
 }
 
 } // namespace
 
+Document::Section describeFinding(const Finding &finding, const Strings &sameCause) {
+  Document::Section section = {.title = fmt::format("{}: {}", nameOf(finding.failure.kind),
+                                                    shorten(finding.failure.title(), longestLine)),
+                               .gist = gistOf(finding)};
+  const auto &verdict = finding.verdict;
+  describeFailure(finding.failure, verdict.has_value(), section);
+  section.add("Same cause", firstOf(sameCause, 10, literally));
+  if (finding.problem)
+    describeProblem(*finding.problem, section);
+  if (verdict)
+    describeVerdict(*verdict, section);
+  // Once a commit is proved guilty, guesses are only noise; but a nightly page is all there is.
+  if (!verdict || verdict->status == Status::NotReproduced ||
+      verdict->status == Status::Interrupted || finding.problem)
+    describeReading(finding, section);
+  return section;
+}
+
 Document describe(const Report &report) {
-  constexpr size_t mostGroups = 50;
+  const size_t mostGroups = report.sweep ? 500 : 50;
   const auto groups = report.groups();
-  std::string title =
-      report.findings.empty() ? "No failures" : countOf(report.findings.size(), "failure");
-  if (groups.size() < report.findings.size())
-    title += ", " + countOf(groups.size(), "problem");
-  Document document = {{{title}}};
-  describeOrigin(report.origin, document.sections[0]);
+  Document document = {{describeHeading(report, groups.size())}};
   Strings notices = report.notices;
   if (groups.size() > mostGroups)
     notices.push_back(
         fmt::format("Only the first {} problems are shown; --format json has all.", mostGroups));
   document.sections[0].addProse("Notes", notices);
-  for (size_t index = 0; index < std::min(groups.size(), mostGroups); ++index)
-    document.sections.push_back(describeGroup(report, groups[index]));
+  for (size_t index = 0; index < std::min(groups.size(), mostGroups); ++index) {
+    Strings sameCause;
+    for (size_t other = 1; other < groups[index].size(); ++other)
+      sameCause.push_back(report.findings[groups[index][other]].failure.title());
+    document.sections.push_back(describeFinding(report.findings[groups[index][0]], sameCause));
+  }
+  if (const auto &sweep = report.sweep) {
+    for (size_t index = 0; index < std::min(sweep->fixed.size(), mostGroups); ++index)
+      document.sections.push_back(describeFinding(sweep->fixed[index]));
+    document.grid = sweep->builders;
+  }
   return document;
 }
 

@@ -43,16 +43,17 @@ const char *explain(Proof proof) {
   return "";
 }
 
+} // namespace
+
 Document::Item itemOf(const ProbeRecord &probe) {
   std::string prose(nameOf(probe.outcome));
   if (probe.outcome == Outcome::Untestable)
     prose += ": " + probe.reason;
   else if (probe.runs > 1)
     prose += fmt::format(" ({} of {} runs fail)", probe.failures, probe.runs);
-  return {labelOf(probe.commit, probe.reverted, probe.experiment), prose};
+  return {labelOf(probe.commit, probe.reverted, probe.experiment), prose,
+          isSafeLink(probe.log) ? probe.log : ""};
 }
-
-} // namespace
 
 Document::Item itemOf(const CommitSummary &commit) {
   std::string prose = fmt::format("{}, by {}", commit.subject, commit.author);
@@ -66,15 +67,10 @@ void describeVerdict(const Verdict &verdict, Document::Section &section) {
   const bool found = verdict.status == Status::Found;
   section.addLiteral("Verdict", std::string(nameOf(verdict.status)), explain(verdict));
   section.fields.back().important = true;
-  std::vector<Document::Item> blamed;
-  for (const CommitSummary &commit : verdict.commits)
-    blamed.push_back(itemOf(commit));
+  auto blamed = firstOf(verdict.commits, mostListed, [](auto &commit) { return itemOf(commit); });
   for (const std::string &toolchain : verdict.toolchains)
     blamed.push_back({toolchain});
-  if (const size_t all = blamed.size(); all > mostListed) {
-    blamed.resize(mostListed);
-    blamed.push_back({"", fmt::format("and {} more", all - mostListed)});
-  }
+
   section.add(found ? "Culprit" : "Candidates", blamed);
   section.fields.back().important = true;
   if (verdict.proof)
@@ -92,6 +88,8 @@ void describeVerdict(const Verdict &verdict, Document::Section &section) {
   for (const ProbeRecord &probe : verdict.probes)
     probes.push_back(itemOf(probe));
   section.add(fmt::format("Evidence, {}", countOf(verdict.builds, "build")), probes);
+  if (!probes.empty())
+    section.fields.back().picture = verdict;
   section.addProse("Notes", verdict.notes);
   section.addCode("Repeat", verdict.repeat, "sh");
 }

@@ -1,5 +1,7 @@
 #include "report/Document.h"
 
+#include "support/Regex.h"
+
 namespace culprit {
 
 void Document::Section::add(std::string label, std::vector<Item> items) {
@@ -20,9 +22,19 @@ void Document::Section::addLiteral(std::string label, std::string literal, std::
     add(std::move(label), {{std::move(literal), std::move(prose)}});
 }
 
+void Document::Section::addLink(std::string label, const std::string &url) {
+  if (!url.empty())
+    add(std::move(label), {{url, "", url}});
+}
+
 void Document::Section::addCode(std::string label, std::string code, std::string language) {
   if (!code.empty())
     fields.push_back({std::move(label), {}, std::move(code), std::move(language)});
+}
+
+bool isSafeLink(std::string_view url) {
+  static const Regex safe(R"(^https?://[\w!#$%&*+,./:;=?@~\[\]-]+$)");
+  return safe.matches(url);
 }
 
 } // namespace culprit

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "culprit/model/Report.h"
+#include "culprit/report/Render.h"
 #include "support/Text.h"
 
 namespace culprit {
@@ -11,6 +11,8 @@ struct Document {
   struct Item {
     std::string literal;
     std::string prose;
+    /// Where the literal leads.
+    std::string link;
   };
 
   struct Field {
@@ -21,28 +23,62 @@ struct Document {
     std::string language;
     /// The answer that the reader came for.
     bool important = false;
+    /// A format that can draw shows these probes in place of the items.
+    std::optional<Verdict> picture;
   };
 
   struct Section {
     std::string title;
     std::vector<Field> fields;
+    /// Of a problem that the history knows, and the line that stands for it when it is folded.
+    std::string state;
+    std::string gist;
 
     // Each does nothing for an empty value.
     void add(std::string label, std::vector<Item> items);
     void addProse(std::string label, const Strings &lines);
     void addLiteral(std::string label, std::string literal, std::string prose = "");
+    void addLink(std::string label, const std::string &url);
     void addCode(std::string label, std::string code, std::string language);
   };
 
+  /// The first is the heading.
   std::vector<Section> sections;
+  std::vector<BuilderRow> grid;
 };
+
+/// An item for each of the first few things, and one that counts the rest.
+template <typename Thing, typename Convert>
+std::vector<Document::Item> firstOf(const std::vector<Thing> &things, size_t most,
+                                    Convert convert) {
+  std::vector<Document::Item> items;
+  for (size_t index = 0; index < std::min(things.size(), most); ++index)
+    items.push_back(convert(things[index]));
+  if (things.size() > most)
+    items.push_back({"", "and " + std::to_string(things.size() - most) + " more"});
+  return items;
+}
+
+/// Whether the URL is http or https, with nothing that could end a link early.
+bool isSafeLink(std::string_view url);
 
 Document describe(const Report &report);
 Document describe(const std::vector<TestMapping> &mappings);
+Document describeForPullRequest(const std::vector<Finding> &findings);
+/// `sameCause` names the other failures of its group.
+Document::Section describeFinding(const Finding &finding, const Strings &sameCause = {});
+Document::Section describeSweep(const Report &report, const Sweep &sweep);
+void describeProblem(const Problem &problem, Document::Section &section);
+std::string summaryOf(const Problem &problem);
 void describeVerdict(const Verdict &verdict, Document::Section &section);
 Document::Item itemOf(const CommitSummary &commit);
+Document::Item itemOf(const ProbeRecord &probe);
 
 std::string toText(const Document &document, bool colour);
-std::string toMarkdown(const Document &document);
+/// Leaves out, and says so, whatever would take it past `mostBytes`.
+std::string toMarkdown(const Document &document, size_t mostBytes = SIZE_MAX);
+std::string toHtml(const Document &document);
+/// In any format but JSON.
+std::string render(const Document &document, ReportFormat format);
 
 } // namespace culprit

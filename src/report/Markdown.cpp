@@ -33,31 +33,45 @@ std::string fenceFor(std::string_view text, size_t shortest) {
 std::string lineOf(const Document::Item &item) {
   if (item.literal.empty())
     return escape(item.prose);
-  const std::string literal = oneLine(item.literal);
-  return fmt::format("{0}{1}{2}{1}{0}{3}{4}", fenceFor(literal, 1),
-                     contains(literal, "`") ? " " : "", literal, item.prose.empty() ? "" : " ",
-                     escape(item.prose));
+  std::string literal = oneLine(item.literal);
+  literal = fmt::format("{0}{1}{2}{1}{0}", fenceFor(literal, 1), contains(literal, "`") ? " " : "",
+                        literal);
+  if (isSafeLink(item.link))
+    literal = fmt::format("[{}]({})", literal, item.link);
+  return item.prose.empty() ? literal : literal + " " + escape(item.prose);
+}
+
+std::string markdownOf(const Document::Field &field) {
+  std::string text = fmt::format("- **{}:**", field.label);
+  for (const Document::Item &item : field.items)
+    text += (field.items.size() == 1 ? " " : "\n  - ") + lineOf(item);
+  if (!field.code.empty()) {
+    const std::string fence = fenceFor(field.code, 3);
+    text += fmt::format("\n  {}{}\n  {}\n  {}", fence, field.language,
+                        replaceAll(printable(trimRight(field.code)), "\n", "\n  "), fence);
+  }
+  return text + "\n";
 }
 
 } // namespace
 
-std::string toMarkdown(const Document &document) {
+std::string toMarkdown(const Document &document, size_t mostBytes) {
+  constexpr std::string_view apology = "\n*Some of this report is left out for its size.*\n";
   std::string text;
+  bool cut = false;
+  const auto add = [&](const std::string &part) {
+    const bool fits = text.size() + part.size() + apology.size() <= mostBytes;
+    text += fits ? part : "";
+    cut |= !fits;
+    return fits;
+  };
   for (const Document::Section &section : document.sections) {
-    text += fmt::format("{}### {}\n\n", text.empty() ? "" : "\n", escape(section.title));
-    for (const Document::Field &field : section.fields) {
-      text += fmt::format("- **{}:**", field.label);
-      for (const Document::Item &item : field.items)
-        text += (field.items.size() == 1 ? " " : "\n  - ") + lineOf(item);
-      if (!field.code.empty()) {
-        const std::string fence = fenceFor(field.code, 3);
-        text += fmt::format("\n  {}{}\n  {}\n  {}", fence, field.language,
-                            replaceAll(printable(trimRight(field.code)), "\n", "\n  "), fence);
-      }
-      text += "\n";
-    }
+    if (!add(fmt::format("{}### {}\n\n", text.empty() ? "" : "\n", escape(section.title))))
+      break;
+    for (const Document::Field &field : section.fields)
+      add(markdownOf(field));
   }
-  return text;
+  return cut ? text.append(apology) : text;
 }
 
 } // namespace culprit

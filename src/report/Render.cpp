@@ -7,14 +7,18 @@ namespace culprit {
 namespace {
 
 template <typename Subject> std::string renderAny(const Subject &subject, ReportFormat format) {
-  if (format == ReportFormat::Json)
-    return dumpJson(toJson(subject), 2) + "\n";
-  const Document document = describe(subject);
-  return format == ReportFormat::Markdown ? toMarkdown(document)
-                                          : toText(document, format == ReportFormat::ColouredText);
+  return format == ReportFormat::Json ? dumpJson(toJson(subject), 2) + "\n"
+                                      : render(describe(subject), format);
 }
 
 } // namespace
+
+std::string render(const Document &document, ReportFormat format) {
+  if (format == ReportFormat::Html)
+    return toHtml(document);
+  return format == ReportFormat::Markdown ? toMarkdown(document)
+                                          : toText(document, format == ReportFormat::ColouredText);
+}
 
 std::string render(const Report &report, ReportFormat format) { return renderAny(report, format); }
 

@@ -1,40 +1,18 @@
 #include "report/ReportJson.h"
 
 #include "model/FailureJson.h"
+#include "model/ProblemJson.h"
+#include "model/VerdictJson.h"
 
 #include <cmath>
 
 namespace culprit {
 namespace {
 
-constexpr int schemaVersion = 1;
-
-double rounded(double value) { return std::round(value * 1e6) / 1e6; }
-
-template <typename Item, typename Convert>
-Json listOf(const std::vector<Item> &items, Convert convert) {
-  Json list = Json::array();
-  for (const Item &item : items)
-    list.push_back(convert(item));
-  return list;
-}
-
-template <typename Item, typename Convert>
-void setList(Json &object, const char *name, const std::vector<Item> &items, Convert convert) {
-  if (!items.empty())
-    object[name] = listOf(items, convert);
-}
-
 Json fileJson(const ImplementationFile &file) { return {{"path", file.path}, {"why", file.why}}; }
 
-Json commitJson(const CommitSummary &commit) {
-  Json json = {{"commit", commit.id}, {"subject", commit.subject}, {"author", commit.author}};
-  setKnown(json, "pull_request", commit.pullRequest);
-  return json;
-}
-
 Json suspectJson(const Suspect &suspect) {
-  Json json = commitJson(suspect.commit);
+  Json json = toJson(suspect.commit);
   json["probability"] = suspect.probability;
   json["why"] = suspect.why;
   return json;
@@ -42,47 +20,6 @@ Json suspectJson(const Suspect &suspect) {
 
 Json hintJson(const Hint &hint) {
   return {{"cause", nameOf(hint.cause)}, {"why", hint.why}, {"confirm", hint.confirm}};
-}
-
-Json probeJson(const ProbeRecord &probe) {
-  Json json = Json::object();
-  setKnown(json, "commit", probe.commit);
-  setKnown(json, "reverted", probe.reverted);
-  setKnown(json, "experiment", probe.experiment);
-  json["outcome"] = nameOf(probe.outcome);
-  json["runs"] = probe.runs;
-  json["failures"] = probe.failures;
-  setKnown(json, "reason", probe.reason);
-  json["build_seconds"] = rounded(probe.buildSeconds);
-  json["test_seconds"] = rounded(probe.testSeconds);
-  setKnown(json, "remembered", probe.remembered);
-  setKnown(json, "log", probe.log);
-  return json;
-}
-
-Json verdictJson(const Verdict &verdict) {
-  Json json = {{"status", nameOf(verdict.status)}};
-  json["commits"] = listOf(verdict.commits, [](const CommitSummary &commit) { return commit.id; });
-  setList(json, "details", verdict.commits, commitJson);
-  setKnown(json, "toolchains", verdict.toolchains);
-  if (verdict.proof)
-    json["proof"] = nameOf(*verdict.proof);
-  if (const auto &diagnosis = verdict.diagnosis) {
-    json["cause"] = nameOf(diagnosis->cause);
-    if (diagnosis->with)
-      json["with"] = diagnosis->with->id;
-    setKnown(json, "why", diagnosis->why);
-    setKnown(json, "fix", diagnosis->fix);
-    setKnown(json, "diff", diagnosis->diff);
-    setKnown(json, "first_pass", diagnosis->firstPass);
-  }
-  setKnown(json, "confidence", rounded(verdict.confidence));
-  setKnown(json, "failure_rate", rounded(verdict.failureRate));
-  json["builds"] = verdict.builds;
-  json["probes"] = listOf(verdict.probes, probeJson);
-  setKnown(json, "notes", verdict.notes);
-  setKnown(json, "repeat", verdict.repeat);
-  return json;
 }
 
 Json originJson(const Origin &origin) {
@@ -97,12 +34,7 @@ Json originJson(const Origin &origin) {
   setKnown(json, "first_bad", origin.firstBad);
   setKnown(json, "base", origin.base);
   setKnown(json, "head", origin.head);
-  Json configuration = Json::object();
-  setKnown(configuration, "kept", origin.configuration.kept);
-  setKnown(configuration, "dropped", origin.configuration.dropped);
-  setKnown(configuration, "compiler", origin.configuration.compiler);
-  setKnown(configuration, "linker", origin.configuration.linker);
-  setKnown(configuration, "unmatched", origin.configuration.unmatched);
+  const Json configuration = toJson(origin.configuration);
   if (!configuration.empty())
     json["configuration"] = configuration;
   return json;
@@ -118,7 +50,27 @@ Json findingJson(const Finding &finding) {
   setKnown(json, "reproduce", finding.reproduce);
   setKnown(json, "plan", finding.plan);
   if (finding.verdict)
-    json["verdict"] = verdictJson(*finding.verdict);
+    json["verdict"] = toJson(*finding.verdict);
+  if (finding.problem)
+    json["history"] = toJson(*finding.problem);
+  return json;
+}
+
+Json nightlyFindingJson(const Finding &finding) {
+  Json json = findingJson(finding);
+  json["new"] = finding.problem && finding.problem->isNew;
+  return json;
+}
+
+Json builderJson(const BuilderRow &row) {
+  Json json = {{"name", row.name}};
+  if (!row.builds.empty()) {
+    const BuildSummary &last = row.builds.back();
+    json["colour"] = nameOf(last.colour);
+    setKnown(json, "url", last.url);
+    setKnown(json, "revision", last.revision);
+    setKnown(json, "finished_at", last.finishedAt);
+  }
   return json;
 }
 
@@ -126,12 +78,19 @@ Json findingJson(const Finding &finding) {
 
 Json toJson(const Report &report) {
   Json json = {{"schema", schemaVersion}, {"origin", originJson(report.origin)}};
-  json["failures"] = listOf(report.findings, findingJson);
+  json["failures"] = listOf(report.findings, report.sweep ? nightlyFindingJson : findingJson);
   int number = 0;
   for (const std::vector<size_t> &group : report.groups()) {
     ++number;
     for (const size_t index : group)
       json["failures"][index]["group"] = number;
+  }
+  if (const auto &sweep = report.sweep) {
+    json["fixed"] = listOf(sweep->fixed, nightlyFindingJson);
+    json["sweep"] = {{"time", sweep->time},
+                     {"builds_read", sweep->buildsRead},
+                     {"builders", listOf(sweep->builders, builderJson)},
+                     {"left_out", sweep->leftOut}};
   }
   setKnown(json, "notices", report.notices);
   return json;

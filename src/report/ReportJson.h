@@ -5,6 +5,8 @@
 
 namespace culprit {
 
+constexpr int schemaVersion = 1;
+
 // docs/reference.md is the contract for these: add fields, never rename or remove one.
 Json toJson(const Report &report);
 Json toJson(const std::vector<TestMapping> &mappings);

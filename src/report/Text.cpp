@@ -36,7 +36,8 @@ private:
 
   std::string lineOf(const Document::Item &item, bool important) const {
     return paint(item.literal, important ? boldYellow : cyan) +
-           (item.literal.empty() || item.prose.empty() ? "" : "  ") + paint(item.prose, nullptr);
+           (item.literal.empty() || item.prose.empty() ? "" : "  ") + paint(item.prose, nullptr) +
+           paint(item.link.empty() || item.link == item.literal ? "" : "  " + item.link, nullptr);
   }
 
   void writeField(const Document::Field &field) {

@@ -51,7 +51,9 @@ public:
     }
   }
 
-  SearchResult run() {
+  SearchResult run(const std::vector<size_t> &first = {}) {
+    for (const size_t position : first)
+      probe(position);
     for (;;) {
       const std::vector<double> evidence = belief.probabilities();
       if (auto result = conclude(evidence))
@@ -210,7 +212,7 @@ Tally runEnd(Oracle &oracle, size_t position, const SearchOptions &options) {
 
 SearchResult search(const std::vector<Candidate> &candidates, const Tally &badEnd, Oracle &oracle,
                     const SearchOptions &options) {
-  SearchResult result = Search(candidates, badEnd, 0, {}, oracle, options).run();
+  SearchResult result = Search(candidates, badEnd, 0, {}, oracle, options).run(options.first);
   // A commit that was reverted within the range is not why the bad end fails, if the revert worked.
   while (result.proof && result.proof != Proof::Revert) {
     const size_t blamed = result.positions[0];

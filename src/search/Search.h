@@ -57,6 +57,8 @@ struct SearchOptions {
   /// The most that one state gets when the test is flaky.
   int mostRuns = 1000;
   double mostSeconds = 1800;
+  /// Positions to probe before any is chosen, because their runs are at hand.
+  std::vector<size_t> first;
 };
 
 struct Tally {

@@ -52,4 +52,13 @@ bool isTrue(std::string_view value) {
   return lower == "on" || lower == "true" || lower == "yes" || lower == "y" || toNumber(lower) != 0;
 }
 
+std::optional<bool> buildsBackend(const Strings &settings, std::string_view backend) {
+  const auto targets = settingOf(settings, "LLVM_TARGETS_TO_BUILD");
+  if (!targets)
+    return std::nullopt;
+  Strings names = split(*targets, ";");
+  append(names, split(settingOf(settings, "LLVM_EXPERIMENTAL_TARGETS_TO_BUILD").value_or(""), ";"));
+  return isIn("all", names) || isIn(backend, names);
+}
+
 } // namespace culprit

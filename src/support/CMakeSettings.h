@@ -18,4 +18,7 @@ Strings withoutOverridden(const Strings &arguments);
 /// Whether CMake's if() takes the value for true.
 bool isTrue(std::string_view value);
 
+/// Whether the settings build this back end. Empty where they do not say.
+std::optional<bool> buildsBackend(const Strings &settings, std::string_view backend);
+
 } // namespace culprit

@@ -35,6 +35,11 @@ CommitRange::CommitRange(const Repository &repository, const std::string &good,
   }
 }
 
+std::optional<size_t> CommitRange::positionOf(const std::string &commit) const {
+  const auto found = std::ranges::find(commits, commit, &GitCommit::id);
+  return found != commits.end() ? std::optional<size_t>(found - commits.begin()) : std::nullopt;
+}
+
 bool CommitRange::touches(size_t position, std::string_view path) const {
   return std::ranges::any_of(changes(position), [&](const FileChange &change) {
     return !path.empty() && isUnder(change.path, path);

@@ -17,6 +17,7 @@ public:
   const GitCommit &bad() const { return commits.back(); }
   /// What the commit changed against its first parent.
   const std::vector<FileChange> &changes(size_t position) const { return changed.at(position); }
+  std::optional<size_t> positionOf(const std::string &commit) const;
   bool touches(size_t position, std::string_view path) const;
 
   /// The name of the bad end's file `path` at each position, through renames; "" where absent.

@@ -31,6 +31,17 @@ std::string shorten(std::string_view text, size_t limit) {
   return std::string(text.substr(0, end)) + "...";
 }
 
+std::string wrap(std::string_view text, size_t width, size_t indent) {
+  Strings lines;
+  for (const std::string &word : split(text, " ")) {
+    if (lines.empty() || lines.back().size() + 1 + word.size() > width)
+      lines.push_back(std::string(indent, ' ') + word);
+    else
+      lines.back() += " " + word;
+  }
+  return join(lines, "\n") + "\n";
+}
+
 std::string shellJoin(const Strings &arguments) {
   Strings quoted;
   for (const std::string &argument : arguments) {
@@ -55,6 +66,13 @@ std::string formatDuration(double seconds) {
   if (whole < 3600)
     return fmt::format("{}m{:02}s", whole / 60, whole % 60);
   return fmt::format("{}h{:02}m", whole / 3600, whole / 60 % 60);
+}
+
+std::string formatTime(std::int64_t secondsSince1970) {
+  std::tm time = {};
+  gmtime_r(&secondsSince1970, &time);
+  return fmt::format("{}-{:02}-{:02} {:02}:{:02} UTC", 1900 + time.tm_year, 1 + time.tm_mon,
+                     time.tm_mday, time.tm_hour, time.tm_min);
 }
 
 std::string formatSize(std::uintmax_t bytes) {

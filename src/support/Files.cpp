@@ -1,6 +1,8 @@
 #include "support/Files.h"
 
 #include "culprit/support/Error.h"
+#include "support/Interrupt.h"
+#include "support/Progress.h"
 
 #include <fmt/core.h>
 
@@ -116,6 +118,14 @@ FileLock::FileLock(const fs::path &path) : descriptor(openForWriting(path, 0)) {
 FileLock::~FileLock() { close(descriptor); }
 
 bool FileLock::tryAcquire() const { return flock(descriptor, LOCK_EX | LOCK_NB) == 0; }
+
+void FileLock::acquire(const fs::path &what) const {
+  if (tryAcquire())
+    return;
+  announce(fmt::format("waiting for another culprit, which is using {}", what.string()));
+  while (!tryAcquire())
+    sleepInterruptibly(0.2);
+}
 
 TemporaryDirectory::TemporaryDirectory() {
   std::string name = (fs::temp_directory_path() / "culprit-XXXXXX").string();

@@ -33,6 +33,8 @@ public:
 
   /// False where another process holds it.
   bool tryAcquire() const;
+  /// Tells the user if that means waiting for `what`.
+  void acquire(const fs::path &what) const;
 
 private:
   int descriptor;

@@ -183,7 +183,7 @@ HttpResponse fetch(const HttpRequest &original) {
   HttpRequest request = original;
   for (int redirects = 0; redirects <= mostRedirects; ++redirects) {
     Transfer transfer = performWithRetries(request);
-    if (transfer.redirect.empty() || request.method != "GET")
+    if (transfer.redirect.empty() || request.method != "GET" || !request.followRedirects)
       return std::move(transfer.response);
     if (request.url.starts_with("https:") && !transfer.redirect.starts_with("https:"))
       throw Error(fmt::format("{} redirects to a connection without TLS; give that URL yourself if "

@@ -14,6 +14,7 @@ struct HttpRequest {
   std::string body;
   /// A header that goes to this URL's origin only, and never after a redirect to another.
   std::string credentials;
+  bool followRedirects = true;
 };
 
 struct HttpResponse {

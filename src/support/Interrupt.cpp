@@ -10,6 +10,7 @@ namespace culprit {
 namespace {
 
 std::atomic<bool> signalled = false;
+std::atomic<int> shields = 0;
 std::atomic<Clock::time_point> stopAt = Clock::time_point::max();
 
 } // namespace
@@ -35,7 +36,11 @@ void setDeadline(std::optional<Clock::time_point> deadline) {
 
 bool wasSignalled() { return signalled; }
 
-bool shouldStop() { return signalled || Clock::now() >= stopAt.load(); }
+bool shouldStop() { return shields == 0 && (signalled || Clock::now() >= stopAt.load()); }
+
+InterruptShield::InterruptShield() { ++shields; }
+
+InterruptShield::~InterruptShield() { --shields; }
 
 void checkInterrupt() {
   if (shouldStop())

@@ -19,4 +19,13 @@ bool shouldStop();
 void checkInterrupt();
 void sleepInterruptibly(double seconds);
 
+/// Lets the tidying up after an interruption run without being interrupted itself.
+class InterruptShield {
+public:
+  InterruptShield();
+  ~InterruptShield();
+  InterruptShield(const InterruptShield &) = delete;
+  InterruptShield &operator=(const InterruptShield &) = delete;
+};
+
 } // namespace culprit

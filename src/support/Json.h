@@ -45,4 +45,30 @@ template <typename Value> void setKnown(Json &object, const char *name, const Va
     object[name] = value;
 }
 
+/// With a function that visits a struct's fields by name, these two write it and read it.
+inline auto fieldWriter(Json &object) {
+  return [&object](const char *name, const auto &field) { setKnown(object, name, field); };
+}
+
+inline auto fieldReader(const Json &object) {
+  return [&object](const char *name, auto &field) { field = object.value(name, field); };
+}
+
+template <typename Item, typename Convert>
+Json listOf(const std::vector<Item> &items, Convert convert) {
+  Json list = Json::array();
+  for (const Item &item : items)
+    list.push_back(convert(item));
+  return list;
+}
+
+/// Sets the member unless there are no items.
+template <typename Item, typename Convert>
+void setList(Json &object, const char *name, const std::vector<Item> &items, Convert convert) {
+  if (!items.empty())
+    object[name] = listOf(items, convert);
+}
+
+inline double rounded(double value) { return std::round(value * 1e6) / 1e6; }
+
 } // namespace culprit

@@ -21,11 +21,6 @@ bool isTerminal(int descriptor) {
   return isatty(descriptor) != 0 && environmentValue("TERM") != "dumb";
 }
 
-size_t terminalWidth() {
-  winsize size = {};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
 void replaceStatus(const std::string &text) {
   std::fputs(((statusShown ? "\r\x1b[K" : "") + text).c_str(), stderr);
   statusShown = !text.empty() && !text.ends_with('\n');
@@ -33,6 +28,11 @@ void replaceStatus(const std::string &text) {
 }
 
 } // namespace
+
+size_t terminalWidth(int descriptor) {
+  winsize size = {};
+  return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
 
 bool wantsColour(int descriptor) {
   return isTerminal(descriptor) && environmentValue("NO_COLOR").empty();
@@ -46,7 +46,7 @@ void announce(std::string_view line) {
 void showStatus(std::string_view line) {
   const std::scoped_lock guard(lock);
   if (isTerminal(STDERR_FILENO))
-    replaceStatus(shorten(printable(line), terminalWidth() - 1));
+    replaceStatus(shorten(printable(line), terminalWidth(STDERR_FILENO) - 1));
   else if (secondsSince(lastPrinted) > secondsBetweenPlainLines)
     replaceStatus(printable(line) + "\n");
 }

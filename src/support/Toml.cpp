@@ -73,6 +73,18 @@ Strings TomlTable::texts(const char *key) {
   return values;
 }
 
+Strings TomlTable::words(const char *key) {
+  addOnce(asked, key);
+  const toml::node *value = node.table.get(key);
+  if (value == nullptr)
+    return {};
+  if (value->is_boolean())
+    return {flag(key) ? "true" : "false"};
+  if (value->is_number())
+    return {fmt::format("{}", number(key).value_or(0))};
+  return value->is_array() ? texts(key) : Strings{text(key)};
+}
+
 bool TomlTable::flag(const char *key, bool otherwise) {
   const toml::node *value = node.get(key, asked, &toml::node::is_boolean, "true or false");
   return value != nullptr ? value->value_or(otherwise) : otherwise;

@@ -22,6 +22,8 @@ public:
   std::string text(const char *key);
   std::string requiredText(const char *key);
   Strings texts(const char *key);
+  /// A string, number or boolean, or a list of strings, as a command line would spell it.
+  Strings words(const char *key);
   bool flag(const char *key, bool otherwise = false);
   std::optional<double> number(const char *key);
   Regex pattern(const char *key, bool whole = false);

@@ -1,4 +1,4 @@
-"""A real Buildbot master and worker on loopback."""
+"""A real Buildbot master and its workers on loopback."""
 import json
 import os
 import shutil
@@ -8,6 +8,8 @@ import time
 import urllib.parse
 import urllib.request
 from pathlib import Path
+
+from harness import PROJECT
 
 # Debian has no web pages for Buildbot, and a master without any refuses to serve its API.
 EMPTY_PAGES = """
@@ -25,7 +27,9 @@ def free_port():
 
 
 class Master:
-    def __init__(self, story, llvm_changes):
+    """`settings` go to master.cfg."""
+
+    def __init__(self, story, builders, workers=1, **settings):
         self.story = story
         self.processes = []
         self.open = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
@@ -35,23 +39,27 @@ class Master:
         (plugin / "METADATA").write_text("Metadata-Version: 2.1\nName: emptypages\nVersion: 1\n")
         (plugin / "entry_points.txt").write_text("[buildbot.www]\nbase = emptypages:base\n")
         (folder / "emptypages.py").write_text(EMPTY_PAGES)
-        web, workers = free_port(), free_port()
+        web, port = free_port(), free_port()
+        names = [f"worker-{number}" for number in range(workers)]
         self.url = f"http://127.0.0.1:{web}/"
         self.environment = {
             "PATH": "/usr/bin:/bin", "HOME": str(folder), "LANG": "C.UTF-8",
             "PYTHONPATH": str(folder), "CCACHE_DIR": os.environ["CCACHE_DIR"],
             "CCACHE_BASEDIR": str(folder), "CCACHE_NOHASHDIR": "1",
-            "WEB_PORT": str(web), "WORKER_PORT": str(workers),
-            "REPOSITORY": str(story.history.root), "LLVM_CHANGES": "yes" if llvm_changes else "no"}
+            "SETTINGS": json.dumps({"web": web, "port": port, "workers": names,
+                                    "repository": str(story.history.root), "builders": builders,
+                                    **settings})}
         story.addCleanup(self.stop)
         self.create("buildbot", "create-master", folder / "master")
-        self.create("buildbot-worker", "create-worker", folder / "worker",
-                    f"127.0.0.1:{workers}", "worker", "password")
         shutil.copy(Path(__file__).parent / "master.cfg", folder / "master")
+        shutil.copy(PROJECT / "scripts/buildbot/culprit_builder.py", folder / "master")
         self.start("buildbot", folder / "master")
-        self.wait_for(lambda: self.get("builders")["builders"][1])
-        self.start("buildbot-worker", folder / "worker")
-        self.wait_for(lambda: self.get("workers")["workers"][0]["connected_to"])
+        for name in names:
+            self.create("buildbot-worker", "create-worker", folder / name, f"127.0.0.1:{port}",
+                        name, "password")
+        self.wait_for(lambda: self.get("workers")["workers"][workers - 1])
+        self.workers = [self.start("buildbot-worker", folder / name) for name in names]
+        self.wait_for(lambda: all(one["connected_to"] for one in self.get("workers")["workers"]))
 
     def create(self, program, command, *arguments):
         subprocess.run([f"/usr/bin/{program}", command, "--quiet", *arguments],
@@ -61,6 +69,7 @@ class Master:
         self.processes.append(subprocess.Popen(
             [f"/usr/bin/{program}", "start", "--nodaemon", folder], env=self.environment,
             stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+        return self.processes[-1]
 
     def stop(self):
         while self.processes:
@@ -87,7 +96,8 @@ class Master:
         for commit in commits:
             change = {"revision": commit, "branch": "main", "project": builder, "author": "a",
                       "comments": "A change", "repository": str(self.story.history.root)}
-            self.open(f"{self.url}change_hook/base", urllib.parse.urlencode(change).encode()).close()
+            form = urllib.parse.urlencode(change).encode()
+            self.open(f"{self.url}change_hook/base", form).close()
 
     def build(self, builder, number, finished=True):
         """Waits for the build, and returns its page."""

@@ -15,11 +15,15 @@ class Reply:
 
 
 class StandIn:
-    """`routes` maps a path, with or without its query, to a reply or to a list of them in turn."""
+    """`routes` maps a path, with or without its query, to a reply or to a list of them in turn.
+
+    The path of a write starts with its method. A route may also be a function of the whole path.
+    """
 
     def __init__(self, story, tls=None):
         self.routes = {}
         self.requests = []
+        self.writes = []
         stand_in = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -27,10 +31,19 @@ class StandIn:
                 stand_in.requests.append((self.path, self.headers))
                 stand_in.send(self, stand_in.reply_for(self.path))
 
+            def do_POST(self):
+                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                stand_in.writes.append((self.command, self.path, body))
+                stand_in.send(self, stand_in.reply_for(f"{self.command} {self.path}"))
+
+            do_PATCH = do_POST
+
             def log_message(self, *_):
                 pass
 
         server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        # A client that is killed, or refuses the certificate, is part of some tests.
+        server.handle_error = lambda *_: None
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
         self.url = f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}"
@@ -40,6 +53,8 @@ class StandIn:
 
     def reply_for(self, path):
         reply = self.routes.get(path, self.routes.get(path.split("?")[0]))
+        if callable(reply):
+            reply = reply(path)
         if isinstance(reply, list):
             reply = reply.pop(0) if len(reply) > 1 else reply[0]
         return reply or Reply({"message": "Not Found"}, 404)

@@ -3,10 +3,12 @@ from ci.master import Master
 from example.stories import break_splitting
 from harness import Story
 
+BUILDERS = {"amdgpu": {"targets": "X86;AMDGPU"}, "arm-only": {"targets": "ARM"}}
+
 
 class RealMaster(Story):
     def green_then_red(self, llvm_changes):
-        master = Master(self, llvm_changes)
+        master = Master(self, BUILDERS, llvm_changes=llvm_changes)
         repository = ("--repo", self.history.root)
         hold = self.folder / "hold"
         hold.touch()
@@ -27,7 +29,7 @@ class RealMaster(Story):
         self.assert_found(report["failures"][0]["verdict"], guilty)
         self.assertEqual({name: report["origin"][name] for name in
                           ("builder", "worker", "step", "url", "good", "bad")},
-                         {"builder": "amdgpu", "worker": "worker", "step": "ninja check 1",
+                         {"builder": "amdgpu", "worker": "worker-0", "step": "ninja check 1",
                           "url": red, "good": self.good, "bad": announced[-1]})
 
         # The builder stays red, and only here do the two meanings of "changes" differ.

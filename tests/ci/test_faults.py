@@ -1,12 +1,10 @@
 """A Buildbot stand-in that misbehaves, or that has a past which takes long to make for real."""
 import ssl
 import subprocess
-from pathlib import Path
 
 from ci.standin import Reply, StandIn
-from harness import Story
+from harness import CASES, Story
 
-CASES = Path(__file__).parent.parent / "log" / "cases"
 API = "/base/path/api/v2/"
 
 

@@ -2,13 +2,11 @@
 import io
 import time
 import zipfile
-from pathlib import Path
 
 from ci.standin import Reply, StandIn
 from example.stories import break_splitting
-from harness import CORE, Story
+from harness import CASES, CORE, Story
 
-CASES = Path(__file__).parent.parent / "log" / "cases"
 TOKEN = "token-for-the-stand-in"
 RUN, JOB = 24326000001, 71020000002
 

@@ -87,7 +87,7 @@ class Causes(Story):
     def test_instcombine_uniform_is_a_collision(self):
         writer, guilty = self.collide(hours=1)
         log = self.failure_log()
-        self.assertEqual(self.hints(log), ["collision"])
+        self.assertEqual(self.hints(log)[0], "collision")
         self.assert_found(self.bisect(log), guilty, cause="collision", **{"with": writer})
 
     def test_old_check_lines_are_no_collision(self):

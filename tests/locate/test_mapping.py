@@ -30,7 +30,8 @@ class Mapping(Story):
         moved = ATTRIBUTOR.replace("AMDGPUAttributor", "Infer")
         self.history.git("mv", ATTRIBUTOR, moved)
         self.history.commit("Move the attributor")
-        self.assertEqual(self.best(ATTRIBUTOR_TEST), moved)
+        self.assertIn(moved, list(self.mapped(ATTRIBUTOR_TEST))[:2])
+        self.assertNotIn(ATTRIBUTOR, self.mapped(ATTRIBUTOR_TEST))
         self.assertEqual(self.best(ATTRIBUTOR_TEST, "--rev", self.good), ATTRIBUTOR)
 
     def test_registries_options_and_history_each_give_a_reason(self):

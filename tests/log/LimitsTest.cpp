@@ -51,15 +51,15 @@ TEST_CASE("deep nesting is refused") {
 }
 
 TEST_CASE("a very long line is cut, and what follows it is read") {
-  const ParsedLog log =
-      parse(std::string(3 * limits::lineLength, 'x') + "\n" + caseText("build-gcc-werror-ninja"));
+  const ParsedLog log = parse(
+      join({std::string(3 * limits::lineLength, 'x'), caseText("build-gcc-werror-ninja")}, "\n"));
   CHECK(log.failures.size() == 1);
   CHECK(mentions(log, "Lines longer than"));
 }
 
 TEST_CASE("the error at the end of a huge output is found") {
   const std::string chatter =
-      replaceAll(std::string(12'000, '\n'), "\n", std::string(1000, 'x') + "\n");
+      replaceAll(std::string(12'000, '\n'), "\n", join({std::string(1000, 'x'), ""}, "\n"));
   const ParsedLog log = parse(replaceAll(caseText("crash-darwin-assertion"), "Assertion failed",
                                          chatter + "Assertion failed"));
   REQUIRE(log.failures.size() == 1);

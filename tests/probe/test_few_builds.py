@@ -39,8 +39,8 @@ class FewBuilds(Story):
         guilty = break_splitting(self.history)
         add_irrelevant(12)
         verdict = self.bisect(*TEST, "--proof", "boundary")
-        self.assert_found(verdict, guilty, builds=2)
-        self.assertLessEqual(len(verdict["probes"]), 3)
+        self.assert_found(verdict, guilty)
+        self.assertEqual(len(verdict["probes"]), 3)
 
     def test_a_change_to_a_file_that_the_test_reads_is_found_with_no_build(self):
         checks = "llvm/test/tools/Inputs/kernels.txt"

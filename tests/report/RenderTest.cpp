@@ -1,5 +1,5 @@
-#include "culprit/report/Render.h"
 #include "Testing.h"
+#include "report/Document.h"
 #include "support/Json.h"
 
 using namespace culprit;
@@ -36,4 +36,26 @@ TEST_CASE("JSON is valid whatever the log holds, and leaves out what is unknown"
   CHECK(json["failures"][0]["test"] == "\uFFFD\"");
   CHECK_FALSE(json["failures"][0].contains("line"));
   CHECK_FALSE(json["origin"].contains("pull_request"));
+}
+
+TEST_CASE("a comment keeps within its limit, with its code fences closed") {
+  const Finding finding = {.failure = {.test = "LLVM :: a.ll"},
+                           .verdict =
+                               Verdict{.diagnosis = Diagnosis{.diff = std::string(900, 'x')}}};
+  const Document document = describeForPullRequest(std::vector(200, finding));
+  for (const size_t limit : {500, 5000, 65000}) {
+    const std::string text = toMarkdown(document, limit);
+    CHECK(text.size() <= limit);
+    CHECK(contains(text, "left out"));
+    CHECK(std::ranges::count(text, '`') % 2 == 0);
+  }
+}
+
+TEST_CASE("only a plain web address becomes a link") {
+  for (const char *url : {"javascript:alert(1)", "https://a/\"onclick=\"x", "https://a/)[b](c"}) {
+    const Report report = {{.url = url}};
+    CHECK_FALSE(contains(render(report, ReportFormat::Html), "<a "));
+    CHECK_FALSE(contains(render(report, ReportFormat::Markdown), "[`"));
+  }
+  CHECK(contains(render(Report{{.url = "https://a/#/b"}}, ReportFormat::Html), "<a href="));
 }

@@ -27,8 +27,6 @@ enum class FailureKind : std::uint8_t {
 
 /// The kind's name in JSON.
 std::string_view nameOf(FailureKind kind);
-/// Unknown for a name that is none.
-FailureKind failureKindNamed(std::string_view name);
 
 struct Frame {
   std::string function;

@@ -2,6 +2,7 @@
 
 #include "culprit/model/Failure.h"
 #include "culprit/model/Origin.h"
+#include "culprit/model/Problem.h"
 #include "culprit/model/Verdict.h"
 
 namespace culprit {
@@ -40,6 +41,20 @@ struct Finding {
   /// What a bisection would do, for a dry run.
   std::vector<std::string> plan;
   std::optional<Verdict> verdict;
+  /// What the history knows of it.
+  std::optional<Problem> problem;
+};
+
+/// What only a nightly run has to report.
+struct Sweep {
+  /// In seconds since 1970.
+  std::int64_t time = 0;
+  int buildsRead = 0;
+  std::vector<BuilderRow> builders;
+  /// The problems that have gone since the last run.
+  std::vector<Finding> fixed;
+  /// The builders, logs and bisections that could not be finished, each with the reason.
+  std::vector<std::string> leftOut;
 };
 
 struct Report {
@@ -47,6 +62,9 @@ struct Report {
   std::vector<Finding> findings;
   /// What was cut, left out or assumed.
   std::vector<std::string> notices;
+  std::optional<Sweep> sweep;
+  /// The findings come from the history, so each is a problem of its own.
+  bool ofProblems = false;
 
   /// Indices of `findings`, grouped by shared cause.
   std::vector<std::vector<size_t>> groups() const;

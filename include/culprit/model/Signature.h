@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace culprit {
 
@@ -25,8 +26,8 @@ public:
   /// The two are one problem, even in different tests. Timeouts, bare exit codes and CHECK lines
   /// say too little for that, and match only within one test.
   bool sharesCauseWith(const Signature &other) const;
-  /// Whether this part is specific enough to tie different tests together.
-  static bool tellsCause(std::string_view part);
+  /// For an index: two signatures can share a cause only if they have one of these in common.
+  std::vector<std::string> lookupKeys() const;
 
   /// "part=value | part=value".
   std::string str() const;

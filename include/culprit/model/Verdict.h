@@ -75,7 +75,12 @@ struct ProbeRecord {
   double testSeconds = 0;
   /// It was read from the journal of an earlier run.
   bool remembered = false;
+  /// A file, or the page of a remote build.
   std::string log;
+  /// Where `commit` stands in the range, or the reverted commits do. The good end is 0.
+  std::vector<size_t> positions;
+  /// Of a remote search, counting from 1.
+  int round = 0;
 };
 
 /// A cause that an experiment or a checked fact has settled.
@@ -108,6 +113,9 @@ struct Verdict {
   std::vector<std::string> notes;
   /// The command that repeats the run.
   std::string repeat;
+  /// How many commits were searched, and where `commits` stand among them, counting from 1.
+  size_t rangeSize = 0;
+  std::vector<size_t> positions;
 };
 
 } // namespace culprit

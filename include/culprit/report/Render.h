@@ -4,7 +4,7 @@
 
 namespace culprit {
 
-enum class ReportFormat : std::uint8_t { Text, ColouredText, Markdown, Json };
+enum class ReportFormat : std::uint8_t { Text, ColouredText, Markdown, Json, Html };
 
 /// Text from logs and commits is escaped for the format.
 std::string render(const Report &report, ReportFormat format);

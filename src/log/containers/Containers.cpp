@@ -11,8 +11,8 @@
 namespace culprit {
 namespace {
 
-constexpr std::array containers = {&archiveContainer, &utf16Container, &mailContainer,
-                                   &junitContainer, &litJsonContainer};
+constexpr std::array containers = {&archiveContainer, &utf16Container,   &mailContainer,
+                                   &junitContainer,   &litJsonContainer, &ownReportContainer};
 
 } // namespace
 

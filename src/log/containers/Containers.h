@@ -17,6 +17,7 @@ extern const Container utf16Container;
 extern const Container mailContainer;
 extern const Container junitContainer;
 extern const Container litJsonContainer;
+extern const Container ownReportContainer;
 
 /// Reads `source` as whichever container it is, or else as text.
 void readAnyContainer(const ByteSource &source, Collector &collector, int depth);

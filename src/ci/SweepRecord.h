@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/SweptBuild.h"
+
+#include <set>
+
+namespace culprit {
+
+/// Where a sweep learns what is known already, and puts what it reads. Several threads may call it.
+class SweepRecord {
+public:
+  virtual ~SweepRecord() = default;
+
+  virtual std::vector<SweptBuilder> buildersOf(const std::string &source) = 0;
+  /// The keys of the builder's last `most` recorded builds.
+  virtual std::set<std::string> keysOf(const SweptBuilder &builder, int most) = 0;
+  virtual void save(const SweptBuilder &builder) = 0;
+  virtual void record(const SweptBuilder &builder, const SweptBuild &build) = 0;
+  virtual void leaveOut(const std::string &what, const std::string &why) = 0;
+};
+
+/// Infrastructure where nothing else failed.
+inline BuildColour colourOf(const std::vector<Failure> &failures) {
+  if (failures.empty())
+    return BuildColour::Green;
+  return std::ranges::all_of(failures, [](auto &one) { return one.kind == FailureKind::Infra; })
+             ? BuildColour::Infrastructure
+             : BuildColour::Red;
+}
+
+} // namespace culprit

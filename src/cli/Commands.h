@@ -1,0 +1,52 @@
+#pragma once
+
+#include "cli/Options.h"
+
+#include <variant>
+
+namespace culprit {
+
+/// One option or positional argument. The parser, --help, --config, the man page and the shell
+/// completions are all made from these.
+struct OptionSpec {
+  /// "--name", or a positional argument's "NAME".
+  std::string name;
+  /// "DIR", "FILE" and "PATH" are completed as such. Empty for a flag or a positional argument.
+  std::string value;
+  std::variant<bool *, int *, double *, std::string *, Strings *> target;
+  std::string help;
+  /// Of a number.
+  double least = 1;
+  double most = 1e7;
+  std::string shortName;
+  std::string variable;
+  bool required = false;
+
+  bool isPositional() const { return !name.starts_with('-'); }
+  bool repeats() const { return std::holds_alternative<Strings *>(target); }
+  bool takesPath() const { return value == "DIR" || value == "FILE" || value.starts_with("PATH"); }
+  /// The words of a `value` such as "text|json".
+  Strings choices() const;
+};
+
+struct CommandSpec {
+  std::string name;
+  std::string purpose;
+  std::vector<OptionSpec> options;
+  Strings examples;
+  /// Such as what its exit statuses mean.
+  std::string remarks;
+  int (*run)(const Context &);
+  /// It starts children that must be ended, and work that must be recorded, on Ctrl-C.
+  bool stopsInOrder = false;
+};
+
+constexpr auto programPurpose =
+    "Finds the commit behind a failing LLVM build, and says why it failed.";
+
+std::string_view programVersion();
+
+/// Their options point into `options`.
+std::vector<CommandSpec> commandsFor(Options &options);
+
+} // namespace culprit

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "culprit/model/Verdict.h"
+#include "model/SweptBuild.h"
+#include "support/Database.h"
+
+#include <optional>
+#include <set>
+
+namespace culprit {
+
+/// A row's number. Builds are numbered in the order in which they were recorded.
+using Id = std::int64_t;
+
+struct StoredBuild {
+  Id id = 0;
+  BuildSummary summary;
+  BuildReach reach;
+};
+
+struct StoredProblem {
+  Failure failure;
+  /// As the last sweep left it. It has no bots before any has.
+  Problem standing;
+  std::optional<Verdict> verdict;
+  /// The last build that was known when the verdict was reached.
+  Id judgedThrough = 0;
+};
+
+struct StoredComment {
+  std::string digest;
+  std::string url;
+};
+
+/// What earlier sweeps saw and proved. Each change is one transaction, so a kill loses none.
+class History {
+public:
+  explicit History(const fs::path &file);
+
+  std::map<Id, SweptBuilder> builders();
+  /// Adds or updates it.
+  Id save(const SweptBuilder &builder);
+
+  /// Does nothing for a build that is recorded already.
+  void record(Id builder, const SweptBuild &build);
+  /// The keys of the builder's last builds.
+  std::set<std::string> keysOf(Id builder, int most);
+  /// The builder's last builds, oldest first.
+  std::vector<StoredBuild> buildsOf(Id builder, int most);
+
+  /// The last build that a finished run has reported on.
+  Id reportedThrough();
+  void markReported();
+
+  /// Those that were open at the last report, or have been seen since.
+  std::vector<Id> liveProblems();
+  StoredProblem problem(Id id);
+  /// The problem whose cause a failure shares, or 0.
+  Id problemOf(const Signature &signature);
+  /// The problems of tests whose file name is that of `name`, newest first, each with the test's
+  /// full name.
+  std::vector<std::pair<Id, std::string>> problemsOfTests(std::string_view name);
+  /// By builder, the builds that showed the problem.
+  std::map<Id, std::set<Id>> sightingsOf(Id problem);
+  /// Whether one of the problem's tests failed in the build, in whichever way.
+  bool sameTestFails(Id problem, Id builder, Id build);
+  void listTests(Problem &problem, int most);
+  void saveStandings(const std::vector<Problem> &problems);
+  void saveVerdict(Id problem, const std::optional<Verdict> &verdict);
+
+  StoredComment comment(const std::string &repository, int pullRequest);
+  void saveComment(const std::string &repository, int pullRequest, const StoredComment &comment);
+
+private:
+  Id problemFor(const Failure &failure, Id build);
+
+  Database database;
+};
+
+} // namespace culprit

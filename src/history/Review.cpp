@@ -1,0 +1,218 @@
+#include "history/Review.h"
+
+#include "support/Json.h"
+
+namespace culprit {
+namespace {
+
+/// Of one builder. A problem that is older keeps the start that an earlier run found.
+constexpr int buildsReviewed = 500;
+constexpr int testsListed = 10;
+
+ProblemState stateOf(const Failure &failure, const std::vector<Episode> &episodes) {
+  const bool open = std::ranges::any_of(episodes, [](auto &one) { return one.hit.open; });
+  if (failure.kind == FailureKind::Infra)
+    return open ? ProblemState::Infrastructure : ProblemState::Fixed;
+  // One bot's flakiness does not excuse a failure that another has in build after build.
+  const bool steady = std::ranges::any_of(episodes, [](const Episode &one) {
+    return one.hit.open && !one.flaky && one.hit.builds >= 3;
+  });
+  if (!steady && std::ranges::any_of(episodes, &Episode::flaky))
+    return ProblemState::Flaky;
+  return open ? ProblemState::Ongoing : ProblemState::Fixed;
+}
+
+/// The first recorded build of those that make the problem what it is now.
+Id firstEvidence(const std::vector<Episode> &episodes, bool open) {
+  Id first = INT64_MAX;
+  for (const Episode &episode : episodes)
+    if (episode.hit.open || !open)
+      first = std::min(first, episode.firstRecorded);
+  return first;
+}
+
+void summarise(const std::vector<Episode> &episodes, const Precedes &precedes, Problem &problem) {
+  std::vector<std::pair<std::string, std::string>> starts;
+  std::vector<std::pair<std::string, std::string>> ends;
+  const bool fixed = problem.state == ProblemState::Fixed;
+  double failing = 0;
+  double witnesses = 0;
+  for (const Episode &episode : episodes) {
+    const BotHit &hit = problem.bots.emplace_back(episode.hit);
+    if (problem.firstSeen == 0 || episode.firstSeen < problem.firstSeen)
+      problem.firstSeen = episode.firstSeen;
+    problem.lastSeen = std::max(problem.lastSeen, episode.lastSeen);
+    failing += episode.failing;
+    witnesses += episode.witnesses;
+    if (!hit.premerge && (hit.open || fixed))
+      starts.emplace_back(hit.good, hit.bad);
+    if (!hit.premerge && fixed)
+      ends.emplace_back(hit.lastBad, hit.fixed);
+  }
+  std::ranges::stable_partition(problem.bots, &BotHit::open);
+  if (problem.state == ProblemState::Flaky) {
+    problem.failureRate = rounded(failing / witnesses);
+  } else if (problem.state != ProblemState::Infrastructure) {
+    std::tie(problem.good, problem.bad) = intersect(starts, precedes);
+    std::tie(problem.lastBad, problem.fixed) = intersect(ends, precedes);
+  }
+}
+
+} // namespace
+
+void sortByImpact(std::vector<Finding> &findings) {
+  std::ranges::stable_sort(findings, {}, [](const Finding &finding) {
+    const Problem &problem = finding.problem.value();
+    return std::tuple(problem.state, -static_cast<int>(problem.openBots()), -problem.testCount, finding.failure.title());
+  });
+}
+
+Review::Review(History &history, Precedes precedes)
+    : history(history), precedes(std::move(precedes)), reportedThrough(history.reportedThrough()),
+      builders(history.builders()) {}
+
+const std::vector<StoredBuild> &Review::buildsOf(Id builder) {
+  if (!builds.contains(builder))
+    builds[builder] = history.buildsOf(builder, buildsReviewed);
+  return builds[builder];
+}
+
+std::vector<Witness> Review::witnessesOf(const StoredProblem &problem, Id builder,
+                                         const std::set<Id> &sightings) {
+  const std::vector<StoredBuild> &all = buildsOf(builder);
+  std::string step;
+  for (const StoredBuild &build : all)
+    if (sightings.contains(build.id))
+      step = build.reach.failedStep;
+  std::vector<Witness> witnesses;
+  for (const StoredBuild &build : all) {
+    const BuildColour colour = build.summary.colour;
+    const auto wouldShow = [&] {
+      if (problem.failure.kind == FailureKind::Infra)
+        return colour != BuildColour::Infrastructure;
+      return colour == BuildColour::Green ||
+             build.reach.wouldShow(
+                 step, build.reach.testsRan &&
+                           history.sameTestFails(problem.standing.id, builder, build.id));
+    };
+    if (const bool shows = sightings.contains(build.id); shows || wouldShow())
+      witnesses.push_back({&build, shows});
+  }
+  return witnesses;
+}
+
+std::vector<Episode> Review::episodesOf(const StoredProblem &problem) {
+  std::vector<Episode> episodes;
+  for (const auto &[id, sightings] : history.sightingsOf(problem.standing.id)) {
+    const SweptBuilder &builder = builders.at(id);
+    auto episode = episodeOf(witnessesOf(problem, id, sightings), precedes);
+    if (!episode)
+      continue;
+    BotHit &hit = episode->hit;
+    hit.builder = builder.name;
+    hit.premerge = builder.premerge;
+    hit.open &= !builder.retired;
+    episode->flaky &= !builder.retired;
+    const auto before = std::ranges::find(problem.standing.bots, hit.builder, &BotHit::builder);
+    if (hit.good.empty() && before != problem.standing.bots.end() && !before->good.empty())
+      std::tie(hit.url, hit.good, hit.bad) = std::tie(before->url, before->good, before->bad);
+    if (hit.open)
+      red[problem.standing.id].push_back(&builder);
+    episodes.push_back(*episode);
+  }
+  return episodes;
+}
+
+Finding Review::review(Id id) {
+  StoredProblem stored = history.problem(id);
+  const std::vector<Episode> episodes = episodesOf(stored);
+  Problem problem = {
+      .id = id, .state = stateOf(stored.failure, episodes), .firstSeen = stored.standing.firstSeen};
+  summarise(episodes, precedes, problem);
+  history.listTests(problem, testsListed);
+
+  const Id evidence = firstEvidence(episodes, problem.openBots() > 0);
+  const bool recurs = std::ranges::any_of(episodes, &Episode::recurs);
+  const bool flaky = problem.state == ProblemState::Flaky;
+  // A slow bot that only now reaches a known fault does not make it new again.
+  const bool neverReported = std::ranges::all_of(history.sightingsOf(id), [&](auto &builder) {
+    return *builder.second.begin() > reportedThrough;
+  });
+  problem.isNew = neverReported || (!flaky && recurs && evidence > reportedThrough);
+  if (problem.isNew && problem.state == ProblemState::Ongoing)
+    problem.state = ProblemState::New;
+  // A failure that went away and came back may be another commit's fault.
+  if (stored.verdict && stored.verdict->status != Status::Flaky && recurs &&
+      evidence > stored.judgedThrough) {
+    stored.verdict.reset();
+    history.saveVerdict(id, std::nullopt);
+  }
+  Finding finding = {.failure = stored.failure, .verdict = stored.verdict, .problem = problem};
+  applyVerdict(finding);
+  return finding;
+}
+
+std::vector<Finding> Review::findings() {
+  std::vector<Finding> all;
+  for (const Id id : history.liveProblems())
+    all.push_back(review(id));
+  sortByImpact(all);
+  return all;
+}
+
+void Review::reloadBuilders() {
+  for (const auto &[id, builder] : history.builders())
+    builders[id] = builder;
+}
+
+std::vector<const SweptBuilder *> Review::redBuilders(const Problem &problem) const {
+  const auto found = red.find(problem.id);
+  return found != red.end() ? found->second : std::vector<const SweptBuilder *>();
+}
+
+std::vector<const SweptBuilder *> Review::greenBuilders(const Problem &problem) {
+  std::vector<const SweptBuilder *> green;
+  for (const auto &[id, builder] : builders) {
+    if (builder.retired || builder.premerge || buildsOf(id).empty() ||
+        std::ranges::count(problem.bots, builder.name, &BotHit::builder) > 0)
+      continue;
+    const BuildSummary &last = buildsOf(id).back().summary;
+    if (last.colour == BuildColour::Green &&
+        (last.revision == problem.bad || precedes(problem.bad, last.revision) ||
+         (last.finishedAt >= problem.lastSeen && !precedes(last.revision, problem.bad))))
+      green.push_back(&builder);
+  }
+  return green;
+}
+
+std::vector<BuilderRow> Review::grid() {
+  std::vector<BuilderRow> rows;
+  for (const auto &[id, builder] : builders) {
+    if (builder.retired || buildsOf(id).empty())
+      continue;
+    BuilderRow &row = rows.emplace_back(BuilderRow{builder.name});
+    for (const StoredBuild &build : buildsOf(id))
+      row.builds.push_back(build.summary);
+  }
+  std::ranges::sort(rows, {}, [](const BuilderRow &row) {
+    return std::pair(row.builds.back().colour == BuildColour::Green, std::string_view(row.name));
+  });
+  return rows;
+}
+
+void applyVerdict(Finding &finding) {
+  if (!finding.problem || !finding.verdict || finding.verdict->status != Status::Flaky ||
+      finding.problem->state > ProblemState::Ongoing)
+    return;
+  // A flake that has since broken for good is no longer explained by its verdict.
+  constexpr double chance = 0.005;
+  const double rate = finding.verdict->failureRate;
+  if (std::ranges::any_of(finding.problem->bots, [&](const BotHit &hit) {
+        return hit.open && hit.builds >= 4 && std::pow(rate, hit.builds) < chance;
+      }))
+    return;
+  finding.problem->state = ProblemState::Flaky;
+  finding.problem->failureRate = rate;
+}
+
+} // namespace culprit

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "culprit/model/Report.h"
+#include "history/Episode.h"
+
+namespace culprit {
+
+/// Works out where each problem stands, from the recorded builds alone. So the order in which they
+/// were recorded, and how often a run was killed, make no difference.
+class Review {
+public:
+  Review(History &history, Precedes precedes);
+
+  /// Every problem that is open, or was fixed since the last report, by impact.
+  std::vector<Finding> findings();
+
+  /// After their configurations have changed.
+  void reloadBuilders();
+
+  /// The builders on which the problem is open, and those that have built its commits without it.
+  std::vector<const SweptBuilder *> redBuilders(const Problem &problem) const;
+  std::vector<const SweptBuilder *> greenBuilders(const Problem &problem);
+
+  /// Each builder's last builds.
+  std::vector<BuilderRow> grid();
+
+private:
+  const std::vector<StoredBuild> &buildsOf(Id builder);
+  std::vector<Witness> witnessesOf(const StoredProblem &problem, Id builder,
+                                   const std::set<Id> &sightings);
+  std::vector<Episode> episodesOf(const StoredProblem &problem);
+  Finding review(Id id);
+
+  History &history;
+  Precedes precedes;
+  Id reportedThrough;
+  std::map<Id, SweptBuilder> builders;
+  std::map<Id, std::vector<StoredBuild>> builds;
+  /// By problem, the builders on which it is open.
+  std::map<Id, std::vector<const SweptBuilder *>> red;
+};
+
+/// Those that need action first, by how many bots and tests they hit.
+void sortByImpact(std::vector<Finding> &findings);
+
+/// Lets a bisection's "flaky" correct the state that the builds suggested.
+void applyVerdict(Finding &finding);
+
+} // namespace culprit

@@ -1,0 +1,79 @@
+#include "history/Schema.h"
+
+#include "culprit/support/Error.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace culprit {
+namespace {
+
+constexpr std::int64_t applicationId = 0x43554C50; // "CULP"
+
+/// Step N takes version N to N + 1. A released step never changes; add another.
+constexpr std::array migrations = {R"sql(
+CREATE TABLE builders (
+  id INTEGER PRIMARY KEY, source TEXT NOT NULL, name TEXT NOT NULL, tags TEXT NOT NULL,
+  premerge INTEGER NOT NULL, retired INTEGER NOT NULL, configuration TEXT NOT NULL,
+  configured_at INTEGER NOT NULL, UNIQUE (source, name));
+CREATE TABLE builds (
+  id INTEGER PRIMARY KEY AUTOINCREMENT, builder INTEGER NOT NULL REFERENCES builders,
+  key TEXT NOT NULL, number INTEGER NOT NULL, started_at INTEGER NOT NULL,
+  finished_at INTEGER NOT NULL, colour TEXT NOT NULL, revision TEXT NOT NULL, url TEXT NOT NULL,
+  failed_step TEXT NOT NULL, passed_steps TEXT NOT NULL, tests_ran INTEGER NOT NULL,
+  UNIQUE (builder, key));
+CREATE INDEX builds_in_order ON builds (builder, started_at, number);
+CREATE TABLE problems (
+  id INTEGER PRIMARY KEY, signature TEXT NOT NULL, failure TEXT NOT NULL,
+  last_build INTEGER NOT NULL, open INTEGER NOT NULL DEFAULT 1,
+  standing TEXT NOT NULL DEFAULT '', verdict TEXT NOT NULL DEFAULT '',
+  judged_through INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE problem_keys (
+  key TEXT NOT NULL, problem INTEGER NOT NULL REFERENCES problems,
+  PRIMARY KEY (key, problem)) WITHOUT ROWID;
+CREATE TABLE tests (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, base_name TEXT NOT NULL);
+CREATE INDEX tests_by_base_name ON tests (base_name);
+CREATE TABLE problem_tests (
+  problem INTEGER NOT NULL REFERENCES problems, test INTEGER NOT NULL REFERENCES tests,
+  PRIMARY KEY (problem, test)) WITHOUT ROWID;
+CREATE INDEX problems_by_test ON problem_tests (test, problem);
+CREATE TABLE failures (
+  problem INTEGER NOT NULL REFERENCES problems, builder INTEGER NOT NULL REFERENCES builders,
+  build INTEGER NOT NULL REFERENCES builds, test INTEGER NOT NULL REFERENCES tests,
+  PRIMARY KEY (problem, builder, build, test)) WITHOUT ROWID;
+CREATE TABLE runs (
+  id INTEGER PRIMARY KEY, finished_at INTEGER NOT NULL, last_build INTEGER NOT NULL);
+CREATE TABLE comments (
+  repository TEXT NOT NULL, pull_request INTEGER NOT NULL, digest TEXT NOT NULL, url TEXT NOT NULL,
+  PRIMARY KEY (repository, pull_request)) WITHOUT ROWID;
+)sql"};
+
+size_t versionOf(Database &database) {
+  if (database.number("PRAGMA application_id") != applicationId &&
+      database.number("SELECT count(*) FROM sqlite_master") > 0)
+    throw Error(fmt::format("{} is another program's database; name another file with --db",
+                            database.file.string()));
+  const auto version = static_cast<size_t>(database.number("PRAGMA user_version"));
+  if (version > migrations.size())
+    throw Error(fmt::format("{} has format version {}, and this culprit reads up to {}; upgrade it",
+                            database.file.string(), version, migrations.size()));
+  return version;
+}
+
+} // namespace
+
+void migrate(Database &database) {
+  if (versionOf(database) == migrations.size())
+    return;
+  // With a write-ahead log, readers do not wait for a sweep.
+  database.run("PRAGMA journal_mode = WAL");
+  database.transaction([&] {
+    for (size_t version = versionOf(database); version < migrations.size(); ++version)
+      database.runScript(migrations.at(version));
+    database.runScript(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
+                                   applicationId, migrations.size()));
+  });
+}
+
+} // namespace culprit

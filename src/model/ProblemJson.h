@@ -1,0 +1,15 @@
+#pragma once
+
+#include "culprit/model/Origin.h"
+#include "culprit/model/Problem.h"
+#include "support/Json.h"
+
+namespace culprit {
+
+// The forms that reports print and that the history holds.
+Json toJson(const Problem &problem);
+Problem problemFromJson(const Json &json);
+Json toJson(const BotConfiguration &configuration);
+BotConfiguration configurationFromJson(const Json &json);
+
+} // namespace culprit

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "culprit/model/Failure.h"
+#include "culprit/model/Origin.h"
+#include "culprit/model/Problem.h"
+#include "support/Text.h"
+
+namespace culprit {
+
+/// How far a red build got, and so which failures its log would have shown.
+struct BuildReach {
+  std::string failedStep;
+  Strings passedSteps;
+  /// The failed step ran its tests to the end, and the log is whole.
+  bool testsRan = false;
+
+  /// `step` is where another build had the failure. Another failure of the same test may hide it.
+  bool wouldShow(const std::string &step, bool sameTestFails) const {
+    return isIn(step, passedSteps) || (testsRan && step == failedStep && !sameTestFails);
+  }
+};
+
+struct SweptBuilder {
+  /// The master's URL, or the folder of logs.
+  std::string source;
+  std::string name;
+  Strings tags;
+  bool premerge = false;
+  /// Its master or folder no longer has it.
+  bool retired = false;
+  BotConfiguration configuration;
+  /// When its configuration was last looked for, or 0.
+  std::int64_t configuredAt = 0;
+};
+
+/// A finished build, reduced to what the history keeps.
+struct SweptBuild {
+  /// The same whenever this build is met, and for no other of its builder's.
+  std::string key;
+  BuildSummary summary;
+  std::int64_t startedAt = 0;
+  int number = 0;
+  BuildReach reach;
+  std::vector<Failure> failures;
+};
+
+} // namespace culprit

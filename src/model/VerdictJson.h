@@ -1,0 +1,13 @@
+#pragma once
+
+#include "culprit/model/Verdict.h"
+#include "support/Json.h"
+
+namespace culprit {
+
+// The forms that reports print and that the history holds.
+Json toJson(const CommitSummary &commit);
+Json toJson(const Verdict &verdict);
+Verdict verdictFromJson(const Json &json);
+
+} // namespace culprit

@@ -1,0 +1,95 @@
+#include "report/Document.h"
+
+#include "support/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+std::string rangeOf(const std::string &older, const std::string &newer) {
+  return older.empty() || newer.empty() ? shortId(newer) : shortId(older) + ".." + shortId(newer);
+}
+
+Document::Item itemOf(const BotHit &hit) {
+  std::string prose = countOf(hit.builds, "build");
+  if (!hit.bad.empty())
+    prose += " from " + shortId(hit.bad);
+  if (!hit.open)
+    prose += hit.fixed.empty() ? ", since gone" : ", gone at " + shortId(hit.fixed);
+  return {hit.builder, prose, hit.url};
+}
+
+} // namespace
+
+std::string summaryOf(const Problem &problem) {
+  const auto onMain = std::ranges::count_if(
+      problem.bots, [](const BotHit &hit) { return hit.open && !hit.premerge; });
+  const std::string since = formatTime(problem.firstSeen);
+  if (problem.state == ProblemState::Flaky)
+    return fmt::format("this is a known flake, which fails about {:.0f}% of the time",
+                       100 * problem.failureRate);
+  if (problem.state == ProblemState::Infrastructure)
+    return fmt::format("trouble of the machine's on {}, first seen {}; no commit is to blame",
+                       countOf(problem.openBots(), "bot"), since);
+  if (problem.state == ProblemState::Fixed)
+    return fmt::format("last seen {}, and fixed since", formatTime(problem.lastSeen));
+  if (onMain == 0)
+    return fmt::format("seen only in premerge, first {}", since);
+  return fmt::format("this already fails on main, on {}; first seen {}", countOf(onMain, "bot"),
+                     since);
+}
+
+void describeProblem(const Problem &problem, Document::Section &section) {
+  section.state = nameOf(problem.state);
+  section.addLiteral("History", section.state, summaryOf(problem));
+  section.add("Bots", firstOf(problem.bots, 12, [](const BotHit &hit) { return itemOf(hit); }));
+  section.addProse("Only the red bots have", {join(problem.shared, ", ")});
+  section.addLiteral("Broken in", rangeOf(problem.good, problem.bad));
+  section.addLiteral("Fixed in", rangeOf(problem.lastBad, problem.fixed));
+  if (problem.testCount > 1)
+    section.add(countOf(problem.testCount, "test"),
+                firstOf(problem.tests, problem.tests.size(),
+                        [](const std::string &test) { return Document::Item{test}; }));
+  section.addLink("Comment", problem.commentUrl);
+}
+
+Document::Section describeSweep(const Report &report, const Sweep &sweep) {
+  std::map<ProblemState, size_t> counts;
+  for (const Finding &finding : report.findings)
+    if (finding.problem)
+      ++counts[finding.problem->state];
+  if (!sweep.fixed.empty())
+    counts[ProblemState::Fixed] = sweep.fixed.size();
+  Strings parts;
+  for (const auto &[state, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, nameOf(state)));
+  Document::Section section = {"Nightly triage: " +
+                               (parts.empty() ? "no problems" : join(parts, ", "))};
+  section.addProse(
+      "Swept", {fmt::format("{} of {}, {}", countOf(sweep.buildsRead, "new build"),
+                            countOf(sweep.builders.size(), "builder"), formatTime(sweep.time))});
+  section.add("Left out", firstOf(sweep.leftOut, 30, [](const std::string &reason) {
+                return Document::Item{"", reason};
+              }));
+  return section;
+}
+
+Document describeForPullRequest(const std::vector<Finding> &findings) {
+  Document document = {
+      {{"culprit traced " + countOf(findings.size(), "bot failure") + " to this pull request"}}};
+  for (const Finding &finding : findings) {
+    Document::Section section =
+        describeFinding({.failure = finding.failure, .verdict = finding.verdict});
+    // Nothing here changes from night to night, or the comment would be edited each time.
+    const Problem problem = finding.problem.value_or(Problem());
+    section.add("Bots", firstOf(problem.bots, 12, [](const BotHit &hit) {
+                  return Document::Item{hit.builder, "", hit.url};
+                }));
+    section.addLiteral("Fixed in", rangeOf(problem.lastBad, problem.fixed));
+    document.sections.push_back(std::move(section));
+  }
+  return document;
+}
+
+} // namespace culprit

@@ -1,0 +1,128 @@
+#include "report/Html.h"
+
+#include "report/Document.h"
+#include "support/Display.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Base64.h>
+#include <llvm/Support/SHA256.h>
+
+namespace culprit {
+namespace {
+
+constexpr std::string_view style =
+#include "page.css.inc"
+    ;
+constexpr std::string_view script =
+#include "page.js.inc"
+    ;
+
+std::string htmlOf(const Document::Item &item) {
+  const std::string literal =
+      item.literal.empty() ? ""
+                           : linked("<code>" + escapeHtml(item.literal) + "</code> ", item.link);
+  return literal + escapeHtml(item.prose);
+}
+
+std::string htmlOfCode(const Document::Field &field) {
+  std::string html = "<pre>";
+  for (const std::string_view line : splitLines(field.code)) {
+    const char *tag = line.starts_with('+') ? "ins" : "del";
+    html += field.language == "diff" && (line.starts_with('+') || line.starts_with('-'))
+                ? fmt::format("<{0}>{1}</{0}>\n", tag, escapeHtml(line))
+                : escapeHtml(line) + "\n";
+  }
+  return html + "</pre>";
+}
+
+std::string htmlOfFields(const Document::Section &section) {
+  std::string html = "<dl>\n";
+  for (const Document::Field &field : section.fields) {
+    html += fmt::format("<dt>{}</dt><dd{}>", escapeHtml(field.label),
+                        field.important ? " class=\"important\"" : "");
+    // The picture has each probe's text too.
+    const std::string picture = field.picture ? drawProbes(*field.picture) : "";
+    html += picture;
+    for (const Document::Item &item : picture.empty() ? field.items : std::vector<Document::Item>())
+      html += "<div>" + htmlOf(item) + "</div>";
+    html += (field.code.empty() ? "" : htmlOfCode(field)) + "</dd>\n";
+  }
+  return html + "</dl>\n";
+}
+
+std::string htmlOf(const Document::Section &section) {
+  const bool needsAction = section.state.empty() || section.state == "new";
+  const std::string state = escapeHtml(section.state);
+  return fmt::format(
+      "<details class=\"problem {}\"{}><summary>{}<h2>{}</h2>{}</summary>\n{}</details>\n", state,
+      needsAction ? " open" : "", state.empty() ? "" : "<b class=\"badge\">" + state + "</b> ",
+      escapeHtml(section.title),
+      section.gist.empty() ? "" : "<span>" + escapeHtml(section.gist) + "</span>",
+      htmlOfFields(section));
+}
+
+/// The buttons filter through CSS alone. The script reveals the search box.
+std::string filterFor(const Document &document) {
+  Strings states;
+  for (const Document::Section &section : document.sections)
+    addOnce(states, escapeHtml(section.state));
+  std::string html;
+  if (states.size() > 1) {
+    states.insert(states.begin(), "all");
+    for (const std::string &state : states)
+      html += fmt::format(R"(<input type="radio" name="state" id="{0}"{1}><label for="{0}">{0})"
+                          "</label>\n",
+                          state, state == "all" ? " checked" : "");
+  }
+  if (document.sections.size() > 2 || !document.grid.empty())
+    html += R"(<input type="search" id="search" placeholder="Filter by test, file, bot or commit" )"
+            R"(aria-label="Filter" hidden>)";
+  return html;
+}
+
+} // namespace
+
+std::string escapeHtml(std::string_view text) {
+  std::string escaped;
+  llvm::raw_string_ostream stream(escaped);
+  llvm::printHTMLEscaped(printable(text), stream);
+  return escaped;
+}
+
+std::string linked(const std::string &html, const std::string &url) {
+  return isSafeLink(url) ? fmt::format(R"(<a href="{}">{}</a>)", escapeHtml(url), html) : html;
+}
+
+std::string toHtml(const Document &document) {
+  const Document::Section &head = document.sections.at(0);
+  std::string problems;
+  for (size_t index = 1; index < document.sections.size(); ++index)
+    problems += htmlOf(document.sections[index]);
+  // Should escaping ever fail, the browser still runs no script but this one, and loads nothing.
+  const std::string policy =
+      fmt::format("default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{}'",
+                  llvm::encodeBase64(llvm::SHA256::hash(llvm::arrayRefFromStringRef(script))));
+  return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{0}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{1}</title>
+<style>{2}</style>
+</head>
+<body>
+<h1>{1}</h1>
+{3}{4}
+<main>
+{5}</main>
+{6}<script>{7}</script>
+</body>
+</html>
+)",
+                     policy, escapeHtml(head.title), style, htmlOfFields(head), filterFor(document),
+                     problems, drawGrid(document.grid), script);
+}
+
+} // namespace culprit

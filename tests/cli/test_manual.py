@@ -1,0 +1,56 @@
+"""The manual's examples run, its links lead somewhere, and its reference is complete."""
+import re
+import subprocess
+from pathlib import Path
+
+from ci.fakemaster import FakeMaster
+from example.stories import SPLIT_TEST, break_splitting
+from harness import COMMANDS, CULPRIT, PROJECT, Story
+
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (PROJECT / page).read_text())
+
+
+class Manual(Story):
+    def test_options_fields_and_links_are_real_and_all_described(self):
+        options = set(re.findall(r"--[a-z-]+", "".join(
+            self.culprit(command, "--help").stdout for command in COMMANDS)))
+        reference = (PROJECT / "docs/reference.md").read_text()
+        self.assertEqual([option for option in options if f"`{option}" not in reference], [])
+        fields = set(re.findall(r"\.(\w+)", (PROJECT / "tests/cli/golden/json.txt").read_text()))
+        self.assertEqual([field for field in fields if f"`{field}`" not in reference], [])
+        for page in PAGES:
+            text = page.read_text()
+            for line in re.findall(rf"culprit (?:{'|'.join(COMMANDS)}) [^`\n]*", text):
+                self.assertLessEqual(set(re.findall(r" (--[a-z-]+)", line)), options, line)
+            for link in re.findall(r"\]\((?!https:|#)([^)#]+)", text):
+                self.assertTrue((page.parent / link).exists(), f"{page}: {link}")
+
+    def test_the_examples_that_need_no_server_run_on_the_example(self):
+        self.history.git("tag", "last-green")
+        break_splitting(self.history)
+        self.history.add_harmless(2)
+        self.failure_log().rename(self.history.root / "failure.log")
+        self.environment["PATH"] = f"{Path(CULPRIT).parent}:{self.environment['PATH']}"
+        scripts = [script for page in ("docs/bisect.md", "docs/git-bisect.md", "docs/triage.md")
+                   for script in blocks(page, "sh") if "failure.log" in script]
+        self.assertGreaterEqual(len(scripts), 4)
+        for script in scripts:
+            self.assertNotIn("://", script)
+            done = subprocess.run(["bash", "-ec", script], cwd=self.history.root, text=True,
+                                  env=self.environment, capture_output=True)
+            self.assertEqual(done.returncode, 0, script + done.stdout + done.stderr)
+
+    def test_the_example_rules_and_configuration_load(self):
+        for number, text in enumerate(blocks("docs/rules.md", "toml")):
+            self.history.write(f"my-rules/{number}.toml", text)
+        self.assertIn("our partitioner", self.culprit("map", SPLIT_TEST, "--rules=my-rules").stdout)
+        master = FakeMaster(self)
+        master.add_build("bot", self.good, tags=["amdgpu"])
+        [text] = blocks("docs/nightly.md", "toml")
+        self.history.write("nightly.toml", text)
+        self.culprit("nightly", "--config=nightly.toml", "--buildbot", master.url, "--repo=.")
+        self.assertTrue((self.history.root / "report/index.html").exists())

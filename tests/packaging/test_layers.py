@@ -1,0 +1,17 @@
+"""The folders of src/ depend on each other in one direction only."""
+import re
+import unittest
+
+from harness import PROJECT
+
+ORDER = ["support", "model", "rules", "log", "ci", "history", "locate", "search", "probe",
+         "diagnose", "report", "cli", "packaging"]
+
+
+class Layers(unittest.TestCase):
+    def test_no_file_includes_a_later_folder(self):
+        for root in (PROJECT / "src", PROJECT / "include/culprit"):
+            for file in [*root.glob("*/**/*.cpp"), *root.glob("*/**/*.h")]:
+                own = ORDER.index(file.relative_to(root).parts[0])
+                used = re.findall(r'#include "(?:culprit/)?(\w+)/', file.read_text())
+                self.assertEqual([name for name in used if ORDER.index(name) > own], [], file)

@@ -1,0 +1,61 @@
+"""bisect --remote, on a real master with three real workers."""
+import json
+import signal
+import subprocess
+
+from ci.master import Master
+from example.stories import break_splitting
+from harness import CULPRIT, Story
+
+
+class Remote(Story):
+    def start(self, until):
+        """Starts a fresh bisection, and returns it once it has printed `until`."""
+        process = subprocess.Popen(
+            [CULPRIT, "bisect", "--good", self.good, "--format=json", "--fresh", *self.arguments],
+            cwd=self.history.root, env=self.environment, text=True,
+            stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        self.addCleanup(process.communicate)
+        self.addCleanup(process.kill)
+        self.assertTrue(any(until in line for line in process.stderr))
+        return process
+
+    def results(self):
+        return [build["results"] for build in self.master.get("builds")["builds"]]
+
+    def test_64_commits_take_4_rounds_and_survive_a_lost_worker(self):
+        self.history.add_harmless(40)
+        guilty = break_splitting(self.history)
+        self.history.add_harmless(23)
+        self.master = Master(self, {}, workers=3, probe=[CULPRIT, "probe"])
+        self.arguments = [str(self.failure_log()), "--remote", self.master.url]
+
+        bisect = ["bisect", *self.arguments]
+        self.assert_refused(bisect, "anonymous", "CULPRIT_BUILDBOT_USER")
+        self.environment.update(CULPRIT_BUILDBOT_USER="owner", CULPRIT_BUILDBOT_PASSWORD="wrong")
+        self.assert_refused(bisect, "refuses the login")
+        self.environment.update(CULPRIT_BUILDBOT_PASSWORD="letmein")
+        self.assert_refused([*bisect, "--setup", "true"], "--setup")
+        self.assert_refused([*bisect, "--cmake-arg=-DCMAKE_CXX_COMPILER=true"], "cmake.toml")
+        self.assertEqual(self.results(), [])
+
+        verdict = self.bisect(*self.arguments)
+        self.assert_found(verdict, guilty, proof="boundary")
+        rounds = max(probe["round"] for probe in verdict["probes"])
+        print(f"{rounds} rounds, {verdict['builds']} builds")
+        self.assertLessEqual(rounds, 4)
+        self.assertEqual(list(self.work.glob("*/*/build-*")), [])
+        self.assert_found(self.bisect(*self.arguments), guilty, builds=0)
+
+        process = self.start(until="forcing")
+        process.send_signal(signal.SIGINT)
+        self.assertIn('"interrupted"', process.communicate()[0])
+        self.master.wait_for(lambda: None not in self.results())
+
+        process = self.start(until="round 2: forcing")
+        running = self.master.wait_for(lambda: self.master.get(
+            "builds?complete=false&order=-buildid&property=workername")["builds"][0])
+        self.master.workers[int(running["properties"]["workername"][0][-1])].kill()
+        report = json.loads(process.communicate(timeout=300)[0])
+        self.assert_found(report["failures"][0]["verdict"], guilty)
+        self.assertNotEqual(self.results()[running["buildid"] - 1], 0, "the kill came too late")
