@@ -1,7 +1,8 @@
 """Runs `culprit bisect` beside `git bisect run` on one range of a checkout.
 
 The baseline builds only the targets given, with ccache, and runs the one test once. Both start from
-the same build of the bad end, in the same folder, and each gets its own copy of the same cache.
+the same build of the bad end, in the same folder, and each gets its own copy of a cache that holds
+just that build.
 """
 import argparse
 import json
@@ -55,18 +56,42 @@ def copy_of(cache: Path, copy: Path) -> Path:
     return copy
 
 
+def cache_of_one_build(log: Path, targets: list[str], cache: Path, copy: Path) -> Path:
+    """The entries that the current build uses, and none that other commits have left."""
+    build = build_in(log)
+    for file in build.rglob("*.o"):
+        file.unlink()
+    start = time.time()
+    run(["env", f"CCACHE_BASEDIR={build.parent}", "CCACHE_NOHASHDIR=1", "ninja", *targets], build,
+        cache)
+    copy_of(cache, copy)
+    # ccache touches an entry at each hit.
+    for entry in copy.glob("?/?/*"):
+        if entry.stat().st_mtime < start:
+            entry.unlink()
+    return copy
+
+
+def lit_command_in(log: Path) -> list[str]:
+    return next(shlex.split(line[2:]) for line in log.read_text(errors="replace").splitlines()
+                if line.startswith("$ ") and "-j1" in line)
+
+
+def build_in(log: Path) -> Path:
+    lit = lit_command_in(log)
+    return Path(lit[lit.index("-o") + 1]).parent.parent
+
+
 def baseline_script(options: argparse.Namespace, log: Path, pinned: str | None) -> str:
     """The steps of one probe, with the build and the lit command that culprit's log shows."""
-    lit = next(shlex.split(line[2:]) for line in log.read_text(errors="replace").splitlines()
-               if line.startswith("$ ") and "-j1" in line)
-    build = Path(lit[lit.index("-o") + 1]).parent.parent
+    lit, build = lit_command_in(log), build_in(log)
     lines = [f"export CCACHE_BASEDIR={shlex.quote(str(build.parent))} CCACHE_NOHASHDIR=1",
              f"({options.setup or ':'}) || exit 125",
              shlex.join(["ninja", "-C", str(build), *options.target]) + " || exit 125",
              f"find {shlex.quote(str(build))} -name Output -prune -exec rm -rf {{}} +"]
     if pinned is not None:
         lines.append(f"git show {pinned}:{options.test} > {options.test}")
-    lines += [shlex.join(lit), "failed=$?", f"git checkout --quiet -- {options.test}",
+    lines += [shlex.join(lit) + " 2>&1", "failed=$?", f"git checkout --quiet -- {options.test}",
               "exit $((failed != 0))"]
     return "\n".join(lines)
 
@@ -82,6 +107,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--pin-test", metavar="REV")
     parser.add_argument("--setup")
     parser.add_argument("--cmake-arg", action="append", default=[])
+    parser.add_argument("--whole-cache", action="store_true",
+                        help="keep what ccache has of other commits than the bad end")
     parser.add_argument("--no-baseline", action="store_true")
     return parser.parse_args()
 
@@ -107,7 +134,11 @@ def main() -> None:
                  "commit-tree", "-p", bad, "-m", "Nothing", f"{bad}^{{tree}}"], clone)
     warm_up = [*culprit, "--good", bad, "--bad", empty]
     cache = Path(run(["ccache", "--get-config", "cache_dir"], work))
-    print(f"cold start  {measure(warm_up, clone, cache)}", flush=True)
+    cold = measure(warm_up, clone, cache)
+    print(f"cold start  {cold}", flush=True)
+    if not options.whole_cache:
+        first = json.loads(cold.output)["failures"][0]["verdict"]["probes"][0]
+        cache = cache_of_one_build(Path(first["log"]), options.target, cache, work / "bad-end")
 
     ours = measure([*culprit, "--good", good, "--bad", bad], clone, copy_of(cache, work / "cache"))
     verdict = json.loads(ours.output)["failures"][0]["verdict"]
@@ -118,7 +149,7 @@ def main() -> None:
         return
     log = Path(verdict["probes"][0]["log"])
     script = baseline_script(options, log, pinned)
-    run(warm_up, clone, cache)
+    run(warm_up, clone, copy_of(cache, work / "cache"))
     source = log.parent.parent.parent / "src"
     run(["git", "checkout", "--quiet", "--force", "--detach", bad], source)
     run(["git", "bisect", "start", bad, good], source)

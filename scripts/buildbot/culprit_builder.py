@@ -29,7 +29,7 @@ def add_probe_builder(config: dict[str, Any], workers: Sequence[str], repository
             decodeRC={0: util.SUCCESS, 1: util.SUCCESS, 125: util.WARNINGS})])
     config.setdefault("builders", []).append(util.BuilderConfig(
         name=name, workernames=list(workers), factory=factory, collapseRequests=False,
-        tags=["silent"]))
+        tags=["silent", "culprit-probe"]))
     config.setdefault("schedulers", []).append(schedulers.ForceScheduler(
         name=name, builderNames=[name],
         codebases=[util.CodebaseParameter(

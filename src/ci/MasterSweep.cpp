@@ -70,7 +70,9 @@ MasterSweep::MasterSweep(const std::string &url, SweepOptions options,
 
 void MasterSweep::run() {
   std::vector<BotBuilder> bots = master.builders();
-  std::erase_if(bots, [](const BotBuilder &bot) { return bot.retired; });
+  // The builder for --remote builds old commits, and is green whatever they do.
+  std::erase_if(
+      bots, [](const BotBuilder &bot) { return bot.retired || isIn("culprit-probe", bot.tags); });
   std::map<std::string, SweptBuilder> before;
   for (SweptBuilder builder : record.buildersOf(master.base())) {
     builder.retired = std::ranges::count(bots, builder.name, &BotBuilder::name) == 0;

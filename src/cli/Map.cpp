@@ -3,16 +3,27 @@
 #include "culprit/support/Error.h"
 #include "locate/Maintainers.h"
 #include "locate/Mapper.h"
+#include "support/Progress.h"
 
 #include <fmt/core.h>
 
 namespace culprit {
 namespace {
 
+/// Some mirrors lack their largest files, and a test's path still says much.
+std::string textOf(const Tree &tree, const std::string &path) {
+  try {
+    return tree.read(path).value_or("");
+  } catch (const Error &error) {
+    announce(fmt::format("{} is mapped by its path alone: {}", path, error.what()));
+    return "";
+  }
+}
+
 LitTest readTest(const Context &context, const Tree &tree, const std::string &given) {
   const std::string name = relativeToRepository(given, tree.repository);
   if (const std::string path = findTest(tree, context.rules, name); !path.empty())
-    return LitTest::parse(path, tree.read(path).value_or(""));
+    return LitTest::parse(path, textOf(tree, path));
   // A test that is still being written is only in the working tree.
   if (const auto text = readFile(tree.repository.root() / name);
       text && context.options.revision.empty())

@@ -63,7 +63,8 @@ void summarise(const std::vector<Episode> &episodes, const Precedes &precedes, P
 void sortByImpact(std::vector<Finding> &findings) {
   std::ranges::stable_sort(findings, {}, [](const Finding &finding) {
     const Problem &problem = finding.problem.value();
-    return std::tuple(problem.state, -static_cast<int>(problem.openBots()), -problem.testCount, finding.failure.title());
+    return std::tuple(problem.state, -static_cast<int>(problem.openBots()), -problem.testCount,
+                      finding.failure.title());
   });
 }
 

@@ -6,15 +6,19 @@
 namespace culprit {
 namespace {
 
-/// Log-odds for each clue. docs/performance.md says how they were fitted.
+/// Log-odds for each clue. docs/performance.md says which were fitted, and how.
 constexpr std::array<double, ClueCount> weights = {
-    /*TouchesImplementation=*/4.0, /*TouchesBestFile=*/0.5,
-    /*SharesNames=*/4.0,
-    /*MessageMatches=*/3.0,        /*Size=*/1.0,
-    /*ChangesNoCode=*/-4.0,
-    /*ChangesOtherCode=*/-3.0,     /*ClaimsNoChange=*/-1.0,
-    /*TouchesTest=*/4.0,
-    /*WroteFailingLine=*/3.0};
+    5.3,  // TouchesImplementation
+    0.2,  // TouchesBestFile
+    4.6,  // SharesNames
+    4.7,  // MessageMatches
+    -0.5, // Size
+    -3.0, // ChangesNoCode
+    -3.0, // ChangesOtherCode
+    -1.5, // ClaimsNoChange
+    4.5,  // TouchesTest
+    3.0,  // WroteFailingLine
+};
 
 /// The share of belief that ignores the clues.
 constexpr double doubt = 0.02;
@@ -35,7 +39,7 @@ std::vector<Suspect> weighSuspects(const std::vector<CommitClues> &clues,
     total += odds;
     suspects.push_back(
         {summarise(range[suspects.size() + 1]), odds,
-         commit.reasons.empty() ? "nothing ties it to this failure" : join(commit.reasons, "; ")});
+         commit.reasons.empty() ? "little ties it to this failure" : join(commit.reasons, "; ")});
   }
   for (Suspect &suspect : suspects)
     suspect.probability =

@@ -21,8 +21,8 @@ constexpr std::string_view script =
 std::string htmlOf(const Document::Item &item) {
   const std::string literal =
       item.literal.empty() ? ""
-                           : linked("<code>" + escapeHtml(item.literal) + "</code> ", item.link);
-  return literal + escapeHtml(item.prose);
+                           : linked("<code>" + escapeHtml(item.literal) + "</code>", item.link);
+  return literal + (literal.empty() ? "" : " ") + escapeHtml(item.prose);
 }
 
 std::string htmlOfCode(const Document::Field &field) {

@@ -36,10 +36,12 @@ int severityOf(const BuildSummary &build) {
   return severities.at(static_cast<size_t>(build.colour));
 }
 
-std::string cellOf(const BuildSummary *build) {
+/// A time without a build keeps a faint copy of the colour before it.
+std::string cellOf(const BuildSummary *build, const BuildSummary *before) {
   constexpr std::array symbols = {"·", "✗", "!"};
   if (build == nullptr)
-    return "<td></td>";
+    return before == nullptr ? "<td></td>"
+                             : fmt::format(R"(<td class="{} since"></td>)", nameOf(before->colour));
   return fmt::format(R"(<td class="{0}" title="{0}, {1} {2}">{3}</td>)", nameOf(build->colour),
                      formatTime(build->finishedAt), escapeHtml(shortId(build->revision)),
                      linked(symbols.at(static_cast<size_t>(build->colour)), build->url));
@@ -92,8 +94,11 @@ std::string drawGrid(const std::vector<BuilderRow> &builders) {
         cell = &build;
     }
     html += fmt::format("\n<tr><th scope=\"row\">{}</th>", escapeHtml(row.name));
-    for (const BuildSummary *build : cells)
-      html += cellOf(build);
+    const BuildSummary *before = nullptr;
+    for (const BuildSummary *build : cells) {
+      html += cellOf(build, before);
+      before = build != nullptr ? build : before;
+    }
     html += "</tr>";
   }
   return html +

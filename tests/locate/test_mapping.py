@@ -34,6 +34,11 @@ class Mapping(Story):
         self.assertNotIn(ATTRIBUTOR, self.mapped(ATTRIBUTOR_TEST))
         self.assertEqual(self.best(ATTRIBUTOR_TEST, "--rev", self.good), ATTRIBUTOR)
 
+    def test_a_test_that_the_repository_lacks_is_mapped_by_its_path(self):
+        blob = self.history.git("rev-parse", f"HEAD:{SPLIT_TEST}")
+        (self.history.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+        self.assertIn(SPLITTER, self.mapped(SPLIT_TEST))
+
     def test_registries_options_and_history_each_give_a_reason(self):
         self.history.write("llvm/lib/Passes/PassRegistry.def", 'MODULE_PASS("tidy", SweepPass())')
         self.history.write("llvm/lib/A/One.cpp", "void SweepPass::run(Module &M) {}\n")

@@ -1,5 +1,6 @@
 """Logs as mail programs and premerge pack them, written here by Python's own libraries."""
 import gzip
+import json
 import lzma
 import os
 import pty
@@ -8,15 +9,22 @@ import zipfile
 from email.message import EmailMessage
 from pathlib import Path
 
-from harness import CULPRIT, Story
-
-CASES = Path(__file__).parent / "cases"
+from harness import CASES, CULPRIT, Story
 
 
 class Containers(Story):
     def triage(self, content, **options):
         (self.folder / "input").write_bytes(content)
         return self.report("triage", self.folder / "input", cwd="/", **options)
+
+    def test_its_own_report_reads_back_with_settings_filtered_again(self):
+        first = self.report("triage", CASES / "actions-job-log.log", cwd="/")
+        kept = first["origin"]["configuration"]["kept"]
+        first["origin"]["configuration"]["kept"] = [*kept, "-DCMAKE_CXX_COMPILER=other"]
+        again = self.report("triage", "-", stdin=json.dumps(first), cwd="/")
+        self.assertEqual(again["failures"], first["failures"])
+        self.assertEqual(again["origin"]["configuration"]["kept"], kept)
+        self.assert_refused(["triage", "-"], "cut, damaged", stdin=json.dumps(first)[:-9])
 
     def test_a_saved_email_reads_as_its_text(self):
         text = (CASES / "compile-gcc7-email.log").read_text()

@@ -53,9 +53,10 @@ class Remote(Story):
         self.master.wait_for(lambda: None not in self.results())
 
         process = self.start(until="round 2: forcing")
-        running = self.master.wait_for(lambda: self.master.get(
-            "builds?complete=false&order=-buildid&property=workername")["builds"][0])
-        self.master.workers[int(running["properties"]["workername"][0][-1])].kill()
+        running = self.master.wait_for(
+            lambda: self.master.get("builds?complete=false&order=-buildid")["builds"][0])
+        name = self.master.get(f"workers/{running['workerid']}")["workers"][0]["name"]
+        self.master.workers[int(name[-1])].kill()
         report = json.loads(process.communicate(timeout=300)[0])
         self.assert_found(report["failures"][0]["verdict"], guilty)
         self.assertNotEqual(self.results()[running["buildid"] - 1], 0, "the kill came too late")

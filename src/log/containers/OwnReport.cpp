@@ -22,8 +22,9 @@ void readReport(const Json &report, Collector &collector) {
   const Json &origin = member(report, "origin");
   log.recognised = true;
   log.origin.builder = textOf(origin, "builder");
-  log.origin.good = textOf(origin, "good");
-  log.origin.bad = textOf(origin, "bad");
+  static const Regex hash("^([0-9a-f]{7,64})$");
+  log.origin.good = hash.search(textOf(origin, "good")).str(1);
+  log.origin.bad = hash.search(textOf(origin, "bad")).str(1);
   // The settings go through the allow-list again, like any log's.
   const BotConfiguration bot = configurationFromJson(
       origin.contains("configuration") ? origin["configuration"] : Json::object());

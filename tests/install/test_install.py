@@ -32,14 +32,15 @@ class Install(Story):
 
     def test_a_program_builds_against_the_library(self):
         prefix = self.install()
-        self.shell("cmake", "-G", "Ninja", "-S", PROJECT / "tests/packaging/consumer", "-B", "use",
+        self.shell("cmake", "-G", "Ninja", "-S", PROJECT / "tests/install/consumer", "-B", "use",
                    f"-DCMAKE_PREFIX_PATH={prefix}")
         self.shell("ninja", "-C", "use")
         self.assertRegex(self.shell("use/consumer"), r"(?s)LLVM :: a\.ll.*culprit \d")
 
     def test_the_man_page_and_the_completions(self):
         share = self.install() / "share"
-        page = self.shell("groff", "-man", "-Tascii", "-P-cbou", "-ww", share / "man/man1/culprit.1")
+        page = self.shell("groff", "-man", "-Tascii", "-P-cbou", "-ww",
+                          share / "man/man1/culprit.1")
         self.assertNotIn("warning", page)
         for command in COMMANDS:
             self.assertIn(f"culprit {command} ", page)
