@@ -104,7 +104,7 @@ int measure(const Strings &arguments) {
       split(repository.git({"rev-list", "--first-parent", "--reverse", "--since=" + arguments[1],
                             "--until=" + arguments[2], "HEAD"}),
             "\n");
-  std::mt19937 random(1); // NOLINT(cert-*): the sample is meant to repeat
+  std::mt19937 random(1); // the sample is meant to repeat
   std::vector<size_t> order;
   for (size_t index = neighbours; index + neighbours < history.size(); ++index)
     order.push_back(index);

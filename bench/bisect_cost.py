@@ -56,14 +56,12 @@ def copy_of(cache: Path, copy: Path) -> Path:
     return copy
 
 
-def cache_of_one_build(log: Path, targets: list[str], cache: Path, copy: Path) -> Path:
+def cache_of_one_build(log: Path, rebuild: list[str], cache: Path, copy: Path) -> Path:
     """The entries that the current build uses, and none that other commits have left."""
-    build = build_in(log)
-    for file in build.rglob("*.o"):
+    for file in build_in(log).rglob("*.o"):
         file.unlink()
     start = time.time()
-    run(["env", f"CCACHE_BASEDIR={build.parent}", "CCACHE_NOHASHDIR=1", "ninja", *targets], build,
-        cache)
+    run(rebuild, copy.parent / "clone", cache)
     copy_of(cache, copy)
     # ccache touches an entry at each hit.
     for entry in copy.glob("?/?/*"):
@@ -138,7 +136,7 @@ def main() -> None:
     print(f"cold start  {cold}", flush=True)
     if not options.whole_cache:
         first = json.loads(cold.output)["failures"][0]["verdict"]["probes"][0]
-        cache = cache_of_one_build(Path(first["log"]), options.target, cache, work / "bad-end")
+        cache = cache_of_one_build(Path(first["log"]), warm_up, cache, work / "bad-end")
 
     ours = measure([*culprit, "--good", good, "--bad", bad], clone, copy_of(cache, work / "cache"))
     verdict = json.loads(ours.output)["failures"][0]["verdict"]

@@ -8,6 +8,8 @@ target_compile_definitions(unit-tests PRIVATE TESTS_DIRECTORY="${CMAKE_CURRENT_S
 target_link_libraries(unit-tests PRIVATE
   culprit::culprit doctest::doctest fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_precompile_headers(unit-tests PRIVATE ${CULPRIT_COMMON_HEADERS})
+# Optimising doctest's macros takes longer than it saves.
+target_compile_options(unit-tests PRIVATE -O0)
 foreach(suite ci history locate log probe report rules search support)
   add_test(NAME unit.${suite} COMMAND unit-tests --source-file=*/tests/${suite}/*)
   set_tests_properties(unit.${suite} PROPERTIES LABELS sanitized)

@@ -24,8 +24,8 @@ std::optional<GitHubUrl> parseGitHubUrl(std::string_view url);
 /// One repository's REST API. The token goes to the API's origin, and nowhere else.
 class GitHub {
 public:
-  /// An empty `api` is github.com's.
-  GitHub(std::string api, const std::string &repository);
+  /// An empty `base` is github.com's.
+  GitHub(std::string base, const std::string &repository);
 
   /// `path` is below /repos/OWNER/NAME/. `what` names the thing for error messages.
   Json get(const std::string &path, std::string_view what) const;

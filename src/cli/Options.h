@@ -59,7 +59,7 @@ struct Options {
 
 /// What every command starts from.
 struct Context {
-  explicit Context(Options options);
+  explicit Context(Options given);
 
   /// Throws Error where there is none.
   const Repository &requireRepository() const;

@@ -90,8 +90,11 @@ Observation Inquiry::observe(const Trial &trial) {
     if (!std::exchange(reproduced, true))
       failure = *entry->second.failure;
   }
-  // The state may never be built again, and the diagnosis will want to see its output.
-  if (record.runs == 1 && outcome != Outcome::Untestable && !trial.after && prober.isBuilt(trial) &&
+  // The state may never be built again, and the diagnosis will want the output of a proof's sides.
+  const bool mayProve = trial.reverted.empty()
+                            ? outcome != Outcome::Untestable
+                            : trial.reverted.size() == 1 && outcome == Outcome::Good;
+  if (record.runs == 1 && mayProve && !trial.after && prober.isBuilt(trial) &&
       failure.kind != FailureKind::Timeout && check.kind == Check::Kind::LitTest)
     prober.capture(trial);
   return {outcome, result.testSeconds};

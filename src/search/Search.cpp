@@ -82,11 +82,14 @@ private:
   void settle(const SourceState &state, Tally &tally, Belief::Side &side) const {
     constexpr int fewestRuns = 3;
     const auto clear = [&] {
+      // A revert that fails only guides the search, so that is not worth confirming.
+      if (!state.reverted.empty() && tally.failures > 0)
+        return true;
       const bool repeated = tally.runs() >= fewestRuns || tally.seconds >= options.steadySeconds;
       return repeated && ((side.after() > 1 - doubt && tally.failures > 0) ||
                           (side.after() < doubt && tally.passes > 0));
     };
-    do { // NOLINT(*-avoid-do-while): a chosen state always gets a run, so the search ends
+    do { // a chosen state always gets a run, so the search ends
       const Observation observation = oracle.run(state);
       tally.add(observation);
       if (observation.outcome == Outcome::Good || observation.outcome == Outcome::Bad)

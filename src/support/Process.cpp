@@ -96,7 +96,7 @@ bool readSome(std::array<pollfd, 2> &pipes, int waitMilliseconds, const Command 
               ProcessResult &result) {
   if (poll(pipes.data(), pipes.size(), waitMilliseconds) <= 0)
     return false;
-  std::array<char, 1 << 16> buffer; // NOLINT(*-member-init): filled by read
+  std::array<char, 1 << 16> buffer;
   for (pollfd &pipe : pipes) {
     if (pipe.revents == 0)
       continue;

@@ -138,7 +138,7 @@ TEST_CASE("a result survives how the file was saved") {
 }
 
 TEST_CASE("a log that is cut at either end gives a compatible failure, or says what is missing") {
-  Random random(7); // NOLINT(cert-*): seeded, so that a failure repeats
+  Random random(7);
   for (const std::string &name : caseNames()) {
     const std::string text = caseText(name);
     const ParsedLog whole = parse(text);

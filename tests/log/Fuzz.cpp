@@ -7,7 +7,6 @@
 
 using namespace culprit;
 
-// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it
 extern "C" int LLVMFuzzerTestOneInput(const char *bytes, size_t size) {
   static const Rules rules = Rules::load();
   const std::string_view text(bytes, size);
