@@ -158,6 +158,14 @@ bool forEachLine(const ByteSource &source,
   std::string partial;
   bool tooLong = false;
   bool afterReturn = false;
+  // Browsers and mail programs put these in. Looking chunk by chunk spares most lines the search.
+  constexpr std::string_view noBreakSpace = "\xC2\xA0";
+  const auto deliver = [&](std::string_view line, bool ended, bool suspect) {
+    if (suspect && contains(line, noBreakSpace))
+      onLine(replaceAll(line, noBreakSpace, " "), ended);
+    else
+      onLine(line, ended);
+  };
   const auto keep = [&](std::string_view piece) {
     const size_t room = limits::lineLength - partial.size();
     tooLong |= piece.size() > room;
@@ -166,6 +174,7 @@ bool forEachLine(const ByteSource &source,
   for (std::string_view chunk = source(); !chunk.empty(); chunk = source()) {
     size_t nextFeed = chunk.find('\n');
     size_t nextReturn = chunk.find('\r');
+    const bool suspect = contains(chunk, noBreakSpace);
     size_t start = 0;
     for (size_t end = std::min(nextFeed, nextReturn); end != nowhere;
          end = std::min(nextFeed, nextReturn)) {
@@ -176,7 +185,7 @@ bool forEachLine(const ByteSource &source,
       }
       // CRLF is one line end, and so is the CR CR LF of a file converted twice.
       if (!line.empty() || !afterReturn)
-        onLine(line, true);
+        deliver(line, true, suspect || !partial.empty());
       partial.clear();
       afterReturn = end == nextReturn;
       start = end + 1;
@@ -185,7 +194,7 @@ bool forEachLine(const ByteSource &source,
     keep(chunk.substr(start));
   }
   if (!partial.empty())
-    onLine(partial, false);
+    deliver(partial, false, true);
   return tooLong;
 }
 

@@ -27,8 +27,8 @@ private:
   int prefixesLearned = 0;
 };
 
-/// Calls `onLine(line, ended)` for each line, whichever of LF, CRLF and CR ends it. Returns whether
-/// any line was too long to keep whole.
+/// Calls `onLine(line, ended)` for each line, whichever of LF, CRLF and CR ends it. No-break spaces
+/// become plain ones. Returns whether any line was too long to keep whole.
 bool forEachLine(const ByteSource &source,
                  const std::function<void(std::string_view, bool)> &onLine);
 

@@ -160,7 +160,7 @@ std::string ProcessResult::complaint() const {
 
 std::optional<fs::path> findProgram(std::string_view name) {
   for (const std::string &directory : split(environmentValue("PATH"), ":")) {
-    const fs::path candidate = fs::absolute(directory) / name;
+    fs::path candidate = fs::absolute(directory) / name;
     if (access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate))
       return candidate;
   }

@@ -71,6 +71,11 @@ void checkSurvivesLines(bool structuredToo, const LineDamage &damage) {
 
 } // namespace
 
+TEST_CASE("a result survives no-break spaces") {
+  checkSurvives(false,
+                [](const std::string &text, unsigned) { return replaceAll(text, " ", "\u00A0"); });
+}
+
 TEST_CASE("a result survives other line ends and spacing") {
   for (const char *end : {"\r\n", "\r", "\r\r\n", "  \n", "\t\r\n"})
     checkSurvivesLines(true, wrapped("", end));

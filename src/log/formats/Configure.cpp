@@ -9,7 +9,7 @@ std::string listFile(std::string_view path, const LogContext &context) {
   std::string inside = pathInRepository(path, context);
   if (!inside.empty())
     return inside;
-  const std::string normal = normalPath(path);
+  std::string normal = normalPath(path);
   if (normal.empty() || normal.starts_with('/') || contains(normal, ":"))
     return normal;
   // CMake's paths are relative to the source folder, which for llvm-project is llvm/.
