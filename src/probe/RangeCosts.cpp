@@ -11,17 +11,18 @@ bool isHeader(std::string_view path) {
   return isSourceFile(path) && !extension(path).starts_with(".c");
 }
 
-bool isInput(const FileChange &change, const Inquiry &inquiry, const BuildGraph *graph) {
+bool isInput(const FileChange &change, const Inquiry &inquiry, const BuildGraph *graph,
+             const std::set<std::string> &removed) {
   const std::string &path = change.path;
   if (inquiry.isTestInput(path) || (graph != nullptr && graph->reads(path)))
     return true;
   if (isDocumentation(path) || isPlainTest(path))
     return false;
-  // The graph lists every C++ file that is compiled today, but not what a new or removed one would
-  // change, nor what TableGen includes or a test reads at run time.
+  // The graph lists every C++ file that is compiled today, but not one that the range adds, removes
+  // or renames, nor what TableGen includes or a test reads at run time.
   const bool compiled =
       isSourceFile(path) && extension(path) != ".td" && !contains(path, "/Headers/");
-  return graph == nullptr || !compiled || !change.isEdit();
+  return graph == nullptr || !compiled || !change.isEdit() || removed.contains(path);
 }
 
 } // namespace
@@ -56,6 +57,11 @@ void RangeCosts::derive(const Inquiry &inquiry, const BuildGraph *graph) {
     seconds = graph->seconds();
   // Linking and configuring take longer in a larger build.
   overhead = 1 + static_cast<double>(seconds.size()) / 300;
+  std::set<std::string> removed;
+  for (size_t position = 1; position <= inquiry.range.size(); ++position)
+    for (const FileChange &change : inquiry.range.changes(position))
+      if (change.after.id.empty())
+        removed.insert(change.path);
   std::map<std::string, std::vector<size_t>> affected;
   inert.assign(inquiry.range.size() + 1, true);
   inert[0] = false;
@@ -63,7 +69,7 @@ void RangeCosts::derive(const Inquiry &inquiry, const BuildGraph *graph) {
   for (size_t position = 1; position < inert.size(); ++position) {
     std::set<size_t> stale;
     for (const FileChange &change : inquiry.range.changes(position)) {
-      if (!isInput(change, inquiry, graph))
+      if (!isInput(change, inquiry, graph, removed))
         continue;
       inert[position] = false;
       const bool cmake =

@@ -30,8 +30,7 @@ class Mapping(Story):
         moved = ATTRIBUTOR.replace("AMDGPUAttributor", "Infer")
         self.history.git("mv", ATTRIBUTOR, moved)
         self.history.commit("Move the attributor")
-        self.assertIn(moved, list(self.mapped(ATTRIBUTOR_TEST))[:2])
-        self.assertNotIn(ATTRIBUTOR, self.mapped(ATTRIBUTOR_TEST))
+        self.assertEqual(self.best(ATTRIBUTOR_TEST), moved)
         self.assertEqual(self.best(ATTRIBUTOR_TEST, "--rev", self.good), ATTRIBUTOR)
 
     def test_a_test_that_the_repository_lacks_is_mapped_by_its_path(self):

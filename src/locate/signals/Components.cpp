@@ -5,6 +5,25 @@
 #include <fmt/core.h>
 
 namespace culprit {
+namespace {
+
+/// Where a rule's file has gone: to another folder, or to a file that kept its pass or its class.
+Strings successorsOf(const std::string &path, const SourceIndex &index) {
+  Strings found;
+  std::ranges::copy_if(index.files(), std::back_inserter(found),
+                       [&](const std::string &file) { return baseName(file) == baseName(path); });
+  const std::string pass = join(wordsOfName(stem(path)), "-");
+  for (const auto &[role, name] : {std::pair(Role::DebugType, pass), std::pair(Role::Pass, pass),
+                                   std::pair(Role::Class, std::string(stem(path)))}) {
+    if (found.empty())
+      found = index.filesWith(role, name);
+    std::erase_if(found,
+                  [&](const std::string &file) { return extension(file) != extension(path); });
+  }
+  return found;
+}
+
+} // namespace
 
 void mapComponents(Mapping &mapping) {
   const Subject &subject = mapping.subject;
@@ -31,8 +50,12 @@ void mapComponents(Mapping &mapping) {
         paths = {pattern};
       if (mapping.tree != nullptr)
         std::erase_if(paths, [&](const std::string &path) { return !mapping.tree->has(path); });
+      if (paths.empty() && mapping.index != nullptr && !contains(pattern, "{target}"))
+        paths = successorsOf(pattern, *mapping.index);
       mapping.share(paths, weight, "it is part of " + component.name);
-      weight *= paths.empty() ? 1 : 0.7;
+      // Back ends name their files differently, so those are alternatives. Any other missing
+      // file makes the next one no more central.
+      weight *= paths.empty() && contains(pattern, "{target}") ? 1 : 0.7;
     }
   }
 }
