@@ -1,12 +1,10 @@
 """Times a sweep of 200 builders on a loopback stand-in, and a question to a large history."""
 import argparse
 import contextlib
-import os
 import sqlite3
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -18,13 +16,9 @@ PROGRESS = "".join(f"[{number}/7000] Building CXX object lib/CodeGen/File{number
 
 
 def measure(*command: object) -> str:
-    start = time.monotonic()
-    child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL,
-                             stderr=subprocess.DEVNULL, cwd="/")
-    _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        raise SystemExit(f"{command} failed")
-    return f"{time.monotonic() - start:.3f} s, {usage.ru_maxrss / 1000:.0f} MB"
+    """A child of Python would count Python's memory as its own, so GNU time starts it."""
+    return subprocess.run(["/usr/bin/time", "--format=%e s, %M kB", *map(str, command)], cwd="/",
+                          capture_output=True, text=True, check=True).stderr.splitlines()[-1]
 
 
 def sweep(culprit: Path, work: Path) -> None:

@@ -109,9 +109,12 @@ std::string_view withoutKnownPrefixes(std::string_view line) {
   for (line = trim(line); !line.empty(); line = trimLeft(line)) {
     if (line == dumpEnd)
       break;
-    if (!(consumePrefix(line, ">") || consumeTimestamp(line) ||
-          consumePrefix(line, "\xEF\xBB\xBF") || consumePrefix(line, "##[error]") ||
-          consumeJobAndStep(line)))
+    // This runs on every line, and the first character rules out most prefixes.
+    const char first = line[0];
+    const bool mayBeTime = isDigit(first) || first == '[';
+    if (!((first == '>' && consumePrefix(line, ">")) || (mayBeTime && consumeTimestamp(line)) ||
+          (first == '\xEF' && consumePrefix(line, "\xEF\xBB\xBF")) ||
+          (first == '#' && consumePrefix(line, "##[error]")) || consumeJobAndStep(line)))
       break;
   }
   return line;
@@ -123,7 +126,7 @@ std::string_view LineCleaner::clean(std::string_view line) {
   static const Regex pageTags(R"((?i)</?(?:a|b|i|br|pre|code|span|div|font)(?: [^<>]*)?/?>)");
   if (webPage)
     line = buffer = pageTags.replaceAll(line, "");
-  if (contains(line, "\x1b"))
+  if (line.find('\x1b') != nowhere)
     line = buffer = withoutEscapes(line);
   if (const size_t at = line.find('&'); at != nowhere && line.find(';', at) != nowhere)
     line = buffer = withoutEntities(line);

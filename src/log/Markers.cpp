@@ -12,7 +12,7 @@ using Type = Marker::Type;
 
 /// "[12/345]", "1.234 [5/6/7]", Bazel's "[1,234 / 5,678]", and make's "[ 50%]".
 Marker progressOf(std::string_view line) {
-  const size_t open = line.find_first_not_of("0123456789.s ");
+  const size_t open = line[0] == '[' ? 0 : line.find_first_not_of("0123456789.s ");
   if (open == std::string_view::npos || line[open] != '[')
     return {};
   bool slash = false;
@@ -22,7 +22,7 @@ Marker progressOf(std::string_view line) {
       return {slash ? Type::NinjaProgress : Type::MakeProgress};
     slash |= c == '/';
     percent |= c == '%';
-    if (!isDigit(c) && !isIn(c, std::string_view("/% ,.:|s")))
+    if (!isDigit(c) && c != '/' && !isIn(c, std::string_view("% ,.:|s")))
       break;
   }
   return {};
@@ -109,8 +109,14 @@ Marker patternOf(std::string_view line) {
       all.emplace_back(pattern.pattern);
     return all;
   }();
-  for (size_t index = 0; index < patterns.size(); ++index)
-    if (line[0] == patterns[index].start[0] && line.starts_with(patterns[index].start))
+  static const auto byFirstByte = [] {
+    std::array<std::vector<size_t>, 256> all;
+    for (size_t index = 0; index < patterns.size(); ++index)
+      all.at(static_cast<unsigned char>(patterns[index].start[0])).push_back(index);
+    return all;
+  }();
+  for (const size_t index : byFirstByte[static_cast<unsigned char>(line[0])])
+    if (line.starts_with(patterns[index].start))
       if (const Match match = compiled[index].search(line))
         return {patterns[index].type, match[1], match[1]};
   return {};
