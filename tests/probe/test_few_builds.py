@@ -18,10 +18,11 @@ class FewBuilds(Story):
             if seed % 3 == 2:  # the ranking favours the decoy, and does not expect the IR printer
                 self.history.replace(CORE, "Line.rfind(\"define\", 0) == 0", "Line == \"define\"")
                 guilty = self.history.commit("[IR] Compare whole lines (NFC)")
+                self.history.add_constant(SPLITTER)
+                self.history.commit("[AMDGPU] Limit the kernels of a split")
             else:
                 guilty = break_splitting(self.history)
-            self.history.add_constant(SPLITTER)
-            self.history.commit("[AMDGPU] Limit the kernels of a split")
+                self.history.add_harmless(1)
             self.history.add_harmless(63 - position)
             verdict = self.bisect(*TEST)
             self.assert_found(verdict, guilty)
