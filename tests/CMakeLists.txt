@@ -11,7 +11,9 @@ target_precompile_headers(unit-tests PRIVATE ${CULPRIT_COMMON_HEADERS})
 # Optimising doctest's macros takes longer than it saves.
 target_compile_options(unit-tests PRIVATE -O0)
 foreach(suite ci history locate log probe report rules search support)
-  add_test(NAME unit.${suite} COMMAND unit-tests --source-file=*/tests/${suite}/*)
+  add_test(NAME unit.${suite} COMMAND unit-tests --source-file=*/tests/${suite}/*
+    # Under a sanitizer the simulation takes minutes.
+    $<$<BOOL:${CULPRIT_SANITIZE}>:--test-case-exclude=simulation*>)
   set_tests_properties(unit.${suite} PROPERTIES LABELS sanitized)
 endforeach()
 
