@@ -110,6 +110,8 @@ class Probe(Story):
     def test_every_error_of_its_own_stops_git(self):
         for arguments in ([], ["--no-such-flag"], ["missing.log"], ["--test", "llvm/test/typo.ll"]):
             self.assert_refused(["probe", *arguments], status=128)
+        spaced = self.history.root.rename(self.folder / "my checkout")
+        self.assert_refused(["probe", "--test", SPLIT_TEST], "has a space", status=128, cwd=spaced)
 
 
 class Mistakes(Story):
