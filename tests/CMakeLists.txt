@@ -10,10 +10,12 @@ target_link_libraries(unit-tests PRIVATE
 target_precompile_headers(unit-tests PRIVATE ${CULPRIT_COMMON_HEADERS})
 # Optimising doctest's macros takes longer than it saves.
 target_compile_options(unit-tests PRIVATE -O0)
+if(CULPRIT_SANITIZE)
+  # Under a sanitizer the simulation takes minutes.
+  set(excluded --test-case-exclude=simulation*)
+endif()
 foreach(suite ci history locate log probe report rules search support)
-  add_test(NAME unit.${suite} COMMAND unit-tests --source-file=*/tests/${suite}/*
-    # Under a sanitizer the simulation takes minutes.
-    $<$<BOOL:${CULPRIT_SANITIZE}>:--test-case-exclude=simulation*>)
+  add_test(NAME unit.${suite} COMMAND unit-tests --source-file=*/tests/${suite}/* ${excluded})
   set_tests_properties(unit.${suite} PROPERTIES LABELS sanitized)
 endforeach()
 
