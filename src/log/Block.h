@@ -28,7 +28,7 @@ public:
   bool droppedLines() const { return dropped; }
 
   Kind kind;
-  /// The test, or the build output.
+  /// The test, or the build output. Loose errors have one where make names it after them.
   std::string name;
   /// lit's result code, where the log gives it.
   std::string code;

@@ -67,7 +67,8 @@ void Collector::endSummary() {
 
 void Collector::addFailedTarget(const std::string &target) {
   if (!entries.empty() && entries.back().source == Source::Loose && entries.back().step == step) {
-    if (Failure &last = entries.back().failure; last.test.empty() && last.target.empty()) {
+    if (Failure &last = entries.back().failure;
+        last.test.empty() && (last.target.empty() || last.target == target)) {
       last.target = target;
       return;
     }
@@ -89,6 +90,11 @@ void Collector::addUnexplained(std::string_view message, const std::string &targ
     return;
   unexplained = {.target = target, .message = shorten(message, limits::fieldLength), .cut = true};
   unexplained->signature.add("target", target);
+}
+
+void Collector::addLitComplaint(std::string_view message) {
+  litComplaint = shorten(fmt::format("lit gave up: {}", message), limits::fieldLength);
+  addUnexplained(litComplaint);
 }
 
 void Collector::supersede(const std::string &test) {
@@ -158,6 +164,8 @@ ParsedLog Collector::finish() {
   for (Entry &entry : entries)
     if (entry.source != Source::Superseded)
       log.failures.push_back(std::move(entry.failure));
+  if (unexplained && !litComplaint.empty())
+    unexplained->message = litComplaint;
   if (log.failures.empty() && unexplained)
     log.failures.push_back(*unexplained);
   const auto cut = std::ranges::count_if(log.failures, &Failure::cut);

@@ -28,6 +28,8 @@ public:
   void endStep(bool succeeded);
   /// The CI system says that something failed. Reported only if nothing better is found.
   void addUnexplained(std::string_view message, const std::string &target = "");
+  /// Why lit ran no tests. It explains what is otherwise unexplained.
+  void addLitComplaint(std::string_view message);
   void addNotice(std::string_view notice) { addOnce(log.notices, notice); }
 
   ParsedLog finish();
@@ -51,6 +53,7 @@ private:
   std::vector<Entry> entries;
   std::unordered_map<std::string, std::vector<size_t>> entriesByName;
   std::optional<Failure> unexplained;
+  std::string litComplaint;
   size_t step = 0;
   size_t bytes = 0;
 };

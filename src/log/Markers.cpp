@@ -37,6 +37,9 @@ Marker resultOf(std::string_view line) {
       !contains(line, " :: "))
     return {};
   std::string_view name = trimLeft(line.substr(colon + 1));
+  // Inside an LLDB test, each case has a line like lit's, with its compiler in parentheses.
+  if (contains(name.substr(0, name.find(" :: ")), " ("))
+    return {};
   const size_t count = name.rfind(" (");
   if (count != std::string_view::npos && count + 2 < name.size() && isDigit(name[count + 2]))
     name = name.substr(0, count);
@@ -75,7 +78,9 @@ struct Pattern {
   std::string_view pattern;
 };
 
-constexpr std::array<Pattern, 23> patterns = {{
+constexpr auto litFatal = R"(^(?:llvm-)?lit(?:\.py)?: .*\bfatal: (.*))";
+
+constexpr std::array<Pattern, 25> patterns = {{
     {"FAILED: Build did NOT", Type::BuildStopped, ""},
     {"FAILED: ", Type::Edge, R"(^FAILED: +(?:\[code=\S+\] )?(\S+))"},
     {"ERROR: ", Type::Edge, R"(^ERROR: \S*BUILD\S*:\d+:\d+: \w+ (\S+) .*failed)"},
@@ -87,6 +92,8 @@ constexpr std::array<Pattern, 23> patterns = {{
     {"make", Type::MakeError, R"(^make(?:\[\d+\])?: \*\*\* \[(?:.*: )?(.*)\] Error)"},
     {"gmake", Type::MakeError, R"(^gmake(?:\[\d+\])?: \*\*\* \[(?:.*: )?(.*)\] Error)"},
     {"-- Testing: ", Type::LitStart, ""},
+    {"llvm-lit", Type::LitGaveUp, litFatal},
+    {"lit", Type::LitGaveUp, litFatal},
     {"Total Discovered Tests: ", Type::LitEnd, ""},
     {"Testing Time: ", Type::BuildNote, ""},
     {"-- Build files have been written", Type::BuildNote, ""},

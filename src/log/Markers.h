@@ -21,6 +21,8 @@ struct Marker {
     LitStart,
     /// The line after its closing lists.
     LitEnd,
+    /// lit could not load a suite. `name` says why.
+    LitGaveUp,
     /// The heading of one of lit's closing lists. `code` is that of its tests.
     List,
     /// "FAILED: output", or Bazel's equivalent.

@@ -43,7 +43,7 @@ std::string pathInRepository(std::string_view path, const LogContext &context) {
 }
 
 std::string bestPath(std::string_view path, const LogContext &context) {
-  std::string inside = pathInRepository(path, context);
+  const std::string inside = pathInRepository(path, context);
   return inside.empty() ? normalPath(trim(path)) : inside;
 }
 

@@ -23,6 +23,9 @@ Regex noteworthyLines(const Rules &rules) {
   return Regex("(?:" + join(alternatives, ")|(?:") + ")");
 }
 
+/// make names the output that failed, and then each goal that needed it.
+bool isMakeGoal(std::string_view name) { return name.ends_with("all") || name.ends_with("/rule"); }
+
 class Scanner {
 public:
   Scanner(bool webPage, Collector &collector)
@@ -58,7 +61,8 @@ private:
     if (marker.type == Type::Fence)
       return !inComment;
     return marker.type == Type::MakeProgress || marker.type == Type::MakeError ||
-           marker.type == Type::NinjaProgress || marker.type == Type::BuildNote;
+           marker.type == Type::NinjaProgress || marker.type == Type::BuildNote ||
+           marker.type == Type::LitGaveUp;
   }
 
   void open(Block::Kind kind, std::string_view name) {
@@ -93,6 +97,8 @@ private:
   void endBlockAt(const Marker &marker) {
     const bool litStarts = marker.type == Type::LitStart || marker.type == Type::Result ||
                            marker.type == Type::Banner || marker.type == Type::List;
+    if (in(Block::Kind::Loose) && marker.type == Type::MakeError && !isMakeGoal(marker.name))
+      block->name = marker.name;
     if (in(Block::Kind::Edge) && litStarts) {
       collector.addUnexplained("the log does not show which test failed", block->name);
       block.reset();
@@ -124,11 +130,16 @@ private:
       block->add(line);
       break;
     case Type::MakeError:
-      if (!marker.name.ends_with("all") && !marker.name.ends_with("/rule"))
+      if (isMakeGoal(marker.name))
+        collector.addUnexplained(line);
+      else
         collector.addFailedTarget(std::string(marker.name));
       break;
     case Type::LitEnd:
       collector.endSummary();
+      break;
+    case Type::LitGaveUp:
+      collector.addLitComplaint(marker.name);
       break;
     case Type::BuildStopped:
       collector.addUnexplained(line);

@@ -22,7 +22,7 @@ public:
 
   size_t sinceLastValue = 0;
 
-private:
+protected:
   int_type underflow() override {
     chunk = source();
     if (!std::exchange(started, true))
@@ -38,6 +38,7 @@ private:
     return chunk.empty() ? traits_type::eof() : traits_type::to_int_type(chunk[0]);
   }
 
+private:
   const ByteSource &source;
   std::string chunk;
   bool started = false;

@@ -28,16 +28,17 @@ void signMessage(Failure &failure) {
 
 bool read(const Evidence &evidence, Failure &failure) {
   static const Regex diagnostic(
-      R"(^(?:\d+>)?("?(?:[A-Za-z]:)?[^:|"]+?"?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\) ?): +)"
+      R"(^(?:\d+>)?("?(?:[A-Za-z]:)?[^:|"]+?"?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\) ?| ): +)"
       R"((fatal error|error|internal compiler error|Error|warning|note)(?: ([A-Z]+\d+))? ?: *(.*))");
-  static const Regex linkerWords("undefined reference|multiple definition|^LNK");
+  static const Regex linkerWords("^(?:undefined reference|multiple definition|LNK)");
   static const Regex unplaced(
       R"(^(?:\S*(?:cc1\w*|clang\S*|[gc]\+\+\S*|g?cc\S*|tblgen\S*): )?(?:fatal )?error: (.*))");
-  const Strings &lines = evidence.output;
-  for (size_t index = 0; index < lines.size(); ++index) {
-    const Match match = diagnostic.search(lines[index]);
+  for (const std::string &line : evidence.output) {
+    const Match match = diagnostic.search(line);
     const bool promoted = match[4] == "warning" && failure.message.ends_with("treated as an error");
-    if (!match || match[4] == "note" || (match[4] == "warning" && !promoted) ||
+    // MSVC gives no line for an error about a whole file.
+    const bool placed = !match[2].empty() || !match[3].empty() || match[5].starts_with('C');
+    if (!placed || match[4] == "note" || (match[4] == "warning" && !promoted) ||
         linkerWords.matches(match[6]) || linkerWords.matches(match[5]))
       continue;
     if (failure.file.empty()) {

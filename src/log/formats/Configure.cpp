@@ -1,4 +1,4 @@
-// Errors of CMake, and of Ninja about the build graph.
+// Errors of CMake, and of Ninja, make and Bazel about the build graph.
 
 #include "log/formats/Formats.h"
 
@@ -19,16 +19,18 @@ std::string listFile(std::string_view path, const LogContext &context) {
 bool read(const Evidence &evidence, Failure &failure) {
   static const Regex error(
       R"(^CMake Error(?: \(dev\))?(?: at (.*?):(\d+)(?: \(\w+\))?| in (.*?))?:(.*)|)"
-      R"(^ninja: (?:error|fatal): (.*))");
+      R"(^ninja: (?:error|fatal): (.*)|^g?make(?:\[\d+\])?: \*\*\* (No rule to make .*)|)"
+      R"(^ERROR: (\S*(?:BUILD|BUILD\.bazel|\.bzl)):(\d+):\d+: ([a-z].*))");
   const Strings &lines = evidence.output;
   for (size_t index = 0; index < lines.size(); ++index) {
     const Match match = error.search(lines[index]);
     if (!match)
       continue;
     setKind(failure, FailureKind::Configure);
-    failure.file = listFile(match.str(1) + match.str(3), evidence.context);
-    failure.line = match.number(2);
-    Strings words = split(match.str(4) + match.str(5), " ");
+    failure.file = match[7].empty() ? listFile(match.str(1) + match.str(3), evidence.context)
+                                    : bestPath(match[7], evidence.context);
+    failure.line = match.number(2) + match.number(8);
+    Strings words = split(match.str(4) + match.str(5) + match.str(6) + match.str(9), " ");
     constexpr size_t mostLines = 4;
     const size_t end = words.empty() ? std::min(lines.size(), index + 1 + mostLines) : 0;
     for (size_t next = index + 1; next < end && !lines[next].starts_with("Call Stack") &&
@@ -50,6 +52,7 @@ bool read(const Evidence &evidence, Failure &failure) {
 
 } // namespace
 
-const Format configureFormat = {"CMake Error|ninja: fatal", read};
+const Format configureFormat = {R"(CMake Error|ninja: fatal|No rule to make|^ERROR: \S*:\d+:\d+: )",
+                                read};
 
 } // namespace culprit

@@ -79,7 +79,8 @@ std::string signalName(std::string_view status) {
   // Windows reports an exception as 0xC0000005, in hex or in either kind of decimal.
   constexpr std::int64_t firstException = 0x80000000;
   const bool exception = toLower(status).starts_with("0xc0") || status.starts_with("0x8000") ||
-                         (number >= firstException && number < 0xD0000000) || number < -0x30000000;
+                         (number >= firstException && number < 0xD0000000LL) ||
+                         number < -0x30000000;
   return exception ? fmt::format("exception {}", status) : "";
 }
 
@@ -108,7 +109,9 @@ bool read(const Evidence &evidence, Failure &failure) {
   static const Regex expectsCrash(R"(\bnot(?:\.exe)?['"]? ['"]?--crash)");
   static const Regex deathTest("^Death test: ");
   // Where the test wants a crash, the one in its output is not what failed.
-  if (expectsCrash.matches(evidence.command) || evidence.find(deathTest))
+  const bool mayBeExpected =
+      evidence.exitCode == "1" && expectsCrash.matches(join(evidence.candidates, " "));
+  if (expectsCrash.matches(evidence.command) || mayBeExpected || evidence.find(deathTest))
     return false;
   const Strings lines = linesThatMayShowCrash(evidence);
   for (size_t index = 0; index < lines.size(); ++index)

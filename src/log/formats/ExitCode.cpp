@@ -41,7 +41,8 @@ std::string describe(const Evidence &evidence, const std::string &programs) {
 bool read(const Evidence &evidence, Failure &failure) {
   static const Regex complaint(
       R"(^(?:.*?\b(?:error|ERROR|Error): *(.+)|.*?([^\s:]+: command not found)|)"
-      R"(.*?(Unknown command line argument '.*?')))");
+      R"(.*?(Unknown command line argument '.*?')|([\w.]+(?:Error|Exception): .+)|)"
+      R"((Executable '.*' is missing)))");
   static const Regex verifyDetail(R"(^(?:File .* )?Line \S+?(?: \(directive at .*?\))?: (.*))");
   static const Regex scratchFile(R"(\.tmp[\w.-]*)");
   if (!evidence.fromTest())

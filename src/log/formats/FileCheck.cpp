@@ -47,17 +47,26 @@ void readNotes(const Strings &lines, size_t first, Failure &failure) {
   }
 }
 
+/// FileCheck has many wordings for a directive that it cannot parse, but always quotes it. Other
+/// tools may point at a comment too, and then FileCheck gets no input or was never run.
+bool refusesDirective(const Evidence &evidence, size_t index) {
+  static const Regex directive(R"(^(?:(?:;|//|#|!|@|--)+ *[A-Z]|CHECK)[\w-]*(?:\{\w+\})?:)");
+  static const Regex noInput("error: '.*' is empty");
+  return evidence.kind != Block::Kind::Edge &&
+         (evidence.command.empty() || contains(toLower(evidence.command), "filecheck")) &&
+         directive.matches(quotedBelow(evidence.output, index).value_or("")) &&
+         !evidence.find(noInput);
+}
+
 bool readMismatch(const Evidence &evidence, Failure &failure) {
   static const Regex mismatch(
-      R"(^(.*?):(\d+):\d+: error: (?:([\w-]+(?:\{\w+\})?): )?((?:expected|excluded) string (?:not )?found in input|)"
-      R"(is (?:not )?on the (?:same )?line .*|undefined variable.*|unable to substitute.*|)"
-      R"(found (?:non-)?empty check string.*|found '.*' without previous.*|invalid regex.*|)"
-      R"(invalid (?:variable|name in).*|unsupported -NOT combo.*|missing closing "\]".*))");
+      R"(^(.*?):(\d+):\d+: error: (?:([\w-]+(?:\{\w+\})?): )?(?:((?:expected|excluded) string (?:not )?found in input|)"
+      R"(is (?:not )?on the (?:same )?line .*|undefined variable.*|unable to substitute.*)|(.*)))");
   static const Regex count(R"( \(\d+ out of \d+\))");
   const Strings &lines = evidence.output;
   for (size_t index = 0; index < lines.size(); ++index) {
     const Match match = mismatch.search(lines[index]);
-    if (!match)
+    if (!match || (match[4].empty() && !refusesDirective(evidence, index)))
       continue;
     if (match[1] != "command line") {
       failure.file = bestPath(match[1], evidence.context);
@@ -65,8 +74,8 @@ bool readMismatch(const Evidence &evidence, Failure &failure) {
     }
     failure.message = lines[index].substr(lines[index].find(": error: ") + 9);
     failure.expected = quotedBelow(lines, index).value_or("");
-    failure.signature.add(
-        "problem", stableText(count.replaceAll(fmt::format("{} {}", match[3], match[4]), "")));
+    const std::string problem = fmt::format("{} {}{}", match[3], match[4], match[5]);
+    failure.signature.add("problem", stableText(count.replaceAll(problem, "")));
     failure.signature.add("check", stableText(patternOf(failure.expected)));
     readNotes(lines, index + 1, failure);
     if (failure.test.empty() && !contains(failure.file, "/Inputs/"))
@@ -77,7 +86,8 @@ bool readMismatch(const Evidence &evidence, Failure &failure) {
 }
 
 bool readRefusal(const Evidence &evidence, Failure &failure) {
-  static const Regex refusal(R"(^(?:FileCheck )?error: ('.*' is empty|no check strings found.*))");
+  static const Regex refusal(R"(^(?:FileCheck )?error: ('.*' is empty|no check strings found.*|)"
+                             R"(supplied (?:check|comment) prefix.*))");
   static const Regex toolError(
       R"(\berror: |command not found|Unknown command line arg|^\S+: unknown )");
   const Match match = evidence.find(refusal);

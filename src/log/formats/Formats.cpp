@@ -59,6 +59,8 @@ std::optional<Failure> readFailure(const Block &block, const std::string &name,
     failure.target = normalPath(name);
   else
     failure.test = block.kind == Block::Kind::Test ? restoreDots(name, lines) : guessTest(evidence);
+  if (block.kind == Block::Kind::Loose && !evidence.fromTest())
+    failure.target = name;
   if (!std::ranges::any_of(formats,
                            [&](const Format *format) { return format->read(evidence, failure); }))
     return std::nullopt;

@@ -17,6 +17,8 @@ struct Evidence {
   /// The failing RUN line.
   std::string command;
   int runLine = 0;
+  /// Every RUN line, where lit does not say which one failed.
+  Strings candidates;
   /// The exit status of each command of that line that failed, and of the whole test.
   Strings statuses;
   std::string exitCode;

@@ -21,7 +21,7 @@ std::string symbolIn(const std::string &line, bool machO) {
       R"re(error LNK20(?:19|01): unresolved external symbol (?:"(.*?)" \(|(\S+))|)re"
       R"re(error LNK2005: (?:"(.*?)" \(|(\S+) already)|)re"
       R"re(^"(.*)", referenced from:|^duplicate symbol '(.*)' in:|^duplicate symbol (\S+) in:|)re"
-      R"re(^(\S.*), referenced from:)re");
+      R"re(^(\S.*), referenced from:|ERROR: Undefined symbol: \.?(.*))re");
   const Match match = wordings.search(line);
   std::string symbol = shorten(match.firstGroup(), limits::fieldLength);
   symbol = llvm::demangle(symbol);
@@ -95,7 +95,7 @@ bool read(const Evidence &evidence, Failure &failure) {
 } // namespace
 
 const Format linkFormat = {"undefined reference to|multiple definition of|: in function |"
-                           "Undefined symbols|duplicate symbol|ld: cannot |error: ",
+                           "Undefined symbol|duplicate symbol|ld: cannot |error: ",
                            read};
 
 } // namespace culprit

@@ -20,6 +20,10 @@ public:
       return;
     if (!framed && evidence.kind != Block::Kind::Edge && (readScript(line) || readLitLine(line)))
       return;
+    // A tool's last line may have no end, and then runs into FileCheck's complaint.
+    const size_t glued = std::min(line.rfind("FileCheck error: '"), line.size());
+    if (glued > 0 && glued < line.size())
+      evidence.output.emplace_back(std::exchange(line, line.substr(glued)).substr(0, glued));
     evidence.output.emplace_back(line);
   }
 
@@ -29,6 +33,9 @@ public:
       evidence.runLine = script.begin()->first;
     if (script.contains(evidence.runLine))
       evidence.command = script[evidence.runLine];
+    else if (evidence.runLine == 0)
+      for (const auto &[number, command] : script)
+        evidence.candidates.push_back(command);
     if (evidence.command.empty())
       evidence.command = join(traced, " | ");
   }

@@ -17,7 +17,8 @@ std::string whyUnresolved(const Evidence &evidence) {
 bool read(const Evidence &evidence, Failure &failure) {
   // JUnit files and premerge comments do not give lit's result code.
   static const Regex unresolved(
-      R"(^(?:Test has (?:no|unterminated) .*[Rr][Uu][Nn]|Exception during script execution))");
+      R"(^(?:Test has (?:no|unterminated) .*[Rr][Uu][Nn]|Exception during script execution|)"
+      R"(in (?:REQUIRES|UNSUPPORTED|XFAIL): directive|# shell parser error))");
   if (failure.kind == FailureKind::Timeout || !evidence.timeout.empty()) {
     setKind(failure, FailureKind::Timeout);
     failure.message = evidence.timeout;

@@ -92,7 +92,13 @@ Strings linesThatMayShowCrash(const Evidence &evidence) {
   for (const std::string &line : evidence.output)
     if (!std::exchange(quoted, diagnostic.matches(line)) || evidence.kind == Block::Kind::Edge)
       lines.push_back(line);
-  if (!evidence.command.empty() && !expectsDeath.matches(evidence.command))
+  // A plain `not` wants an error, never an assertion, and names the signal where it gets a crash.
+  static const Regex refusedByNot("Assertion .* failed|^error: (?:Aborted|Segmentation "
+                                  "fault|Illegal instruction|Bus error|Trace/)");
+  const bool unwanted =
+      std::ranges::any_of(evidence.dumped, [](auto &line) { return refusedByNot.matches(line); });
+  if (!evidence.command.empty() && (!expectsDeath.matches(evidence.command) ||
+                                    (unwanted && !contains(evidence.command, "--crash"))))
     append(lines, evidence.dumped);
   return lines;
 }

@@ -12,7 +12,7 @@ const Regex &caseFilter() {
 
 bool read(const Evidence &evidence, Failure &failure) {
   static const Regex place(
-      R"(^(\S.*?)(?::(\d+): Failure|\((\d+)\): error: ?(.*))$|^unknown file: )");
+      R"(^(\S.*?)(?::(\d+): F(?:ailure|AILURE)|\((\d+)\): error: ?(.*))$|^unknown file: )");
   static const Regex barePlace(R"(^(\S.*\.(?:cpp|cc|h)):(\d+)$)");
   static const Regex failedCase(R"(^\[  FAILED  \] ([\w/]+\.[\w/]+))");
   const bool surelyUnitTest =
