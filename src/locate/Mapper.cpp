@@ -13,12 +13,13 @@ struct Signal {
   bool needsTree;
 };
 
-constexpr std::array<Signal, 8> signals = {{{mapErrorSite, false},
+constexpr std::array<Signal, 9> signals = {{{mapErrorSite, false},
                                             {mapLinkSymbols, false},
                                             {mapComponents, false},
                                             {mapPasses, true},
                                             {mapTools, false},
                                             {mapNames, true},
+                                            {mapTopics, true},
                                             {mapVocabulary, true},
                                             {mapHistory, true}}};
 
@@ -48,6 +49,14 @@ void Mapping::share(const Strings &paths, double weight, const std::string &why)
   std::erase_if(kept, [&](const std::string &path) { return isForOtherBackend(path); });
   for (const std::string &path : kept)
     add(path, weight / std::sqrt(kept.size()), why);
+}
+
+double Mapping::scoreOf(const std::string &path) const {
+  double score = 0;
+  if (const auto found = reasons.find(path); found != reasons.end())
+    for (const Reason &reason : found->second)
+      score += reason.weight;
+  return score;
 }
 
 bool Mapping::isForOtherBackend(std::string_view path) const {

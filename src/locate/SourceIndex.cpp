@@ -22,7 +22,7 @@ constexpr int levelBits = 4;
 constexpr int fileBits = 16;
 constexpr Posting termMask = ~Posting{0} << (fileBits + levelBits);
 /// Part of every shard's name. Raise it when the terms or the layout change.
-constexpr const char *formatVersion = "1";
+constexpr const char *formatVersion = "2";
 
 /// Files share a shard if their first four folders agree, as in llvm/lib/Target/AMDGPU.
 std::string_view shardFolderOf(std::string_view path) {

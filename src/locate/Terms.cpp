@@ -101,6 +101,17 @@ private:
     } else {
       add(Role::Defines, name);
     }
+    // The file's own name already speaks for a constructor, and a macro is no function.
+    if (name == previous || peek(0) != '(' ||
+        std::ranges::all_of(name, [](char c) { return c < 'a'; }))
+      return;
+    std::string before;
+    for (const std::string &word : wordsOfName(name)) {
+      add(Role::Topic, word);
+      if (!before.empty())
+        add(Role::Topic, before + word);
+      before = word;
+    }
   }
 
   void readString() {
@@ -117,8 +128,12 @@ private:
     });
     if (literal.size() >= shortestName && literal.size() <= longestLiteral)
       add(Role::Literal, literal);
-    if (nextString == Role::DebugType)
+    if (nextString == Role::DebugType) {
       debugType = literal;
+      add(Role::Nickname, join(wordsOfName(literal), ""));
+      if (const size_t dash = literal.find('-'); dash != std::string_view::npos)
+        add(Role::Nickname, join(wordsOfName(literal.substr(dash)), ""));
+    }
     if (nextString != Role::Literal)
       add(nextString, literal);
     nextString = Role::Literal;

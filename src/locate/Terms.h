@@ -23,6 +23,10 @@ enum class Role : std::uint8_t {
   Defines,
   /// It holds the class's body.
   Class,
+  /// It defines a function whose name has this word, or these two words written as one.
+  Topic,
+  /// Its DEBUG_TYPE written as one word, with or without the back end's prefix.
+  Nickname,
 };
 
 /// A hash of a role and a name. Spellings of one name, such as `llvm.amdgcn.ds.bpermute`,

@@ -71,6 +71,10 @@ bool isSourceFile(std::string_view path) {
   return isIn(extension(path), extensions);
 }
 
+bool isCMakeFile(std::string_view path) {
+  return baseName(path) == "CMakeLists.txt" || extension(path) == ".cmake";
+}
+
 bool isDocumentation(std::string_view path) {
   const std::string_view type = extension(path);
   return type == ".md" || type == ".rst" ||

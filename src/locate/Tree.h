@@ -19,6 +19,7 @@ struct Tree {
 };
 
 bool isSourceFile(std::string_view path);
+bool isCMakeFile(std::string_view path);
 bool isDocumentation(std::string_view path);
 /// Whether the path is in a folder of lit tests. Unit tests are compiled, so they are not.
 bool isInTestFolder(std::string_view path);

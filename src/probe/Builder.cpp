@@ -13,10 +13,6 @@
 namespace culprit {
 namespace {
 
-bool isCMakeFile(std::string_view path) {
-  return baseName(path) == "CMakeLists.txt" || extension(path) == ".cmake";
-}
-
 /// What the last configuration was of: the recipe, then the commit.
 fs::path stampOf(const BuildSite &site) { return site.build / "CMakeFiles" / "culprit-v1.stamp"; }
 

@@ -48,10 +48,21 @@ RangeCosts::RangeCosts(Inquiry &inquiry) {
   markBuilt({inquiry.range.size()});
 }
 
-void RangeCosts::derive(const Inquiry &inquiry, const BuildGraph *graph) {
-  // Guesses for what no graph prices: a source file, a header, and running CMake.
+std::vector<size_t> RangeCosts::commandsFor(const std::string &path, const BuildGraph *graph,
+                                            bool prebuilt) {
+  // Guesses for what no graph prices.
   constexpr double sourceSeconds = 5;
   constexpr double headerSeconds = 60;
+  if (graph != nullptr && !isCMakeFile(path))
+    return graph->affectedBy(path);
+  if (prebuilt || !(isCMakeFile(path) || isSourceFile(path)))
+    return {};
+  const double compiling = isHeader(path) ? headerSeconds : sourceSeconds;
+  seconds.push_back(isCMakeFile(path) ? 2 * overhead : compiling);
+  return {seconds.size() - 1};
+}
+
+void RangeCosts::derive(const Inquiry &inquiry, const BuildGraph *graph) {
   const bool prebuilt = !inquiry.prober.recipe().options.prebuilt.empty();
   if (graph != nullptr)
     seconds = graph->seconds();
@@ -72,16 +83,9 @@ void RangeCosts::derive(const Inquiry &inquiry, const BuildGraph *graph) {
       if (!isInput(change, inquiry, graph, removed))
         continue;
       inert[position] = false;
-      const bool cmake =
-          baseName(change.path) == "CMakeLists.txt" || extension(change.path) == ".cmake";
-      const auto [known, isNew] = affected.try_emplace(cmake ? "" : change.path);
-      if (isNew && graph != nullptr && !cmake) {
-        known->second = graph->affectedBy(change.path);
-      } else if (isNew && !prebuilt && (cmake || isSourceFile(change.path))) {
-        known->second = {seconds.size()};
-        const double guess = isHeader(change.path) ? headerSeconds : sourceSeconds;
-        seconds.push_back(cmake ? 2 * overhead : guess);
-      }
+      const auto [known, isNew] = affected.try_emplace(isCMakeFile(change.path) ? "" : change.path);
+      if (isNew)
+        known->second = commandsFor(change.path, graph, prebuilt);
       stale.insert(known->second.begin(), known->second.end());
     }
     commands[position].assign(stale.begin(), stale.end());

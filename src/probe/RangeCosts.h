@@ -22,6 +22,8 @@ public:
 
 private:
   void derive(const Inquiry &inquiry, const BuildGraph *graph);
+  /// What a change of the file makes stale. Adds to `seconds` where it has to guess.
+  std::vector<size_t> commandsFor(const std::string &path, const BuildGraph *graph, bool prebuilt);
   std::string serialise() const;
   void parse(const std::string &text);
   void sweepFrom(size_t built);

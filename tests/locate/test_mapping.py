@@ -52,6 +52,18 @@ class Mapping(Story):
         self.assertIn("option -sweep-depth", reasons["llvm/lib/A/Two.cpp"])
         self.assertIn("changed with the test", reasons[CORE])
 
+    def test_a_name_leads_to_a_function_a_short_pass_name_or_a_target_hook(self):
+        lowering = "llvm/lib/Target/AMDGPU/SIFrameLowering.cpp"
+        self.history.write("llvm/lib/A/One.cpp", "void Combiner::visitZExt(Value &V) {}\n")
+        self.history.write("llvm/lib/A/Two.cpp", '#define DEBUG_TYPE "si-wqm"\n')
+        self.history.write(lowering, "\n")
+        self.history.commit("Add three files")
+        for test, flags, file in (("Other/zext2.ll", "", "llvm/lib/A/One.cpp"),
+                                  ("Other/wqm.ll", "", "llvm/lib/A/Two.cpp"),
+                                  ("CodeGen/AMDGPU/a.mir", "-run-pass=prologepilog", lowering)):
+            self.history.write(f"llvm/test/{test}", f"; RUN: llc {flags} %s\n")
+            self.assertEqual(self.best(f"llvm/test/{test}"), file)
+
     def test_a_frame_without_a_file_is_found_by_its_function(self):
         log = ("Stack dump:\n #0 0x1 llvm::sys::PrintStackTrace(int) (opt+0x1)\n"
                " #1 0x2 llvm::PrintModulePass::run(llvm::Module const&) (opt+0x2)\n")

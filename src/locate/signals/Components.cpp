@@ -3,6 +3,7 @@
 #include "locate/signals/Signals.h"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 namespace culprit {
 namespace {
@@ -21,6 +22,31 @@ Strings successorsOf(const std::string &path, const SourceIndex &index) {
                   [&](const std::string &file) { return extension(file) != extension(path); });
   }
   return found;
+}
+
+/// With wildcards filled in. Without a tree, any plain path is taken to exist.
+Strings existing(const Strings &patterns, const Mapping &mapping) {
+  Strings paths;
+  for (const std::string &pattern : patterns) {
+    if (!contains(pattern, "*") && (mapping.tree == nullptr || mapping.tree->has(pattern)))
+      paths.push_back(pattern);
+    else if (contains(pattern, "*") && mapping.index != nullptr)
+      std::ranges::copy_if(mapping.index->files(), std::back_inserter(paths), [&](auto &path) {
+        return fnmatch(pattern.c_str(), path.c_str(), 0) == 0;
+      });
+  }
+  return paths;
+}
+
+Strings filesFor(const std::string &pattern, const Mapping &mapping) {
+  if (contains(pattern, "{target}")) {
+    Strings patterns;
+    for (const Backend *backend : mapping.backends)
+      addOnce(patterns, replaceAll(pattern, "{target}", backend->name));
+    return existing(patterns, mapping);
+  }
+  const Strings paths = existing({pattern}, mapping);
+  return paths.empty() && mapping.index != nullptr ? successorsOf(pattern, *mapping.index) : paths;
 }
 
 } // namespace
@@ -43,15 +69,7 @@ void mapComponents(Mapping &mapping) {
       continue;
     double weight = component.weight;
     for (const std::string &pattern : component.files) {
-      Strings paths;
-      for (const Backend *backend : mapping.backends)
-        addOnce(paths, replaceAll(pattern, "{target}", backend->name));
-      if (!contains(pattern, "{target}"))
-        paths = {pattern};
-      if (mapping.tree != nullptr)
-        std::erase_if(paths, [&](const std::string &path) { return !mapping.tree->has(path); });
-      if (paths.empty() && mapping.index != nullptr && !contains(pattern, "{target}"))
-        paths = successorsOf(pattern, *mapping.index);
+      const Strings paths = filesFor(pattern, mapping);
       mapping.share(paths, weight, "it is part of " + component.name);
       // Back ends name their files differently, so those are alternatives. Any other missing
       // file makes the next one no more central.

@@ -25,6 +25,18 @@ bool isAbout(std::string_view topic, std::string_view folder) {
                              !contains(topic, "-"));
 }
 
+double weightOfFolder(std::string_view folder, const Strings &topics, std::string_view project,
+                      const Rules &rules) {
+  const Strings parts = split(folder, "/");
+  double weight = 0;
+  for (size_t depth = 0; depth < topics.size(); ++depth)
+    if (rules.backendNamed(topics[depth]) == nullptr && topics[depth] != "tools" &&
+        std::ranges::any_of(parts, [&](auto &part) { return isAbout(topics[depth], part); }))
+      // In llvm/test the first folder is only a category, such as Transforms.
+      weight += depth == 0 && project == "llvm" ? 0.4 : 2.5;
+  return weight;
+}
+
 void mapFolders(Mapping &mapping, const Strings &topics, std::string_view project) {
   std::string_view folder;
   double weight = 0;
@@ -33,19 +45,15 @@ void mapFolders(Mapping &mapping, const Strings &topics, std::string_view projec
       continue;
     if (dirName(path) != folder) {
       folder = dirName(path);
-      weight = 0;
-      const Strings parts = split(folder, "/");
-      for (size_t depth = 0; depth < topics.size(); ++depth)
-        if (mapping.rules.backendNamed(topics[depth]) == nullptr && topics[depth] != "tools" &&
-            std::ranges::any_of(parts, [&](auto &part) { return isAbout(topics[depth], part); }))
-          // In llvm/test the first folder is only a category, such as Transforms.
-          weight += depth == 0 && project == "llvm" ? 0.4 : 2.5;
+      weight = weightOfFolder(folder, topics, project, mapping.rules);
     }
     if (weight > 0 && !mapping.isForOtherBackend(path))
       mapping.add(path, path.ends_with(".h") ? weight * 0.6 : weight,
                   "its folder matches the test's");
+    // A file with its own folder's name only sets the library up.
     if (isIn(stem(path), topics) && mapping.rules.backendNamed(stem(path)) == nullptr &&
-        (topics.size() > 1 || project != "llvm") && stem(path) != topics[0])
+        (topics.size() > 1 || project != "llvm") && stem(path) != topics[0] &&
+        stem(path) != baseName(folder))
       mapping.add(path, path.ends_with(".h") ? 2 : 4, "the test's folder is named after it");
   }
 }

@@ -24,6 +24,8 @@ struct Mapping {
   void add(const std::string &path, double weight, std::string why);
   /// Divides the weight among `paths` less than evenly, since any of them may be the one.
   void share(const Strings &paths, double weight, const std::string &why);
+  /// What the signals so far have given the file.
+  double scoreOf(const std::string &path) const;
   /// Whether the file is specific to a back end that the test does not use.
   bool isForOtherBackend(std::string_view path) const;
 };
@@ -37,5 +39,6 @@ void mapTools(Mapping &mapping);
 void mapNames(Mapping &mapping);
 void mapVocabulary(Mapping &mapping);
 void mapHistory(Mapping &mapping);
+void mapTopics(Mapping &mapping);
 
 } // namespace culprit
