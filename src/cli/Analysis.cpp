@@ -1,6 +1,6 @@
 #include "cli/Analysis.h"
 
-#include "cli/Intake.h"
+#include "cli/Ends.h"
 #include "culprit/support/Error.h"
 #include "locate/Hints.h"
 #include "locate/Maintainers.h"
@@ -22,6 +22,17 @@ bool isAbout(const Tree &tree, const Report &report, const Rules &rules) {
          });
 }
 
+/// The first failure of each group, and then the others.
+std::vector<size_t> leadersFirst(const std::vector<std::vector<size_t>> &groups) {
+  std::vector<size_t> order;
+  order.reserve(groups.size());
+  for (const std::vector<size_t> &group : groups)
+    order.push_back(group.front());
+  for (const std::vector<size_t> &group : groups)
+    order.insert(order.end(), group.begin() + 1, group.end());
+  return order;
+}
+
 } // namespace
 
 void analyse(const Context &context, const Tree *tree, const CommitRange *range, Report &report,
@@ -32,12 +43,8 @@ void analyse(const Context &context, const Tree *tree, const CommitRange *range,
   constexpr size_t filesListed = 10;
   const Rules &rules = context.rules;
   Mapper mapper(rules, tree != nullptr ? std::optional(*tree) : std::nullopt, context.indexCache());
-  std::vector<size_t> order;
   const auto groups = report.groups();
-  for (const bool leaders : {true, false})
-    for (const std::vector<size_t> &group : groups)
-      order.insert(order.end(), group.begin() + (leaders ? 0 : 1),
-                   leaders ? group.begin() + 1 : group.end());
+  const std::vector<size_t> order = leadersFirst(groups);
   if (order.size() > mostMapped || (range != nullptr && groups.size() > mostRanked))
     report.notices.push_back(fmt::format(
         "Only the first {} failures were mapped to code, and the first {} got suspects.",

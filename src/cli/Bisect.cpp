@@ -1,6 +1,7 @@
 #include "ci/BotConfiguration.h"
 #include "cli/Analysis.h"
 #include "cli/Bisection.h"
+#include "cli/Ends.h"
 #include "cli/Intake.h"
 #include "cli/Recall.h"
 #include "report/Document.h"
@@ -129,8 +130,7 @@ bool testsPullRequest(const Options &options, Origin &origin) {
 }
 
 void finishVerdicts(const Context &context, const std::vector<Job> &jobs,
-                    const Repository &repository, Report &report) {
-  Origin &origin = report.origin;
+                    const Repository &repository, const Origin &origin) {
   for (const Job &job : jobs) {
     auto &verdict = job.finding->verdict;
     if (!verdict)
@@ -171,31 +171,6 @@ void refuseWhatWorkersCannotDo(const Context &context, const Report &report) {
                 "others into the builder's definition");
 }
 
-void bisectLocally(const Context &context, Workspace &workspace, const std::vector<Job> &jobs,
-                   const Tree &tree, const CommitRange &range,
-                   const std::optional<std::string> &pinned, Report &report) {
-  const Options &options = context.options;
-  std::vector<Failure> failures;
-  std::vector<Check> checks;
-  for (const Job &job : jobs) {
-    failures.push_back(job.finding->failure);
-    checks.push_back(job.check);
-  }
-  Prober prober(workspace,
-                makeRecipe(options.build, report.origin.configuration, failures, checks, tree,
-                           context.rules, pinned),
-                context.rules, options.fresh);
-  append(report.notices, prober.recipe().notices);
-  if (!options.dryRun) {
-    Bisection(context, prober, report.origin, pinned).run(jobs, range);
-    return;
-  }
-  for (const Job &job : jobs) {
-    Inquiry inquiry(prober, range, job.check, job.finding->failure, pinned);
-    job.finding->plan = planOf(context, inquiry, *job.finding);
-  }
-}
-
 } // namespace
 
 bool bisectReport(const Context &context, Report &report) {
@@ -226,10 +201,10 @@ bool bisectReport(const Context &context, Report &report) {
   const auto pinned = pinnedText(context, jobs);
   analyse(context, &tree, &*range, report, pinned);
   if (workspace)
-    bisectLocally(context, *workspace, jobs, tree, *range, pinned, report);
+    bisectLocally(context, *workspace, jobs, *range, pinned, report);
   else
     bisectRemotely(context, jobs, *range, origin);
-  finishVerdicts(context, jobs, tree.repository, report);
+  finishVerdicts(context, jobs, tree.repository, origin);
   return !jobs.empty() && std::ranges::all_of(jobs, [](const Job &job) {
     return !job.finding->verdict || isAnswer(job.finding->verdict->status);
   });

@@ -12,12 +12,27 @@
 #include <deque>
 
 namespace culprit {
+namespace {
+
+/// Why the bad end could not be tested, or how it fails where no log says how it should.
+std::string symptomOf(Inquiry &inquiry, const Finding &finding, const Verdict &verdict) {
+  const ProbeRecord &badEnd = inquiry.records().front();
+  const bool unvouched =
+      verdict.status == Status::AlreadyFailing && finding.failure.kind == FailureKind::Unknown;
+  if (badEnd.outcome != Outcome::Untestable && !unvouched)
+    return "";
+  const bool ran = badEnd.testSeconds > 0 && inquiry.failure.kind != FailureKind::Timeout;
+  return badEnd.reason + "\n" +
+         (ran ? inquiry.prober.capture(inquiry.trialAt(inquiry.range.size())) : "");
+}
+
+} // namespace
 
 Bisection::Bisection(const Context &context, Prober &prober, const Origin &origin,
                      std::optional<std::string> pinned)
     : context(context), prober(prober), origin(origin), pinned(std::move(pinned)) {}
 
-void Bisection::run(const std::vector<Job> &jobs, const CommitRange &range) {
+std::vector<Doubt> Bisection::run(const std::vector<Job> &jobs, const CommitRange &range) {
   std::deque<Inquiry> inquiries;
   std::vector<Inquiry *> later;
   for (const Job &job : jobs) {
@@ -26,6 +41,7 @@ void Bisection::run(const std::vector<Job> &jobs, const CommitRange &range) {
     prober.retryIfUnsettled(later.back()->trialAt(range.size()), job.finding->failure.signature);
   }
   Stopper stopper;
+  std::vector<Doubt> doubts;
   for (size_t index = 0; index < jobs.size(); ++index) {
     Inquiry &inquiry = inquiries[index];
     Finding &finding = *jobs[index].finding;
@@ -34,19 +50,23 @@ void Bisection::run(const std::vector<Job> &jobs, const CommitRange &range) {
     std::optional<CommitRange> wider;
     Verdict verdict = stopper.attempt(finding, range, [&] {
       Verdict inRange = decide(inquiry, finding, later);
+      if (std::string symptom = symptomOf(inquiry, finding, inRange); !symptom.empty())
+        doubts.push_back({jobs[index], finding.failure, std::move(symptom)});
       return inRange.status == Status::AlreadyFailing && context.options.extend
                  ? extendBackwards(inquiry, finding, std::move(inRange), wider)
                  : inRange;
     });
     verdict.probes.insert(verdict.probes.begin(), inquiry.records().begin(),
                           inquiry.records().end());
-    verdict.builds = static_cast<int>(prober.builds() - buildsBefore);
+    verdict.builds = static_cast<int>(prober.builds() - buildsBefore) +
+                     (finding.verdict ? finding.verdict->builds : 0);
     placeInRange(verdict, wider ? *wider : range);
     // With only --test, the first run is all that is known of the failure.
     if (finding.failure.kind == FailureKind::Unknown && inquiry.wasReproduced())
       finding.failure = inquiry.failure;
     finding.verdict = std::move(verdict);
   }
+  return doubts;
 }
 
 Verdict Bisection::decide(Inquiry &inquiry, const Finding &finding,
@@ -66,7 +86,7 @@ Verdict Bisection::decide(Inquiry &inquiry, const Finding &finding,
   if (finding.failure.kind == FailureKind::Unknown || suspects.empty()) {
     const Tree tree = {prober.repository(), range.bad().id};
     Mapper mapper(context.rules, tree, context.indexCache());
-    Subject subject = {inquiry.test, inquiry.failure, {}, inquiry.isPinned()};
+    const Subject subject = {inquiry.test, inquiry.failure, {}, inquiry.isPinned()};
     suspects = weighSuspects(gatherClues(subject, range, tree, context.rules, mapper), range);
   }
   const bool allowReverts =
@@ -143,9 +163,6 @@ Verdict Bisection::explainAbsence(Inquiry &inquiry) const {
     verdict.notes.push_back(
         fmt::format("The bot's configuration is unknown; {}pass it with --cmake-arg.",
                     origin.url.empty() || origin.premerge ? "" : "fetch it with --follow, or "));
-  if (badEnd.outcome == Outcome::Untestable && prober.recipe().llvmProject &&
-      !context.options.build.fullCheckout)
-    verdict.notes.emplace_back("If that log says that a file is missing, pass --full-checkout.");
   return verdict;
 }
 

@@ -11,6 +11,13 @@ struct Job {
   Check check;
 };
 
+/// A job whose bad end did not plainly show the reported failure, and what it showed instead.
+struct Doubt {
+  Job job;
+  Failure reported;
+  std::string symptom;
+};
+
 /// Joins the search, the probes and the diagnosis for the failures of one build, which share the
 /// states that it builds.
 class Bisection {
@@ -19,7 +26,7 @@ public:
             std::optional<std::string> pinned);
 
   /// Gives each job's finding its verdict. After an interruption, the rest get `interrupted`.
-  void run(const std::vector<Job> &jobs, const CommitRange &range);
+  std::vector<Doubt> run(const std::vector<Job> &jobs, const CommitRange &range);
 
 private:
   /// `later` are the inquiries still to come, whose tests run wherever this one builds.
@@ -40,6 +47,11 @@ private:
 /// Bisects the report's failures between its origin's ends, or those that the options name. Returns
 /// whether each got an answer.
 bool bisectReport(const Context &context, Report &report);
+
+/// Runs a Bisection, and runs it again without any shortcut that may have decided a verdict.
+void bisectLocally(const Context &context, Workspace &workspace, const std::vector<Job> &jobs,
+                   const CommitRange &range, const std::optional<std::string> &pinned,
+                   Report &report);
 
 /// What Bisection::run does, but on the workers of --remote.
 void bisectRemotely(const Context &context, const std::vector<Job> &jobs, const CommitRange &range,

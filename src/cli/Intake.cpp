@@ -76,19 +76,6 @@ ParsedLog readLogFile(const Context &context) {
   return log;
 }
 
-/// The commit that merged a pull request, by the "(#N)" that ends its subject.
-std::string commitOfPullRequest(const Repository &repository, int number) {
-  const std::string found = repository.gitWithin(
-      10, {"log", "--format=%H", "--max-count=20", "--fixed-strings",
-           fmt::format("--grep=(#{})", number), "HEAD", "--branches", "--remotes"});
-  std::string oldest;
-  // A backport repeats the subject, and a revert quotes it.
-  for (const std::string &id : split(found, "\n"))
-    if (pullRequestOf(repository.commit(id).subject) == number)
-      oldest = id;
-  return oldest;
-}
-
 } // namespace
 
 KnownRevisions revisionsOf(const Context &context) {
@@ -146,48 +133,6 @@ void selectTests(const Context &context, const Tree &tree, Report &report) {
   }
   if (!selected.empty())
     report.findings = std::move(selected);
-}
-
-void resolveRange(const Context &context, bool required, Report &report) {
-  const Options &options = context.options;
-  Origin &origin = report.origin;
-  if (!context.repository && !required && options.good.empty() && options.bad.empty())
-    return;
-  const Repository &repository = context.requireRepository();
-  const auto resolve = [&](std::string &end, const std::string &given, std::string_view role) {
-    if (!given.empty() || (required && !end.empty()))
-      end = repository.resolve(given.empty() ? end : given, role);
-    else if (const auto id = end.empty() ? std::nullopt : repository.tryResolve(end))
-      end = *id;
-    else if (!end.empty())
-      report.notices.push_back(
-          fmt::format("The {} {} is not in this clone, so there are no suspects; run 'git fetch'.",
-                      role, shortId(end)));
-  };
-  if (!options.bad.empty() || !options.good.empty() || !repository.tryResolve(origin.firstBad))
-    origin.firstBad.clear();
-  resolve(origin.firstBad, "", "first bad revision");
-  if (origin.bad.empty() && options.bad.empty() && options.good.empty() && origin.pullRequest != 0)
-    origin.bad = commitOfPullRequest(repository, origin.pullRequest);
-  if (origin.bad.empty() && options.bad.empty() && required && options.good.empty() &&
-      origin.pullRequest != 0)
-    throw Error(fmt::format("no commit here ends in '(#{})'; run 'git fetch', pass --bad, or give "
-                            "the pull request's URL",
-                            origin.pullRequest));
-  const bool needsBad =
-      origin.bad.empty() && options.bad.empty() && (required || !options.good.empty());
-  resolve(origin.bad, needsBad ? "HEAD" : options.bad, "bad revision");
-  resolve(origin.good, options.good, "good revision");
-  const std::string &newest = origin.firstBad.empty() ? origin.bad : origin.firstBad;
-  if (origin.good.empty() && !origin.bad.empty() && repository.tryResolve(newest)) {
-    const Strings parents = repository.commit(newest).parents;
-    if (!parents.empty() && (required || repository.has(parents[0])))
-      origin.good = repository.resolve(parents[0], "the bad revision's parent");
-    else if (required)
-      throw Error(
-          fmt::format("bad revision {} has no parent, so there is nothing to compare it with",
-                      shortId(newest)));
-  }
 }
 
 } // namespace culprit

@@ -19,9 +19,4 @@ void selectTests(const Context &context, const Tree &tree, Report &report);
 /// A TEST argument as a path in the repository where it is a file here; otherwise unchanged.
 std::string relativeToRepository(const std::string &test, const Repository &repository);
 
-/// Sets the origin's ends to full commit ids, from the options, the log or the pull request's
-/// commit. An end stays empty where nothing gives it. With `required`, the bad end defaults to
-/// HEAD, and a revision that the clone lacks is an error instead of a notice.
-void resolveRange(const Context &context, bool required, Report &report);
-
 } // namespace culprit

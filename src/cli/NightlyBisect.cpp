@@ -21,7 +21,7 @@ bool needsBisection(const Finding &finding, const Options &options) {
 
 /// The reason where it was not finished, or "".
 std::string bisect(Night &night, Finding &finding) {
-  Problem &problem = finding.problem.value();
+  const Problem &problem = finding.problem.value();
   if (!night.origins.contains(problem.id))
     return "it shows only in pull requests, which take 'culprit bisect --trust-pr'";
   Report report = {night.origins.at(problem.id), {{finding.failure}}};

@@ -32,15 +32,6 @@ std::string nameAt(const Repository &repository, const std::string &head, const 
   return name.empty() ? path : name;
 }
 
-/// lit does not quote the paths that it substitutes, so such a test fails at every commit.
-void refuseSpaces(const fs::path &root, const std::string &test) {
-  static const Regex unquoted(R"((?m)RUN:.*[\s<=]%[sSp]\b)");
-  if (contains(root.string(), " ") && unquoted.matches(readFile(root / test).value_or("")))
-    throw Error(fmt::format("lit cannot run {} below '{}', which has a space; move the checkout, "
-                            "or use 'culprit bisect', which has one of its own",
-                            test, root.string()));
-}
-
 RunResult judgeSteadily(Judge &judge, const Check &check, const Failure &failure,
                         const Tree &head) {
   constexpr int mostRuns = 20;
@@ -116,7 +107,8 @@ int runProbe(const Context &context) {
       announce(fmt::format("{} good: {} does not exist yet", shortId(head.commit), check.path));
       return exitStatus::good;
     }
-    refuseSpaces(repository.root(), check.path);
+    refuseSpaces(repository.root(), readFile(repository.root() / check.path).value_or(""),
+                 "move the checkout, or use 'culprit bisect', which has one of its own");
   }
 
   const fs::path home = Workspace::directoryFor(context.workDirectory, repository);

@@ -46,7 +46,7 @@ Strings Judge::targetsOf(const Check &check) const {
   if (check.kind != Check::Kind::LitTest)
     return {targetFor(check.target, exists)};
   const std::string text = readFile(site.source / check.path).value_or("");
-  return targetsFor(LitTest::parse(check.path, text), rules, exists);
+  return targetsFor(LitTest::parse(check.path, text), rules, exists, recipe.options.allTools);
 }
 
 RunResult Judge::prepare(const Check &check, const Repository &repository,

@@ -50,6 +50,13 @@ std::vector<fs::path> installedLlvmRoots() {
   return roots;
 }
 
+void refuseSpaces(const fs::path &folder, std::string_view test, std::string_view wayOut) {
+  static const Regex unquoted(R"((?m)RUN:.*[\s<>=]%[sSpt]\b)");
+  if (contains(folder.string(), " ") && unquoted.matches(test))
+    throw Error(fmt::format("lit cannot run this test below '{}', which has a space; {}",
+                            folder.string(), wayOut));
+}
+
 Strings findLit(const fs::path &build, const std::string &chosen) {
   static const Regex external(R"((?m)^LLVM_EXTERNAL_LIT:\w+=(.+)$)");
   if (!chosen.empty()) {
@@ -63,7 +70,7 @@ Strings findLit(const fs::path &build, const std::string &chosen) {
                                   findProgram("llvm-lit").value_or(""),
                                   findProgram("lit").value_or("")};
   for (const fs::path &root : installedLlvmRoots())
-    places.push_back(root / "build/utils/lit/lit.py");
+    places.insert(places.end(), {root / "bin/lit", root / "build/utils/lit/lit.py"});
   for (const fs::path &place : places)
     if (fs::is_regular_file(place))
       return commandFor(place);

@@ -31,15 +31,18 @@ std::vector<const Backend *> backendsOf(const CheckedTest &checked, const Rules 
   return backends;
 }
 
-/// Empty means all.
-Strings backendsFor(const std::vector<CheckedTest> &checks, const Rules &rules) {
+/// Empty means the tree's own default.
+Strings backendsFor(const std::vector<CheckedTest> &checks, const Tree *tree, const Rules &rules) {
   Strings names;
   for (const CheckedTest &checked : checks) {
     const auto backends = backendsOf(checked, rules);
     if (backends.empty())
       return {};
-    for (const Backend *backend : backends)
+    for (const Backend *backend : backends) {
+      if (tree != nullptr && !tree->has("llvm/lib/Target/" + backend->name))
+        return {};
       addOnce(names, backend->name);
+    }
   }
   std::ranges::sort(names);
   return names;
@@ -77,7 +80,7 @@ Strings llvmSettings(const std::vector<CheckedTest> &checks, const BotConfigurat
   // What a known bot left unset has LLVM's default, not ours.
   if (!bot.known) {
     settings.emplace_back("-DLLVM_ENABLE_ASSERTIONS=ON");
-    if (const Strings backends = backendsFor(checks, rules); !backends.empty())
+    if (const Strings backends = backendsFor(checks, tree, rules); !backends.empty())
       settings.push_back("-DLLVM_TARGETS_TO_BUILD=" + join(backends, ";"));
   }
   append(settings, bot.kept);

@@ -11,7 +11,7 @@ namespace {
 
 /// Changes when the compiler is upgraded.
 std::string compilerIdentity(const Recipe &recipe) {
-  std::string name =
+  const std::string name =
       settingOf(recipe.settings, "CMAKE_CXX_COMPILER").value_or(environmentValue("CXX"));
   const fs::path path =
       contains(name, "/") ? fs::path(name) : findProgram(name.empty() ? "c++" : name).value_or("");
@@ -26,10 +26,10 @@ Prober::Prober(Workspace &workspace, Recipe recipe, const Rules &rules, bool fre
     : workspace(workspace), plain(std::move(recipe)), rules(rules),
       journal(workspace.directory() / "journal.jsonl"), fresh(fresh) {
   const BuildOptions &options = plain.options;
-  environment =
-      digest({plain.identity(), compilerIdentity(plain), options.setup, options.prebuilt,
-              options.lit, join(options.targets, " "), std::to_string(options.testTimeout),
-              std::to_string(options.buildTimeout), options.fullCheckout ? "full" : ""});
+  environment = digest({plain.identity(), compilerIdentity(plain), options.setup, options.prebuilt,
+                        options.lit, join(options.targets, " "),
+                        std::to_string(options.testTimeout), std::to_string(options.buildTimeout),
+                        options.fullCheckout ? "full" : "", options.allTools ? "all" : ""});
 }
 
 std::string Prober::stateKey(const Trial &trial) const {

@@ -122,6 +122,11 @@ Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
         LitTest::parse(check.path, lit ? pinned.value_or(tree.read(check.path).value_or("")) : ""));
   }
   recipe.settings = recipe.llvmProject ? llvmSettings(tests, bot, &tree, rules) : bot.kept;
+  constexpr std::string_view backends = "LLVM_TARGETS_TO_BUILD";
+  if (options.allBackends)
+    std::erase_if(recipe.settings, [&](auto &setting) { return contains(setting, backends); });
+  recipe.guessesBackends = !bot.known && settingOf(recipe.settings, backends) &&
+                           !settingOf(options.cmakeArguments, backends);
   if (!onlyTests)
     matchToolchain(recipe, bot);
   append(recipe.settings, options.cmakeArguments);

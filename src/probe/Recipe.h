@@ -22,6 +22,9 @@ struct BuildOptions {
   /// 0 leaves the choice to culprit.
   double testTimeout = 0;
   bool fullCheckout = false;
+  // Only `dropShortcut` sets these.
+  bool allTools = false;
+  bool allBackends = false;
 };
 
 /// How every state of one bisection is built.
@@ -34,6 +37,8 @@ struct Recipe {
   Strings settings;
   /// Those that only make it faster.
   Strings accelerators;
+  /// The list of back ends is neither the bot's nor the user's.
+  bool guessesBackends = false;
   Strings notices;
 
   Strings arguments() const;

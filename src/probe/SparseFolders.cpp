@@ -25,7 +25,13 @@ Strings projectsRead(const Tree &tree, const Recipe &recipe, const Rules &rules)
   return names;
 }
 
-/// All of a project, but of its tests only the folders that CMake reads.
+/// Leaving out a few files saves nothing, and lit's configuration may read any of them.
+bool isSmall(const Tree &tree, const std::string &folder) {
+  constexpr size_t few = 1000;
+  return tree.repository.listRecursively(folder, few).size() <= few;
+}
+
+/// All of a project, but of a large suite only the folders that CMake reads.
 void addProject(const Tree &tree, const std::string &project, const Rules &rules,
                 Strings &folders) {
   for (const TreeEntry &child : tree.repository.list(tree.commit, project)) {
@@ -33,7 +39,7 @@ void addProject(const Tree &tree, const std::string &project, const Rules &rules
     const Suite *suite = rules.suiteOf(path);
     if (!child.isDirectory())
       continue;
-    if (suite == nullptr || suite->unit || suite->build.empty()) {
+    if (suite == nullptr || suite->unit || suite->build.empty() || isSmall(tree, child.id)) {
       folders.push_back(path);
       continue;
     }

@@ -4,31 +4,41 @@
 
 namespace culprit {
 
-Strings targetsFor(const LitTest &test, const Rules &rules, const TargetExists &exists) {
+namespace {
+
+/// Returns false where the command may need more than can be read from it.
+bool addTargetsOf(const RunCommand &command, const Rules &rules, const TargetExists &exists,
+                  Strings &targets) {
   static const Regex plugin("%(?:shlibext|pluginext|llvmshlibdir|load)");
-  Strings targets;
-  bool unreadable = false;
-  for (const RunCommand &command : test.commands) {
-    const Tool *tool = rules.toolFor(command.program);
-    if (tool != nullptr && !tool->built)
-      continue;
-    const std::string &name =
-        tool != nullptr && !tool->target.empty() ? tool->target : command.program;
-    if (exists(name))
-      addOnce(targets, name);
-    // What a suite's own substitution runs is known only to its Python. A DEFINE's is in the test.
-    else if (tool == nullptr && name.starts_with('%') && !name.starts_with("%{"))
-      unreadable = true;
-    // Tools such as llvm-reduce and xargs run others.
-    for (const std::string &word : command.arguments) {
-      unreadable |= plugin.matches(word);
-      if (const std::string other = word.substr(word.find('=') + 1); exists("bin/" + other))
-        addOnce(targets, exists(other) ? other : "bin/" + other);
-    }
+  const Tool *tool = rules.toolFor(command.program);
+  if (tool != nullptr && !tool->built)
+    return true;
+  const std::string &name =
+      tool != nullptr && !tool->target.empty() ? tool->target : command.program;
+  if (exists(name))
+    addOnce(targets, name);
+  // What a suite's own substitution runs is known only to its Python. A DEFINE's is in the test.
+  bool readable =
+      exists(name) || tool != nullptr || !name.starts_with('%') || name.starts_with("%{");
+  // Tools such as llvm-reduce and xargs run others.
+  for (const std::string &word : command.arguments) {
+    readable &= !plugin.matches(word);
+    if (const std::string other = word.substr(word.find('=') + 1); exists("bin/" + other))
+      addOnce(targets, exists(other) ? other : "bin/" + other);
   }
+  return readable;
+}
+
+} // namespace
+
+Strings targetsFor(const LitTest &test, const Rules &rules, const TargetExists &exists,
+                   bool everything) {
+  Strings targets;
+  for (const RunCommand &command : test.commands)
+    everything |= !addTargetsOf(command, rules, exists, targets);
   const Suite *suite = rules.suiteOf(test.path);
   const bool hasEverything = suite != nullptr && exists(suite->everything);
-  if (unreadable || (targets.empty() && !hasEverything))
+  if (everything || (targets.empty() && !hasEverything))
     addOnce(targets, hasEverything ? suite->everything : "all");
   for (const std::string &name : suite != nullptr ? suite->tools : Strings())
     if (exists(name))

@@ -11,8 +11,9 @@ namespace culprit {
 using TargetExists = std::function<bool(const std::string &)>;
 
 /// The targets that a lit test needs: its RUN lines' tools, and those its suite cannot start
-/// without. "all" where nothing narrower is safe.
-Strings targetsFor(const LitTest &test, const Rules &rules, const TargetExists &exists);
+/// without. With `everything`, or where a line cannot be read, all that the suite could need.
+Strings targetsFor(const LitTest &test, const Rules &rules, const TargetExists &exists,
+                   bool everything = false);
 /// The target for a failed build output. Where this commit has no such output, it is the library
 /// that owned it, or else "all".
 std::string targetFor(const std::string &output, const TargetExists &exists);

@@ -201,9 +201,9 @@ std::vector<TreeEntry> Repository::list(const std::string &commit, std::string_v
   return found && found->isDirectory() ? list(found->id) : std::vector<TreeEntry>();
 }
 
-std::vector<TreeEntry> Repository::listRecursively(const std::string &tree) const {
+std::vector<TreeEntry> Repository::listRecursively(const std::string &tree, size_t enough) const {
   std::vector<TreeEntry> files;
-  for (std::vector<TreeEntry> pending = {{"", tree}}; !pending.empty();) {
+  for (std::vector<TreeEntry> pending = {{"", tree}}; !pending.empty() && files.size() <= enough;) {
     const TreeEntry directory = std::move(pending.back());
     pending.pop_back();
     for (TreeEntry &entry : list(directory.id)) {

@@ -72,8 +72,9 @@ public:
   std::vector<TreeEntry> list(const std::string &tree) const;
   /// Empty where `path` is no directory.
   std::vector<TreeEntry> list(const std::string &commit, std::string_view path) const;
-  /// Every file below the tree, with its relative path as its name.
-  std::vector<TreeEntry> listRecursively(const std::string &tree) const;
+  /// Every file below the tree, with its relative path as its name. Stops early once it has
+  /// found more than `enough`.
+  std::vector<TreeEntry> listRecursively(const std::string &tree, size_t enough = SIZE_MAX) const;
   std::string blob(const std::string &id) const;
   std::optional<std::string> read(const std::string &commit, std::string_view path) const;
   /// An empty `from` stands for the empty tree. Renames appear as a removal and an addition.

@@ -91,6 +91,8 @@ class MainJob(Story):
         markdown = self.culprit("bisect", comment, "--format", "markdown").stdout
         self.assertIn(f"**Culprit:** `{guilty[:12]}`", markdown)
         self.assertIn("by Example Generator", markdown)
+        self.history.revert(guilty)
+        self.assert_found(self.bisect(comment), guilty)
 
 
 class Probe(Story):

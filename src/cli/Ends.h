@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/Options.h"
+
+namespace culprit {
+
+/// Sets the origin's ends to full commit ids, from the options, the log or the pull request's
+/// commit. An end stays empty where nothing gives it. With `required`, the bad end defaults to
+/// HEAD, and a revision that the clone lacks is an error instead of a notice.
+void resolveRange(const Context &context, bool required, Report &report);
+
+} // namespace culprit

@@ -1,0 +1,47 @@
+"""A sparse checkout, few tools and few back ends save time, and must never decide a verdict."""
+from example.stories import SPLIT_TEST, break_splitting
+from harness import Story
+
+
+class Shortcuts(Story):
+    def bisect_regression(self):
+        """What culprit says on its way to a fault that is planted now."""
+        self.good = self.history.commit("Prepare")
+        guilty = break_splitting(self.history)
+        self.history.add_harmless(1)
+        said = self.culprit("bisect", "--test", SPLIT_TEST, "--good", self.good).stderr
+        self.assert_found(self.bisect("--test", SPLIT_TEST), guilty)
+        return said
+
+    def add_many_tests(self):
+        for number in range(1001):
+            self.history.write(f"llvm/test/Many/{number}.ll", "; RUN: true\n")
+
+    def test_other_tests_of_a_large_suite_are_not_checked_out(self):
+        self.add_many_tests()
+        self.assertNotIn("may lack", self.bisect_regression())
+        [tests] = self.work.glob("workspaces-v1/*/src/llvm/test")
+        self.assertFalse((tests / "Many").exists())
+        self.assertTrue((tests / "lit.cfg").exists())
+
+    def test_a_script_that_the_sparse_checkout_lacks_and_the_tool_that_it_runs(self):
+        self.add_many_tests()
+        self.history.write("llvm/test/Scripts/prepare.sh",
+                           'test -x "$(dirname "$(command -v llvm-split)")/opt" || opt-is-gone\n')
+        self.history.write("llvm/test/lit.cfg", self.history.read("llvm/test/lit.cfg") + (
+            'config.substitutions.append(("PREPARE", '
+            'os.path.dirname(__file__) + "/Scripts/prepare.sh"))\n'))
+        self.history.replace(SPLIT_TEST, "; RUN:", "; RUN: sh PREPARE\n; RUN:")
+        said = self.bisect_regression()
+        self.assertIn("may lack a file", said)
+        self.assertIn("may lack a tool", said)
+
+    def test_a_back_end_that_only_the_folder_requires(self):
+        self.history.write("llvm/test/tools/llvm-split/AMDGPU/lit.local.cfg",
+                           'config.unsupported = "ARM" not in config.root.targets\n')
+        self.assertIn("may lack a back end", self.bisect_regression())
+
+    def test_a_work_dir_in_which_lit_cannot_run_the_test(self):
+        break_splitting(self.history)
+        self.assert_refused(["bisect", "--test", SPLIT_TEST, "--work-dir", self.folder / "a b"],
+                            "has a space", "--work-dir")
