@@ -185,7 +185,7 @@ std::vector<BotStep> Buildbot::steps(const BotBuild &build) {
 /// `contents` is used because `raw` loses characters on some versions, and cannot be paged.
 void Buildbot::download(const Json &log, const fs::path &file) {
   constexpr std::int64_t linesPerPage = 20'000;
-  constexpr std::uintmax_t mostBytes = std::uintmax_t{8} << 30;
+  constexpr std::streamoff mostBytes = std::streamoff{8} << 30;
   const std::int64_t lines = numberOf(log, "num_lines");
   const fs::path draft = fmt::format("{}.{}.tmp", file.string(), gettid());
   makeDirectories(file.parent_path());
@@ -206,7 +206,7 @@ void Buildbot::download(const Json &log, const fs::path &file) {
         throw Error(fmt::format("the master has only {} of a log's {} lines, so it may have been "
                                 "purged; use a newer build, or paste the report",
                                 offset, lines));
-      if (static_cast<std::uintmax_t>(out.tellp()) > mostBytes && out)
+      if (out.tellp() > mostBytes)
         throw Error(
             "the log is larger than 8 GiB; download the part that matters and give the file");
     }

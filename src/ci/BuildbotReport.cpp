@@ -57,6 +57,25 @@ bool shows(const ParsedLog &log, const Failure &failure) {
   });
 }
 
+/// Takes out of `open` the failures of `step` that an earlier red build would have shown, and did
+/// not. Returns whether it showed them all.
+bool compareWithRed(Buildbot &master, const BotBuild &earlier, const std::string &step,
+                    const Rules &rules, std::vector<Failure> &open) {
+  ParsedLog other;
+  try {
+    other = readBuild(master, earlier, rules);
+  } catch (const Error &) {
+    return false; // a purged log only widens the range
+  }
+  const bool same = std::ranges::all_of(open, [&](auto &failure) { return shows(other, failure); });
+  const BuildReach reach = reachOf(master.steps(earlier), other);
+  std::erase_if(open, [&](const Failure &failure) {
+    return reach.wouldShow(step,
+                           std::ranges::count(other.failures, failure.test, &Failure::test) > 0);
+  });
+  return same;
+}
+
 } // namespace
 
 std::string revisionOf(const BotBuild &build, const KnownRevisions &known) {
@@ -154,22 +173,9 @@ void findRange(Buildbot &master, const BotBuild &build, const Rules &rules,
       addOnce(log.notices, fmt::format("Build {} passed at the same revision.", earlier.number));
     if (!usable(revision) || earlier.result > Failed)
       continue;
-    if (!earlier.isGreen()) {
-      ParsedLog other;
-      try {
-        other = readBuild(master, earlier, rules);
-      } catch (const Error &) {
-        continue; // a purged log only widens the range
-      }
-      if (open.size() == all &&
-          std::ranges::all_of(open, [&](auto &failure) { return shows(other, failure); }))
-        origin.firstBad = revision;
-      const BuildReach reach = reachOf(master.steps(earlier), other);
-      std::erase_if(open, [&](const Failure &failure) {
-        return reach.wouldShow(
-            step, std::ranges::count(other.failures, failure.test, &Failure::test) > 0);
-      });
-    }
+    const bool allOpen = open.size() == all;
+    if (!earlier.isGreen() && compareWithRed(master, earlier, step, rules, open) && allOpen)
+      origin.firstBad = revision;
     if (earlier.isGreen() || open.empty()) {
       origin.good = revision;
       break;

@@ -12,7 +12,7 @@ namespace {
 using Row = Database::Row;
 
 Json jsonIn(const Row &row, int column) {
-  Json json = Json::parse(row.text(column), nullptr, /*allow_exceptions=*/false);
+  const Json json = Json::parse(row.text(column), nullptr, /*allow_exceptions=*/false);
   return json.is_object() ? json : Json::object();
 }
 

@@ -21,7 +21,8 @@ std::string render(const std::vector<Checkup> &checkups, ReportFormat format) {
     Json &entry = json["checks"].emplace_back(
         Json{{"name", name}, {"status", nameOf(health)}, {"detail", detail}});
     setKnown(entry, "fix", fix);
-    section.addLiteral(name, std::string(nameOf(health)), detail + (fix.empty() ? "" : "; " + fix));
+    section.addLiteral(name, std::string(nameOf(health)),
+                       fix.empty() ? detail : join({detail, fix}, "; "));
     section.fields.back().important = health != Checkup::Health::Ok;
   }
   return format == ReportFormat::Json ? dumpJson(json, 2) + "\n"

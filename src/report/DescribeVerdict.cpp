@@ -84,9 +84,7 @@ void describeVerdict(const Verdict &verdict, Document::Section &section) {
                     diagnosis->diff, "diff");
     section.addProse("Fix", {diagnosis->fix});
   }
-  std::vector<Document::Item> probes;
-  for (const ProbeRecord &probe : verdict.probes)
-    probes.push_back(itemOf(probe));
+  const auto probes = firstOf(verdict.probes, SIZE_MAX, [](auto &probe) { return itemOf(probe); });
   section.add(fmt::format("Evidence, {}", countOf(verdict.builds, "build")), probes);
   if (!probes.empty())
     section.fields.back().picture = verdict;

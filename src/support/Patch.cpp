@@ -123,7 +123,7 @@ std::string writeCommit(const Repository &repository, const std::string &tree,
 
 std::string unifiedDiff(std::string_view before, std::string_view after, unsigned context) {
   [[maybe_unused]] static const int started = git_libgit2_init();
-  git_diff_options options = {};
+  git_diff_options options;
   git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
   options.context_lines = context;
   const auto onHunk = [](const git_diff_delta *, const git_diff_hunk *hunk, void *text) {

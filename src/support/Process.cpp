@@ -42,7 +42,7 @@ bp::environment environmentFor(const Command &command) {
   static const Regex withheld(
       "(?i)TOKEN|SECRET|PASSWORD|^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY)$");
   bp::environment environment;
-  for (char **entry = environ; *entry != nullptr; ++entry) {
+  for (char *const *entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::string name(text.substr(0, text.find('=')));
     if (name.size() < text.size() && !withheld.matches(name) && !command.environment.contains(name))
