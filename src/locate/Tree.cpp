@@ -87,12 +87,12 @@ bool isInTestFolder(std::string_view path) {
 }
 
 bool isPlainTest(std::string_view path) {
-  const std::string_view name = baseName(path);
-  const std::string_view type = extension(path);
+  // Any other file may be a script or data that lit's configuration hands to every test.
+  static const Regex test(
+      R"(\.(?i:ll|mir|mlir|fir|s|td|test|yaml|c|cc|cpp|cppm|m|mm|cl|clcpp|cu|hip|hlsl|f|f90|cuf|)"
+      R"(spt|spvasm)$|/Inputs/|/Disassembler/)");
   // MLIR compiles what is in test/lib.
-  return isInTestFolder(path) && !contains(path, "test/lib/") && name != "CMakeLists.txt" &&
-         !name.starts_with("lit.") && type != ".py" && type != ".cmake" && type != ".in" &&
-         type != ".h";
+  return isInTestFolder(path) && !contains(path, "test/lib/") && test.matches(path);
 }
 
 std::string usualPathOf(const std::string &name, const Rules &rules) {
