@@ -1,6 +1,7 @@
 #include "cli/RangeOracle.h"
 
 #include "cli/Verdicts.h"
+#include "log/Paths.h"
 #include "support/Display.h"
 #include "support/Progress.h"
 
@@ -59,6 +60,18 @@ double RangeOracle::cost(const SourceState &state) {
   if (!visited.contains(state) && inquiry.shared.contains(state))
     return nearlyFree;
   return costs ? costs->cost(state) : 1;
+}
+
+std::vector<size_t> RangeOracle::rewritersOf(size_t position) {
+  return inquiry.range.rewritersOf(position, [&](const std::string &path) {
+    return inquiry.isTestInput(path) || !(isDocumentation(path) || isPlainTest(path));
+  });
+}
+
+bool RangeOracle::failsJustAsBadEnd(size_t position) {
+  const Failure *shown = inquiry.failureIn(inquiry.trialAt(position));
+  return shown == nullptr || stableText(shown->message + shown->actual) ==
+                                 stableText(inquiry.failure.message + inquiry.failure.actual);
 }
 
 void RangeOracle::probed(const SourceState &state, size_t candidatesLeft) {

@@ -13,6 +13,8 @@ public:
 
   Observation run(const SourceState &state) override;
   double cost(const SourceState &state) override;
+  std::vector<size_t> rewritersOf(size_t position) override;
+  bool failsJustAsBadEnd(size_t position) override;
   void probed(const SourceState &state, size_t candidatesLeft) override;
 
   /// Needed before `cost` is.

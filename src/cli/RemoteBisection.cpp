@@ -80,6 +80,12 @@ public:
 
   double cost(const SourceState &state) override { return isIn(state.position, ended) ? 0.01 : 1; }
 
+  std::vector<size_t> rewritersOf(size_t position) override {
+    return range.rewritersOf(position, [&](const std::string &path) {
+      return isIn(path, names) || !(isDocumentation(path) || isPlainTest(path));
+    });
+  }
+
   /// As the bad end shows it, once it has.
   Failure failure() {
     for (const RunResult &result : prober.runsOf(errandAt(range.size())))

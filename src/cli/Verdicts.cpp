@@ -30,9 +30,9 @@ Verdict verdictOf(const SearchResult &result, const CommitRange &range) {
   for (const size_t position : result.positions)
     verdict.commits.push_back(summarise(range[position]));
   if (result.superseded != 0)
-    verdict.notes.push_back(
-        fmt::format("{} failed in the same way earlier in the range, and was reverted.",
-                    shortId(range[result.superseded].id)));
+    verdict.notes.push_back(fmt::format(
+        "{} failed in the same way earlier in the range, and that was reverted or fixed.",
+        shortId(range[result.superseded].id)));
   return verdict;
 }
 

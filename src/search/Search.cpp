@@ -1,6 +1,7 @@
 #include "search/Search.h"
 
 #include "search/Belief.h"
+#include "search/Cure.h"
 #include "search/Planner.h"
 
 #include <algorithm>
@@ -71,6 +72,8 @@ public:
       oracle.probed(*state, remaining(belief.probabilities()).size());
     }
   }
+
+  const std::vector<Site> &knownSites() const { return sites; }
 
 private:
   bool exhausted(const Tally &tally) const {
@@ -215,24 +218,23 @@ Tally runEnd(Oracle &oracle, size_t position, const SearchOptions &options) {
 
 SearchResult search(const std::vector<Candidate> &candidates, const Tally &badEnd, Oracle &oracle,
                     const SearchOptions &options) {
-  SearchResult result = Search(candidates, badEnd, 0, {}, oracle, options).run(options.first);
-  // A commit that was reverted within the range is not why the bad end fails, if the revert worked.
-  while (result.proof && result.proof != Proof::Revert) {
-    const size_t blamed = result.positions[0];
-    const size_t revert = candidates[blamed].revertedAt;
-    if (revert == 0 || revert == candidates.size() - 1)
-      break;
-    const Tally afterRevert = runEnd(oracle, revert, options);
-    oracle.probed({revert}, candidates.size() - 1 - revert);
-    if (afterRevert.failures > 0)
-      break;
-    const bool cured = afterRevert.passes > 0 || afterRevert.absent;
-    result = Search(candidates, badEnd, revert, afterRevert, oracle, options).run();
-    result.superseded = cured ? blamed : 0;
-    if (!cured && result.status == Status::Ambiguous && result.positions[0] == revert + 1)
-      result.positions.insert(result.positions.begin(), blamed);
+  Cure cure;
+  size_t earlier = 0;
+  for (;;) {
+    Search search(candidates, badEnd, cure.position, cure.tally, oracle, options);
+    SearchResult result = search.run(earlier == 0 ? options.first : std::vector<size_t>());
+    const bool cured = isCured(cure.tally);
+    result.superseded = cured ? earlier : 0;
+    if (earlier != 0 && !cured && result.status == Status::Ambiguous &&
+        result.positions[0] == cure.position + 1)
+      result.positions.insert(result.positions.begin(), earlier);
+    if (!result.proof || result.proof == Proof::Revert)
+      return result;
+    earlier = result.positions[0];
+    cure = findCure(result, candidates, search.knownSites(), oracle, options);
+    if (cure.position == 0)
+      return result;
   }
-  return result;
 }
 
 } // namespace culprit

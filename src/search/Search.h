@@ -43,6 +43,10 @@ public:
   virtual Observation run(const SourceState &state) = 0;
   /// The estimated seconds to build the state and test it. Above 0.
   virtual double cost(const SourceState &state) = 0;
+  /// The later positions that change the lines which this one changed, newest first.
+  virtual std::vector<size_t> rewritersOf(size_t /*position*/) { return {}; }
+  /// Of a position that has shown the failure: whether even its details were the bad end's.
+  virtual bool failsJustAsBadEnd(size_t /*position*/) { return true; }
   /// Called after a state's runs, with how many commits may still be guilty.
   virtual void probed(const SourceState & /*state*/, size_t /*candidatesLeft*/) {}
 };
@@ -81,7 +85,7 @@ struct SearchResult {
   double confidence = 0;
   /// 0 for a test that fails every time.
   double failureRate = 0;
-  /// An earlier guilty commit that the range itself reverts, or 0.
+  /// An earlier guilty commit whose failure the range itself ends, or 0.
   size_t superseded = 0;
 };
 

@@ -6,7 +6,38 @@
 
 #include <fmt/core.h>
 
+#include <map>
+#include <set>
+
 namespace culprit {
+namespace {
+
+/// The lines that only one side of the change has, each with whether that is the later side. Lines
+/// such as "}" come and go without meaning anything, and are on both.
+std::set<std::pair<std::string, bool>> linesChanged(const Repository &repository,
+                                                    const FileChange &change) {
+  std::map<std::string, int> sides;
+  for (const auto &[entry, side] : {std::pair(&change.before, 1), std::pair(&change.after, 2)})
+    if (!entry->id.empty() && !entry->isSubmodule())
+      for (const std::string &line : split(repository.blob(entry->id), "\n"))
+        sides[std::string(trim(line))] |= side;
+  std::set<std::pair<std::string, bool>> lines;
+  for (const auto &[line, side] : sides)
+    if (side != 3)
+      lines.emplace(line, side == 2);
+  return lines;
+}
+
+bool undoes(const Repository &repository, const FileChange &later, const FileChange &earlier) {
+  if (later.after.id == earlier.before.id)
+    return true;
+  const auto changed = linesChanged(repository, earlier);
+  return std::ranges::any_of(linesChanged(repository, later), [&](const auto &line) {
+    return changed.contains({line.first, !line.second});
+  });
+}
+
+} // namespace
 
 CommitRange::CommitRange(const Repository &repository, const std::string &good,
                          const std::string &bad)
@@ -73,6 +104,22 @@ size_t CommitRange::revertedAt(size_t position) const {
     if (saysItReverts(commits[later], commits[position]))
       return later;
   return 0;
+}
+
+std::vector<size_t>
+CommitRange::rewritersOf(size_t position,
+                         const std::function<bool(const std::string &)> &matters) const {
+  std::map<std::string_view, const FileChange *> own;
+  for (const FileChange &change : changed[position])
+    if (matters(change.path))
+      own[change.path] = &change;
+  std::vector<size_t> positions;
+  for (size_t later = size(); later > position; --later)
+    if (std::ranges::any_of(changed[later], [&](const FileChange &change) {
+          return own.contains(change.path) && undoes(repository, change, *own[change.path]);
+        }))
+      positions.push_back(later);
+  return positions;
 }
 
 bool isAncestor(const Repository &repository, const std::string &older, const std::string &newer) {

@@ -24,6 +24,10 @@ public:
   Strings namesOf(const std::string &path) const;
   /// The last later position whose message says that it reverts this one, or 0.
   size_t revertedAt(size_t position) const;
+  /// The later positions that remove a line which this one added, or bring back one which it
+  /// removed, in a file that `matters`. Newest first.
+  std::vector<size_t> rewritersOf(size_t position,
+                                  const std::function<bool(const std::string &)> &matters) const;
 
 private:
   Repository repository;

@@ -95,6 +95,30 @@ TEST_CASE("after a revert and a reland, the reland is guilty") {
   CHECK(world.solve().positions == Positions{32});
 }
 
+TEST_CASE("a cure that no message declares is found by its lines, or by the failure's details") {
+  for (size_t cure = 6; cure < 39; ++cure) {
+    for (const bool byLines : {true, false}) {
+      World world(40);
+      world.guilty = 5;
+      world.curedFrom = cure;
+      world.curedUntil = cure + 1;
+      world.rewriters = byLines ? Positions{39, cure} : Positions();
+      world.detailsChangeAt = byLines ? 0 : cure + 1;
+      favour(world, 5);
+      CHECK(world.solve().positions == Positions{cure + 1});
+    }
+  }
+}
+
+TEST_CASE("a later change to the same lines, or to the output, does not clear a commit") {
+  World world(40);
+  world.guilty = 5;
+  world.rewriters = {30, 12};
+  world.detailsChangeAt = 30;
+  world.untestable[12] = true;
+  CHECK(world.solve().positions == Positions{5});
+}
+
 TEST_CASE("runs that contradict the build graph win") {
   World world(16);
   world.guilty = 7;

@@ -35,6 +35,12 @@ struct World : Oracle {
     spent += cost(state);
   }
 
+  std::vector<size_t> rewritersOf(size_t position) override {
+    return position == guilty ? rewriters : std::vector<size_t>();
+  }
+
+  bool failsJustAsBadEnd(size_t position) override { return position >= detailsChangeAt; }
+
   SearchResult solve() {
     const Tally badEnd = runEnd(*this, candidates.size() - 1, {});
     probed({candidates.size() - 1}, 0);
@@ -66,6 +72,8 @@ struct World : Oracle {
   size_t testAddedAt = 0;
   size_t curedFrom = 0;
   size_t curedUntil = 0;
+  std::vector<size_t> rewriters;
+  size_t detailsChangeAt = 0;
   double checkoutCost = 1;
   std::mt19937 random;
   int builds = 0;

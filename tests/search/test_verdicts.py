@@ -1,6 +1,6 @@
 """Histories in which plain bisection names the wrong commit, or one when nobody did it."""
 from example.stories import SPLIT_TEST, SPLITTER, break_splitting
-from harness import ATTRIBUTOR_TEST, CORE, Story
+from harness import ATTRIBUTOR, ATTRIBUTOR_TEST, CORE, Story
 
 TEST = ("--test", SPLIT_TEST)
 
@@ -114,6 +114,17 @@ class AwkwardRanges(Story):
         self.history.add_harmless(2)
         for proof in ("any", "boundary"):
             self.assert_found(self.bisect(*TEST, "--proof", proof), reland)
+
+    def test_a_fault_that_is_undone_without_a_word_and_comes_back_by_another_commit(self):
+        earlier = self.break_attributor("[AMDGPU] Shorten amdgpu-no-workitem-id-x")
+        self.history.add_harmless(5)
+        self.history.replace(ATTRIBUTOR, "no-item-x", "no-workitem-id-x")
+        self.history.commit("Keep the old name for now")
+        self.history.replace(CORE, "F.Header.c_str()", "F.Header.substr(0, 40).c_str()")
+        guilty = self.history.commit("[IR] Tidy up")
+        verdict = self.bisect("--test", ATTRIBUTOR_TEST, "--proof", "boundary")
+        self.assert_found(verdict, guilty)
+        self.assertIn(earlier[:12], " ".join(verdict["notes"]))
 
     def test_a_merge_that_brings_the_fault_and_a_later_revert(self):
         self.history.git("checkout", "--quiet", "-b", "topic")
