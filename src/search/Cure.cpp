@@ -1,5 +1,7 @@
 #include "search/Cure.h"
 
+#include <algorithm>
+
 namespace culprit {
 namespace {
 

@@ -7,13 +7,28 @@ namespace culprit {
 namespace {
 
 /// In bits: what finishing the proof is worth, and making a start on it.
-constexpr double finishing = 1.5;
-constexpr double starting = 0.6;
+constexpr double finishing = 0.8;
+constexpr double starting = 0.3;
+/// The weight of "nobody did it": the CI system saw the good end pass, and says so.
+constexpr double nobody = 0.2;
+
+/// What a probe says for its cost. Dividing by the whole cost would favour many small probes, each
+/// of which leaves the expensive ones still to do.
+double value(double bits, double seconds) { return bits / std::sqrt(seconds); }
 
 double entropy(double chance) {
   return chance <= 0 || chance >= 1
              ? 0
              : -chance * std::log2(chance) - (1 - chance) * std::log2(1 - chance);
+}
+
+std::vector<double> weighted(std::vector<double> chances, const std::vector<double> &weights) {
+  double total = 0;
+  for (size_t position = 0; position < chances.size(); ++position)
+    total += chances[position] *= weights[position];
+  for (double &chance : chances)
+    chance /= total;
+  return chances;
 }
 
 /// Broken commits come in stretches.
@@ -33,7 +48,7 @@ double chanceOfTestable(const std::vector<Site> &sites, size_t position) {
 } // namespace
 
 Planner::Planner(std::vector<Candidate> all, Oracle &oracle)
-    : candidates(std::move(all)), oracle(oracle), leaning(candidates.size(), 1) {
+    : candidates(std::move(all)), oracle(oracle), leaning(candidates.size(), 1), shown(leaning) {
   const size_t last = candidates.size() - 1;
   double total = 0;
   double active = 0;
@@ -42,14 +57,13 @@ Planner::Planner(std::vector<Candidate> all, Oracle &oracle)
     total += counts ? candidates[position].suspicion : 0;
     active += counts ? 1 : 0;
   }
-  // A fifth of the belief stays even, so the worst ranking costs about two more probes.
-  constexpr double even = 0.2;
+  // This much of the belief stays even, so the worst ranking costs about two more probes.
+  constexpr double even = 0.3;
   for (size_t position = 1; position <= last && total > 0; ++position)
     leaning[position] = candidates[position].unlikely
                             ? even * even
                             : even + (1 - even) * active * candidates[position].suspicion / total;
-  // The CI system saw the good end pass, and says so.
-  leaning[0] = 0.3;
+  leaning[0] = nobody;
 
   // Plain bisection jumps half the range, then a quarter, and so on.
   for (size_t jump = last; jump > 0; jump /= 2) {
@@ -59,18 +73,8 @@ Planner::Planner(std::vector<Candidate> all, Oracle &oracle)
   fullProbeSeconds = secondsLeft / probesLeft / 3;
 }
 
-std::vector<double> Planner::guess(const std::vector<double> &evidence) const {
-  std::vector<double> chances = evidence;
-  double total = 0;
-  for (size_t position = 0; position < chances.size(); ++position)
-    total += chances[position] *= leaning[position];
-  for (double &chance : chances)
-    chance /= total;
-  return chances;
-}
-
 Planner::Option Planner::bestCheckout(const std::vector<double> &chances,
-                                      const std::vector<Site> &sites, bool weighCost) const {
+                                      const std::vector<Site> &sites) const {
   const auto proofShare = [&](size_t culprit, size_t otherEnd) {
     if (culprit >= sites.size() || otherEnd >= sites.size())
       return culprit == 0 ? chances[0] * finishing : 0.0;
@@ -82,11 +86,10 @@ Planner::Option Planner::bestCheckout(const std::vector<double> &chances,
     after += chances[position];
     if (!sites[position].open)
       continue;
-    double worth = entropy(after);
+    double bits = entropy(after);
     if (!sites[position].seen())
-      worth += (proofShare(position, position - 1) + proofShare(position + 1, position)) *
-               (weighCost ? 1 : 0.01);
-    worth *= chanceOfTestable(sites, position) / (weighCost ? oracle.cost({position}) : 1);
+      bits += proofShare(position, position - 1) + proofShare(position + 1, position);
+    const double worth = value(bits * chanceOfTestable(sites, position), oracle.cost({position}));
     if (worth > best.worth)
       best = {{position}, worth};
   }
@@ -104,16 +107,16 @@ Planner::Option Planner::bestRevert(const std::vector<double> &chances) const {
   std::ranges::sort(ranked, std::greater());
 
   Option best;
-  const auto consider = [&](const std::vector<size_t> &group, double worth) {
+  const auto consider = [&](const std::vector<size_t> &group, double bits) {
     if (triedReverts.contains(group))
       return;
-    worth /= oracle.cost({last, group});
+    const double worth = value(bits, oracle.cost({last, group}));
     if (worth > best.worth)
       best = {{last, group}, worth};
   };
   std::vector<size_t> group;
   double covered = 0;
-  for (const auto &[value, position] : ranked) {
+  for (const auto &[promise, position] : ranked) {
     // Reverting the newest commit is only a weaker way of testing its parent.
     if (position != last)
       consider({position}, entropy(chances[position]) + chances[position] * finishing);
@@ -127,16 +130,44 @@ Planner::Option Planner::bestRevert(const std::vector<double> &chances) const {
   return best;
 }
 
+Planner::Option Planner::bestOfAll(const std::vector<double> &chances,
+                                   const std::vector<Site> &sites) const {
+  const Option checkout = bestCheckout(chances, sites);
+  const Option revert = bestRevert(chances);
+  return revert.worth > std::max(checkout.worth, 0.0) ? revert : checkout;
+}
+
+Planner::Option Planner::guidedChoice(const std::vector<double> &evidence,
+                                      const std::vector<Site> &sites) const {
+  return bestOfAll(weighted(weighted(evidence, shown), leaning), sites);
+}
+
+Planner::Option Planner::unguidedChoice(const std::vector<double> &evidence,
+                                        const std::vector<Site> &sites) const {
+  constexpr double mostExtraReverts = 8;
+  // Until a revert has passed, those that failed may all have failed for another reason.
+  constexpr double leastTrust = 0.2;
+  std::vector<double> weights = shown;
+  for (double &weight : weights)
+    weight = revertsWork ? weight : std::max(weight, leastTrust);
+  weights[0] *= nobody;
+  const std::vector<double> chances = weighted(evidence, weights);
+  const Option checkout = bestCheckout(chances, sites);
+  // A revert can still settle what unbuildable commits hide.
+  const bool mayRevert = (revertsWork || checkout.worth < 0) && probesLeft > -mostExtraReverts;
+  if (!mayRevert)
+    return checkout;
+  return checkout.worth < 0 ? guidedChoice(evidence, sites) : bestOfAll(chances, sites);
+}
+
 std::optional<SourceState> Planner::next(const std::vector<double> &evidence,
                                          const std::vector<Site> &sites) {
-  const bool guided = probesLeft > 0 && secondsLeft > 0;
-  const std::vector<double> chances = guess(evidence);
-  Option best = bestCheckout(guided ? chances : evidence, sites, guided);
-  // A revert can still settle what unbuildable commits hide.
-  if (guided || best.worth < 0)
-    if (Option revert = bestRevert(chances);
-        revert.worth > std::max(best.worth, 0.0) && (guided || probesLeft > -8))
-      best = std::move(revert);
+  Option best = probesLeft > 0 ? guidedChoice(evidence, sites) : Option{{}, -1};
+  const bool guided = best.worth >= 0 && oracle.cost(best.state) <= secondsLeft;
+  if (!guided) {
+    probesLeft = std::min(probesLeft, 0.0);
+    best = unguidedChoice(evidence, sites);
+  }
   if (best.worth < 0)
     return std::nullopt;
   const double cost = oracle.cost(best.state);
@@ -151,9 +182,10 @@ void Planner::learnFromRevert(const SourceState &state, Outcome outcome) {
   constexpr double surprising = 0.01;
   triedReverts.insert(state.reverted);
   if (outcome == Outcome::Good || outcome == Outcome::Bad) {
-    for (size_t position = 0; position < leaning.size(); ++position)
+    revertsWork |= outcome == Outcome::Good;
+    for (size_t position = 0; position < shown.size(); ++position)
       if (std::ranges::binary_search(state.reverted, position) == (outcome == Outcome::Bad))
-        leaning[position] *= surprising;
+        shown[position] *= surprising;
   } else if (state.reverted.size() == 1) {
     candidates[state.reverted[0]].revertible = false;
   } else {

@@ -29,23 +29,27 @@ public:
   void stopReverting() { largestGroup = 0; }
 
 private:
-  std::vector<double> guess(const std::vector<double> &evidence) const;
-
   struct Option {
     SourceState state;
     double worth = 0;
   };
 
-  Option bestCheckout(const std::vector<double> &chances, const std::vector<Site> &sites,
-                      bool weighCost) const;
+  Option guidedChoice(const std::vector<double> &evidence, const std::vector<Site> &sites) const;
+  /// Without the ranking.
+  Option unguidedChoice(const std::vector<double> &evidence, const std::vector<Site> &sites) const;
+  Option bestOfAll(const std::vector<double> &chances, const std::vector<Site> &sites) const;
+  Option bestCheckout(const std::vector<double> &chances, const std::vector<Site> &sites) const;
   Option bestRevert(const std::vector<double> &chances) const;
 
   std::vector<Candidate> candidates;
   Oracle &oracle;
+  /// By position: what the ranking says, and what the reverts have.
   std::vector<double> leaning;
+  std::vector<double> shown;
+  bool revertsWork = false;
   std::set<std::vector<size_t>> triedReverts;
   size_t largestGroup = SIZE_MAX;
-  /// What may be spent on guided probes before the search falls back to plain halving.
+  /// What may be spent on guided probes before the search drops the ranking.
   double secondsLeft = 0;
   double probesLeft = 0;
   /// A cheaper probe counts as only a part of one.

@@ -16,6 +16,14 @@ bool gaveNoAnswer(const Tally &tally) {
   return tally.absent || (tally.others >= mostOtherResults && tally.others > tally.runs() / 2);
 }
 
+void runOnce(Oracle &oracle, const SourceState &state, Tally &tally, Belief::Side *side) {
+  const Observation observation = oracle.run(state);
+  tally.add(observation);
+  if (side != nullptr &&
+      (observation.outcome == Outcome::Good || observation.outcome == Outcome::Bad))
+    side->observe(observation.outcome == Outcome::Bad);
+}
+
 void repeatUntilSteady(Oracle &oracle, size_t position, const SearchOptions &options, Tally &tally,
                        Belief::Side *side) {
   const int runs = options.deterministic ? 1 : options.steadyRuns;
@@ -23,12 +31,8 @@ void repeatUntilSteady(Oracle &oracle, size_t position, const SearchOptions &opt
   const auto inTime = [&] {
     return tally.seconds < options.steadySeconds * (tally.failures > 0 ? 1 : 10);
   };
-  while (tally.runs() < runs && !gaveNoAnswer(tally) && (tally.runs() < 2 || inTime())) {
-    const Observation observation = oracle.run({position});
-    tally.add(observation);
-    if (side != nullptr && observation.outcome != Outcome::Untestable)
-      side->observe(observation.outcome == Outcome::Bad);
-  }
+  while (tally.runs() < runs && !gaveNoAnswer(tally) && (tally.runs() < 2 || inTime()))
+    runOnce(oracle, {position}, tally, side);
 }
 
 class Search {
@@ -57,8 +61,11 @@ public:
       probe(position);
     for (;;) {
       const std::vector<double> evidence = belief.probabilities();
-      if (auto result = conclude(evidence))
+      if (auto result = conclude(evidence)) {
+        if (result->proof == Proof::Boundary && repeatSides(result->positions[0]))
+          continue;
         return *result;
+      }
       markOpenSites(evidence);
       const auto state = planner.next(evidence, sites);
       if (!state)
@@ -93,15 +100,13 @@ private:
                           (side.after() < doubt && tally.passes > 0));
     };
     do { // a chosen state always gets a run, so the search ends
-      const Observation observation = oracle.run(state);
-      tally.add(observation);
-      if (observation.outcome == Outcome::Good || observation.outcome == Outcome::Bad)
-        side.observe(observation.outcome == Outcome::Bad);
+      runOnce(oracle, state, tally, &side);
     } while (!exhausted(tally) && !clear());
   }
 
   void probe(size_t position) {
     Site &site = sites[position];
+    lastProbed = position;
     Belief::Side side = belief.sideOf(position);
     settle({position}, site.tally, side);
     if (position == 0 && site.tally.failures > 0)
@@ -117,6 +122,25 @@ private:
       --first;
     for (size_t at = first; at <= last && (at == first || candidates[at].inert); ++at)
       sites[at].untestable = !sites[at].seen();
+  }
+
+  /// Three failures in a row may be a flake's. Returns whether there was a run left to make.
+  bool repeatSides(size_t guilty) {
+    constexpr int proofRuns = 8;
+    bool ran = false;
+    // The side that is still built goes first.
+    const size_t first = lastProbed == guilty ? guilty : guilty - 1;
+    for (const size_t position : {first, 2 * guilty - 1 - first}) {
+      Tally &tally = sites[position].tally;
+      Belief::Side side = belief.sideOf(position);
+      while (!exhausted(tally) && tally.runs() < proofRuns &&
+             tally.seconds < options.steadySeconds) {
+        runOnce(oracle, {position}, tally, &side);
+        ran = true;
+      }
+      belief.absorb(position, side);
+    }
+    return ran;
   }
 
   /// The confidence, where one commit's revert passes steadily.
@@ -193,6 +217,7 @@ private:
   Oracle &oracle;
   const SearchOptions &options;
   size_t last;
+  size_t lastProbed = 0;
   /// The chance of error allowed for one state.
   double doubt;
   Belief belief;

@@ -2,6 +2,7 @@
 
 #include "search/Search.h"
 
+#include <algorithm>
 #include <random>
 
 namespace culprit {
