@@ -69,6 +69,26 @@ void compareHosts(const ParsedLog &log, const Rules &rules, BotConfiguration &bo
     bot.unmatched.emplace_back("a second stage, compiled by the commit's own Clang");
 }
 
+/// Where no cmake command is known: the settings without which these failures could not occur.
+Strings impliedSettings(const ParsedLog &log, const Rules &rules) {
+  static const Regex sanitizer(
+      "^(?:(Address|HWAddress|Memory|Thread|Undefined)|Leak)\\w*Sanitizer");
+  Strings settings;
+  if (contains(log.origin.builder, "expensive"))
+    settings.emplace_back("-DLLVM_ENABLE_EXPENSIVE_CHECKS=ON");
+  for (const Failure &failure : log.failures) {
+    // The runtimes' tests turn a sanitizer on themselves.
+    const Suite *suite = rules.suiteNamed(failure.test.substr(0, failure.test.rfind(" :: ")));
+    const Project *project = suite != nullptr ? rules.projectOf(suite->directory) : nullptr;
+    if (const Match match = sanitizer.search(failure.message);
+        match && project != nullptr && project->builtBy != "runtimes") {
+      settings.push_back("-DLLVM_USE_SANITIZER=" + (match[1].empty() ? "Address" : match.str(1)));
+      break;
+    }
+  }
+  return settings;
+}
+
 } // namespace
 
 BotConfiguration configurationOf(const ParsedLog &log, const Rules &rules) {
@@ -85,7 +105,8 @@ BotConfiguration narrowedTo(const std::vector<Failure> &failures, BotConfigurati
 BotConfiguration wholeConfigurationOf(const ParsedLog &log, const Rules &rules) {
   BotConfiguration bot = {
       .known = !log.cmakeCommand.empty(), .compiler = log.compiler, .linker = log.linker};
-  sortSettings(log.cmakeCommand, /*buildFailure=*/true, rules, bot);
+  sortSettings(bot.known ? log.cmakeCommand : impliedSettings(log, rules), /*buildFailure=*/true,
+               rules, bot);
   compareHosts(log, rules, bot);
   return bot;
 }

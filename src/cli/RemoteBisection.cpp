@@ -175,9 +175,6 @@ void bisectRemotely(const Context &context, const std::vector<Job> &jobs, const 
                     const Origin &origin) {
   const Options &options = context.options;
   BotConfiguration bot = origin.configuration;
-  // A worker takes any settings for a bot's, and would then leave out this default.
-  if (!bot.known && !options.build.cmakeArguments.empty())
-    bot.kept.emplace_back("-DLLVM_ENABLE_ASSERTIONS=ON");
   append(bot.kept, options.build.cmakeArguments);
   RemoteProber prober(options.remote, context.workDirectory,
                       Workspace::directoryFor(context.workDirectory, context.requireRepository()),

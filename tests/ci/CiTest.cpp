@@ -65,3 +65,16 @@ TEST_CASE("only settings that decide behaviour are replayed, and never a program
   for (const char *difference : {"Bot.cmake", "Windows", "riscv64", "second stage"})
     CHECK(contains(join(bot.unmatched, ";"), difference));
 }
+
+TEST_CASE("without a cmake command, a failure may still imply a setting") {
+  const auto implied = [](const char *test, const char *message, const char *builder = "") {
+    const ParsedLog log = {{.builder = builder}, {{.test = test, .message = message}}};
+    return configurationOf(log, defaultRules()).kept;
+  };
+  CHECK(implied("LLVM :: a.ll", "LeakSanitizer: leak") == Strings{"-DLLVM_USE_SANITIZER=Address"});
+  CHECK(implied("Clang :: a.c", "UndefinedBehaviorSanitizer: shift") ==
+        Strings{"-DLLVM_USE_SANITIZER=Undefined"});
+  CHECK(implied("AddressSanitizer-x86_64-linux :: a.c", "AddressSanitizer: SEGV").empty());
+  CHECK(implied("LLVM :: a.ll", "Bad machine code", "llvm-expensive-checks") ==
+        Strings{"-DLLVM_ENABLE_EXPENSIVE_CHECKS=ON"});
+}

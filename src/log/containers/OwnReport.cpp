@@ -29,8 +29,10 @@ void readReport(const Json &report, Collector &collector) {
   const BotConfiguration bot = configurationFromJson(
       origin.contains("configuration") ? origin["configuration"] : Json::object());
   log.cmakeCommand = bot.kept;
-  if (bot.known)
-    log.cmakeCommand.insert(log.cmakeCommand.begin(), "cmake");
+  // Any setting makes this a known configuration, which would not get culprit's own default.
+  if (bot.known || !bot.kept.empty())
+    log.cmakeCommand.insert(log.cmakeCommand.begin(),
+                            bot.known ? "cmake" : "-DLLVM_ENABLE_ASSERTIONS=ON");
   log.compiler = bot.compiler;
   log.linker = bot.linker;
   for (const Json &failure : member(report, "failures"))
