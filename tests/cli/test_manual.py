@@ -54,3 +54,23 @@ class Manual(Story):
         self.history.write("nightly.toml", text)
         self.culprit("nightly", "--config=nightly.toml", "--buildbot", master.url, "--repo=.")
         self.assertTrue((self.history.root / "report/index.html").exists())
+
+    def test_the_commands_of_the_scheduling_examples_run(self):
+        master = FakeMaster(self)
+        master.add_build("bot", self.good, tags=["amdgpu"])
+        home = self.folder / "triage"
+        self.history.git("clone", "--quiet", ".", str(home / "llvm-project"))
+        (home / "build").mkdir()
+        (home / "build/bin").symlink_to(Path(CULPRIT).parent)
+        [settings] = blocks("docs/nightly.md", "toml")
+        (home / "nightly.toml").write_text(re.sub(r'https://[^"]*', master.url, settings))
+        examples = PROJECT / "docs/examples"
+        step = re.search(r"run: >-\n((?: {10}.*\n)+)", (examples / "nightly.yml").read_text())[1]
+        unit = re.findall(r"ExecStart\w*=(.*)", (examples / "culprit-nightly.service").read_text())
+        self.environment.update(MASTER=master.url, TAG="amdgpu",
+                                PATH=f"{home}/build/bin:{self.environment['PATH']}")
+        for script in (" ".join(step.split()), " && ".join(unit)):
+            subprocess.run(["sh", "-c", script], cwd=home, env=self.environment, check=True,
+                           capture_output=True)
+            self.assertIn("no problems", (home / "report/index.html").read_text())
+            (home / "report/index.html").unlink()
