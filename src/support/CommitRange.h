@@ -2,6 +2,8 @@
 
 #include "support/Repository.h"
 
+#include <functional>
+
 namespace culprit {
 
 /// The first-parent history between two commits. Position 0 is the good end, and the commits that
