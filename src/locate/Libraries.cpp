@@ -7,23 +7,45 @@
 namespace culprit {
 namespace {
 
-std::optional<Library> libraryIn(const Tree &tree, std::string_view folder) {
+/// A list file may declare several. Each has the words of its own commands, and of those that are
+/// about none of them, such as the setting of a variable.
+std::vector<Library> librariesIn(const Tree &tree, std::string_view folder) {
   static const Regex comment("#.*");
-  static const Regex declaration(
-      R"(\badd_(\w*(?:library|tool|target|executable|utility|unittest))\s*\(\s*([\w.+-]+))");
+  static const Regex command(R"((\w+)\s*\(([^()]*)\))");
+  static const Regex declares(R"(^add_\w*(?:library|tool|target|executable|utility|unittest)$)");
   const std::string listFile = joinPath(folder, "CMakeLists.txt");
   const std::string text = comment.replaceAll(tree.read(listFile).value_or(""), "");
-  for (const Match &match : declaration.searchAll(text))
-    if (!match[1].starts_with("custom") && !contains(match[1], "tablegen"))
-      return Library{(match[1] == "llvm_target" ? "LLVM" : "") + match.str(2), listFile,
-                     split(text, " \t\r\n()\"")};
-  return std::nullopt;
+  std::vector<Library> libraries;
+  Strings common;
+  for (const Match &match : command.searchAll(text)) {
+    const Strings words = split(match[2], " \t\r\n\"");
+    if (words.empty())
+      continue;
+    const auto owner = std::ranges::find(libraries, words[0], &Library::name);
+    if (owner != libraries.end())
+      append(owner->words, words);
+    else if (declares.matches(match[1]) && !contains(match[1], "custom") &&
+             !contains(match[1], "tablegen") && !contains(words[0], "$"))
+      libraries.push_back(
+          {(match[1] == "add_llvm_target" ? "LLVM" : "") + words[0], listFile, words});
+    else
+      append(common, words);
+  }
+  for (Library &library : libraries)
+    append(library.words, common);
+  return libraries;
 }
 
+/// The nearest library that lists the file, or else the first of the nearest list file.
 Library libraryOf(const Tree &tree, std::string_view path) {
   for (std::string_view folder = dirName(path);; folder = dirName(folder)) {
-    if (auto library = libraryIn(tree, folder))
-      return *library;
+    const std::vector<Library> libraries = librariesIn(tree, folder);
+    const std::string_view relative = path.substr(folder.empty() ? 0 : folder.size() + 1);
+    for (const Library &library : libraries)
+      if (isIn(relative, library.words))
+        return library;
+    if (!libraries.empty())
+      return libraries.front();
     if (folder.empty())
       return {};
   }
@@ -46,7 +68,9 @@ void addUser(const std::string &object, const Tree &tree, const SourceIndex &ind
     }
   }
   for (const std::string_view folder : folders) {
-    if (auto library = libraryIn(tree, folder); library && library->name == wanted) {
+    const std::vector<Library> libraries = librariesIn(tree, folder);
+    if (const auto library = std::ranges::find(libraries, wanted, &Library::name);
+        library != libraries.end()) {
       users.push_back({joinPath(folder, name), *library});
       return;
     }

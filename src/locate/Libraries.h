@@ -8,7 +8,7 @@ namespace culprit {
 struct Library {
   std::string name;
   std::string listFile;
-  /// Every word of that file, which includes whatever it links against.
+  /// What that file says of it, which includes whatever it links against.
   Strings words;
 
   /// "IRPrinter" for LLVMIRPrinter.

@@ -71,6 +71,19 @@ class Mapping(Story):
         self.assertEqual(failure["implementation"][0]["path"],
                          "llvm/lib/IRPrinter/IRPrintingPasses.cpp")
 
+    def test_a_link_error_between_two_libraries_of_one_list_file(self):
+        self.history.write("llvm/lib/A/Use.cpp", "int use() { return give(); }\n")
+        self.history.write("llvm/lib/A/Give.cpp", "int give() { return 1; }\n")
+        lists = "add_library(LLVMGive Give.cpp)\nadd_library(LLVMUse Use.cpp)\n"
+        log = ("FAILED: bin/tool\nld.lld: error: undefined symbol: give()\n"
+               ">>> referenced by Use.cpp.o:(use()) in archive lib/libLLVMUse.a\n")
+        for more, hints in (("", ["missing-link-dependency"]),
+                            ("target_link_libraries(LLVMUse LLVMGive)\n", [])):
+            self.history.write("llvm/lib/A/CMakeLists.txt", lists + more)
+            self.history.commit("Add two libraries")
+            failure = self.report("triage", "-", stdin=log)["failures"][0]
+            self.assertEqual([hint["cause"] for hint in failure.get("hints", [])], hints)
+
     def test_suspects_are_ranked_and_none_gets_zero(self):
         self.history.add_harmless(8)
         guilty = self.break_attributor()
