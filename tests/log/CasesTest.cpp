@@ -60,5 +60,10 @@ TEST_CASE("the cmake command is read in each of its spellings") {
       wanted);
   CHECK(parse("Running: cmake -G Ninja -DLLVM_TARGETS_TO_BUILD=X86;ARM ../llvm\n").cmakeCommand ==
         wanted);
+  for (const char *shape : {" argv: b\"@\"\n", " argv: [b'bash', b'-ec', b\"@\"]\n"})
+    CHECK(parse(replaceAll(shape, "@",
+                           "cmake -E make_directory b && cd b && cmake -G Ninja "
+                           "'-DLLVM_TARGETS_TO_BUILD=X86;ARM' ../llvm && ninja"))
+              .cmakeCommand == wanted);
   CHECK(parse("+ cmake --build . --target check\n").cmakeCommand.empty());
 }

@@ -17,18 +17,33 @@ Strings pythonStrings(std::string_view list) {
   return strings;
 }
 
-Strings wordsOf(std::string_view line) {
+std::vector<Strings> commandsIn(std::string_view line) {
   static const Regex prefix(R"(^(?:(argv:|Running: \[)|Running: |\++ ))");
+  static const Regex takesScript("^(?:-[a-z]*c|/[cC])$");
   const Match match = prefix.search(line);
   if (!match)
     return {};
   line.remove_prefix(match[0].size());
-  if (!match[1].empty())
-    return pythonStrings(line);
   // Python scripts join their arguments unquoted, so there a semicolon belongs to a CMake list.
-  const auto commands =
-      splitCommands(match[0] == "Running: " ? replaceAll(line, ";", "\\;") : std::string(line));
-  return commands.empty() ? Strings() : commands.front();
+  if (match[1].empty())
+    return splitCommands(match[0] == "Running: " ? replaceAll(line, ";", "\\;")
+                                                 : std::string(line));
+  // A step's command may be a shell script, alone or behind "sh -c".
+  const Strings words = pythonStrings(line);
+  if (words.size() == 1 || (words.size() > 2 && takesScript.matches(words[words.size() - 2])))
+    return splitCommands(words.back());
+  return {words};
+}
+
+/// The arguments, where the command is a cmake that configures.
+std::optional<Strings> configuringArguments(const Strings &words) {
+  const auto program = std::ranges::find(words, "cmake", programName);
+  if (program == words.end() || isIn(words[0], Strings{"which", "type", "echo", "cd", "mkdir"}) ||
+      std::ranges::any_of(words, [](const std::string &word) {
+        return isIn(word, Strings{"--build", "-E", "--version", "--install", "-P"});
+      }))
+    return std::nullopt;
+  return Strings(program + 1, words.end());
 }
 
 bool read(std::string_view line, EnvelopeState & /*state*/, Collector &collector) {
@@ -37,17 +52,14 @@ bool read(std::string_view line, EnvelopeState & /*state*/, Collector &collector
     collector.log.compiler = match[1] == "GNU" ? "gcc" : toLower(match[1]);
   if (consumePrefix(line, "-- LLVM host triple: "))
     collector.log.hostTriple = line;
-  Strings words = wordsOf(line);
-  // Some builders wrap the command in a shell.
-  if (words.size() == 3 && words[1] == "-c")
-    words = wordsOf("+ " + words[2]);
-  const auto program = std::ranges::find(words, "cmake", programName);
-  if (program == words.end() || isIn("--build", words) || isIn("-E", words) ||
-      isIn("--version", words) || isIn("--install", words) || isIn("-P", words))
-    return false;
-  if (collector.log.cmakeCommand.empty())
-    collector.log.cmakeCommand.assign(program + 1, words.end());
-  return true;
+  for (const Strings &words : commandsIn(line)) {
+    if (auto arguments = configuringArguments(words)) {
+      if (collector.log.cmakeCommand.empty())
+        collector.log.cmakeCommand = std::move(*arguments);
+      return true;
+    }
+  }
+  return false;
 }
 
 } // namespace
