@@ -152,7 +152,7 @@ Planner::Option Planner::unguidedChoice(const std::vector<double> &evidence,
     weight = revertsWork ? weight : std::max(weight, leastTrust);
   weights[0] *= nobody;
   const std::vector<double> chances = weighted(evidence, weights);
-  const Option checkout = bestCheckout(chances, sites);
+  Option checkout = bestCheckout(chances, sites);
   // A revert can still settle what unbuildable commits hide.
   const bool mayRevert = (revertsWork || checkout.worth < 0) && probesLeft > -mostExtraReverts;
   if (!mayRevert)
