@@ -97,6 +97,9 @@ std::string formatTriggers() {
 void setKind(Failure &failure, FailureKind kind) {
   failure.kind = kind;
   failure.signature.add("kind", nameOf(kind));
+  // lit often prints nothing else for such a test.
+  if (kind == FailureKind::XPass)
+    failure.message = "the test is marked XFAIL, and passed";
 }
 
 void signTest(Failure &failure) {

@@ -29,7 +29,6 @@ bool read(const Evidence &evidence, Failure &failure) {
   } else if (failure.kind == FailureKind::XPass ||
              (evidence.kind == Block::Kind::Test && evidence.exitCode == "0")) {
     setKind(failure, FailureKind::XPass);
-    failure.message = "the test is marked XFAIL, and passed";
   } else {
     return false;
   }
