@@ -1,4 +1,5 @@
 // usage: ranking-bench CHECKOUT SINCE UNTIL SAMPLES [CLUES-FILE]
+// SINCE and UNTIL are dates, as in 2018-01-01.
 //
 // Measures the ranking of suspects on a real history. A commit that changed both code and an
 // existing test's CHECK lines would have broken the old test, so that failure is simulated: the old
@@ -100,10 +101,12 @@ int measure(const Strings &arguments) {
   const Repository repository = Repository::open(arguments[0]);
   const Rules rules = Rules::load();
   const TemporaryDirectory cache;
-  const Strings history =
-      split(repository.git({"rev-list", "--first-parent", "--reverse", "--since=" + arguments[1],
-                            "--until=" + arguments[2], "HEAD"}),
-            "\n");
+  // git gives a bare date the present time of day, which would change the sample at every run.
+  const std::string midnight = " 00:00:00 +0000";
+  const Strings history = split(repository.git({"rev-list", "--first-parent", "--reverse",
+                                                "--since=" + arguments[1] + midnight,
+                                                "--until=" + arguments[2] + midnight, "HEAD"}),
+                                "\n");
   std::mt19937 random(1); // the sample is meant to repeat
   std::vector<size_t> order;
   for (size_t index = neighbours; index + neighbours < history.size(); ++index)
