@@ -1,5 +1,6 @@
 #include "locate/Suspects.h"
 
+#include "locate/WordOverlap.h"
 #include "locate/signals/Signals.h"
 #include "support/Patch.h"
 
@@ -62,7 +63,6 @@ public:
     clues.values[Size] = saturate(static_cast<double>(related), 3);
     if (!bestPath.empty()) {
       clues.values[TouchesImplementation] = best.second / bestScore;
-      clues.values[TouchesBestFile] = 1 / static_cast<double>(best.first);
       if (best.second * 3 > bestScore)
         clues.reasons.push_back(
             fmt::format("it changes {} (implementation file {})", baseName(bestPath), best.first));
@@ -89,10 +89,13 @@ public:
     return files;
   }
 
-  void readPatch(const std::vector<FileChange> &files, CommitClues &clues) const {
+  /// Returns the patch's words, which say something only beside those of the other commits.
+  Stems readPatch(const std::vector<FileChange> &files, CommitClues &clues) const {
     std::set<Term> touched;
+    Stems stems;
     for (const FileChange &change : files) {
       const std::string patch = unifiedDiff(textOf(change.before), textOf(change.after), 0);
+      addStems(stems, patch);
       for (const Term term : termsOfSource(patch))
         if (names.contains(term))
           touched.insert(term);
@@ -101,6 +104,7 @@ public:
     clues.values[SharesNames] = saturate(strength, 1);
     if (strength > 0.3)
       clues.reasons.push_back(fmt::format("it adds or removes '{}'", word));
+    return stems;
   }
 
 private:
@@ -212,6 +216,21 @@ private:
   std::vector<std::vector<FileChange>> changes;
 };
 
+void compareWords(const Subject &subject, const std::vector<Stems> &patches,
+                  std::vector<CommitClues> &clues) {
+  Stems wanted;
+  // Lighter words come from around the failure, not from the failure itself.
+  for (const auto &[word, weight] : vocabularyOf(subject))
+    if (weight >= 1)
+      addStems(wanted, word);
+  const std::vector<double> overlaps = wordOverlaps(wanted, patches);
+  for (size_t at = 0; at < clues.size(); ++at) {
+    clues[at].values[SharesWords] = overlaps[at];
+    if (overlaps[at] > 0.25)
+      clues[at].reasons.emplace_back("its patch uses the failure's words");
+  }
+}
+
 } // namespace
 
 std::vector<CommitClues> gatherClues(const Subject &subject, const CommitRange &range,
@@ -234,8 +253,10 @@ std::vector<CommitClues> gatherClues(const Subject &subject, const CommitRange &
     for (const FileChange &change : reader.sourcesWorthReading(at + 1))
       append(blobs, {change.before.id, change.after.id});
   tree.repository.prefetch(blobs);
+  std::vector<Stems> patches(clues.size());
   for (const size_t at : order)
-    reader.readPatch(reader.sourcesWorthReading(at + 1), clues[at]);
+    patches[at] = reader.readPatch(reader.sourcesWorthReading(at + 1), clues[at]);
+  compareWords(subject, patches, clues);
   return clues;
 }
 

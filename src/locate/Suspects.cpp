@@ -8,11 +8,11 @@ namespace {
 
 /// Log-odds for each clue. docs/performance.md says which were fitted, and how.
 constexpr std::array<double, ClueCount> weights = {
-    5.3,  // TouchesImplementation
-    0.2,  // TouchesBestFile
-    4.6,  // SharesNames
-    4.7,  // MessageMatches
-    -0.5, // Size
+    5.0,  // TouchesImplementation
+    3.2,  // SharesNames
+    6.4,  // SharesWords
+    3.7,  // MessageMatches
+    -1.1, // Size
     -3.0, // ChangesNoCode
     -3.0, // ChangesOtherCode
     -1.5, // ClaimsNoChange

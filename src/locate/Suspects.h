@@ -11,9 +11,10 @@ namespace culprit {
 enum Clue : std::uint8_t {
   /// How high the best file that it touches ranks as implementation.
   TouchesImplementation,
-  TouchesBestFile,
   /// It adds or removes rare names of the failure.
   SharesNames,
+  /// Its patch has words of the failure, also within other names, that few patches of the range do.
+  SharesWords,
   /// Its message has rare names of the failure, or words of the test's name.
   MessageMatches,
   /// How much code it changes.
