@@ -21,9 +21,10 @@ std::string_view lastWordOf(std::string_view name) {
   return name.substr(name.find_last_of(" /\\") + 1);
 }
 
-/// Whether `later` says more of a problem than the failure that stands for it.
-bool isFuller(const Signature &later, const Signature &kept) {
-  return later.parts().size() > kept.parts().size();
+/// The least of these stands for a problem: the fullest failure, of the earliest build. The text
+/// settles a tie, because builders are read in parallel and arrive in any order.
+auto rankAsExample(const Signature &signature, std::int64_t startedAt, std::string json) {
+  return std::tuple(-std::ssize(signature.parts()), startedAt, std::move(json));
 }
 
 } // namespace
@@ -69,21 +70,22 @@ Id History::problemOf(const Signature &signature) {
   return found;
 }
 
-Id History::problemFor(const Failure &failure, Id build) {
-  const std::string signature = failure.signature.str();
+Id History::problemFor(const Failure &failure, Id build, std::int64_t startedAt) {
   Id id = problemOf(failure.signature);
-  bool fuller = id == 0;
+  bool standsForIt = id == 0;
   if (id == 0)
     id = database.number("INSERT INTO problems (signature, failure, last_build) "
                          "VALUES ('', '', 0) RETURNING id");
   database.run("UPDATE problems SET last_build = ?1 WHERE id = ?2 AND last_build < ?1 "
-               "RETURNING signature",
+               "RETURNING signature, failure_at, failure",
                {build, id}, [&](const Row &row) {
-                 fuller |= isFuller(failure.signature, Signature::parse(row.text(0)));
+                 standsForIt |=
+                     rankAsExample(failure.signature, startedAt, dumpJson(toJson(failure))) <
+                     rankAsExample(Signature::parse(row.text(0)), row.number(1), row.text(2));
                });
-  if (fuller) {
-    database.run("UPDATE problems SET signature = ?, failure = ? WHERE id = ?",
-                 {signature, dumpJson(toJson(failure)), id});
+  if (standsForIt) {
+    database.run("UPDATE problems SET signature = ?, failure = ?, failure_at = ? WHERE id = ?",
+                 {failure.signature.str(), dumpJson(toJson(failure)), startedAt, id});
     for (const std::string &key : failure.signature.lookupKeys())
       database.run("INSERT OR IGNORE INTO problem_keys VALUES (?, ?)", {digest({key}), id});
   }
@@ -101,7 +103,7 @@ void History::record(Id builder, const SweptBuild &build) {
     if (id == 0)
       return;
     for (const Failure &failure : build.failures) {
-      const Id problem = problemFor(failure, id);
+      const Id problem = problemFor(failure, id, build.startedAt);
       const std::string name = failure.title();
       database.run("INSERT OR IGNORE INTO tests VALUES (NULL, ?, ?)", {name, lastWordOf(name)});
       const Id test = database.number("SELECT id FROM tests WHERE name = ?", {name});
@@ -192,7 +194,8 @@ bool History::sameTestFails(Id problem, Id builder, Id build) {
 
 void History::listTests(Problem &problem, int most) {
   problem.tests.clear();
-  database.run("SELECT name FROM problem_tests JOIN tests ON id = test WHERE problem = ? LIMIT ?",
+  database.run("SELECT name FROM problem_tests JOIN tests ON id = test WHERE problem = ? "
+               "ORDER BY name LIMIT ?",
                {problem.id, most}, [&](const Row &row) { problem.tests.push_back(row.text(0)); });
   problem.testCount = static_cast<int>(
       database.number("SELECT count(*) FROM problem_tests WHERE problem = ?", {problem.id}));

@@ -72,7 +72,7 @@ public:
   void saveComment(const std::string &repository, int pullRequest, const StoredComment &comment);
 
 private:
-  Id problemFor(const Failure &failure, Id build);
+  Id problemFor(const Failure &failure, Id build, std::int64_t startedAt);
 
   Database database;
 };

@@ -64,7 +64,7 @@ void sortByImpact(std::vector<Finding> &findings) {
   std::ranges::stable_sort(findings, {}, [](const Finding &finding) {
     const Problem &problem = finding.problem.value();
     return std::tuple(problem.state, -static_cast<int>(problem.openBots()), -problem.testCount,
-                      finding.failure.title());
+                      finding.failure.title(), finding.failure.signature.str());
   });
 }
 
@@ -103,10 +103,15 @@ std::vector<Witness> Review::witnessesOf(const StoredProblem &problem, Id builde
 }
 
 std::vector<Episode> Review::episodesOf(const StoredProblem &problem) {
+  const std::map<Id, std::set<Id>> sightings = history.sightingsOf(problem.standing.id);
+  // Ids tell only which builder a parallel sweep reached first.
+  std::map<std::pair<std::string, std::string>, Id> byName;
+  for (const auto &[id, seenIn] : sightings)
+    byName[{builders.at(id).name, builders.at(id).source}] = id;
   std::vector<Episode> episodes;
-  for (const auto &[id, sightings] : history.sightingsOf(problem.standing.id)) {
+  for (const auto &[name, id] : byName) {
     const SweptBuilder &builder = builders.at(id);
-    auto episode = episodeOf(witnessesOf(problem, id, sightings), precedes);
+    auto episode = episodeOf(witnessesOf(problem, id, sightings.at(id)), precedes);
     if (!episode)
       continue;
     BotHit &hit = episode->hit;

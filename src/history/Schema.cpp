@@ -28,7 +28,7 @@ CREATE TABLE problems (
   id INTEGER PRIMARY KEY, signature TEXT NOT NULL, failure TEXT NOT NULL,
   last_build INTEGER NOT NULL, open INTEGER NOT NULL DEFAULT 1,
   standing TEXT NOT NULL DEFAULT '', verdict TEXT NOT NULL DEFAULT '',
-  judged_through INTEGER NOT NULL DEFAULT 0);
+  judged_through INTEGER NOT NULL DEFAULT 0, failure_at INTEGER NOT NULL DEFAULT 0);
 CREATE TABLE problem_keys (
   key TEXT NOT NULL, problem INTEGER NOT NULL REFERENCES problems,
   PRIMARY KEY (key, problem)) WITHOUT ROWID;

@@ -1,4 +1,5 @@
 """What nightly makes of pasts that take long to build for real, and of faults."""
+import itertools
 import os
 import random
 import shutil
@@ -45,6 +46,25 @@ class Sweeps(Story):
         self.add("one", *[A] * 60)
         self.states()
         self.assertEqual(self.last["sweep"]["builds_read"], 60)
+
+    def test_the_order_in_which_builders_are_read_changes_nothing(self):
+        crash = (CASES / "crash-darwin-assertion.log").read_text()
+        self.add("early", None, crash.replace("libcall-pow", "other") + B)
+        self.add("also-red", None, crash + lit_failure("a.ll", check="CHECK: another"))
+        self.add("late", None, A + B + crash.replace("libcall-pow", "another"))
+        listed, reports = self.master.builders, []
+        for number, order in enumerate(itertools.permutations(listed)):
+            self.master.routes["/api/v2/builders"] = Reply({"builders": order})
+            self.states("--requests", "1", "--db", self.folder / f"{number}.db")
+            for entry in self.last["failures"]:
+                del entry["history"]["id"]
+            reports.append(self.last["failures"])
+        for report in reports[1:]:
+            self.assertEqual(report, reports[0])
+        everywhere = reports[0][0]
+        self.assertIn("simplify-other-codegen", everywhere["test"])
+        self.assertEqual([bot["builder"] for bot in everywhere["history"]["bots"]],
+                         ["also-red", "early", "late"])
 
     def test_only_a_build_that_would_have_shown_a_problem_clears_it(self):
         self.add("bot", None, A)
