@@ -40,17 +40,14 @@ def write_log(path: Path, megabytes: int, prefix: str) -> None:
 
 
 def measure(command: list[str]) -> tuple[float, float]:
-    """The least CPU seconds of three runs, and the peak megabytes."""
-    runs = []
-    for _ in range(3):
-        # grep stops at the first match if its output is /dev/null.
-        with tempfile.TemporaryFile() as output:
-            child = subprocess.Popen(command, stdout=output, cwd="/")
-            _, status, usage = os.wait4(child.pid, 0)
-        if status != 0:
-            raise SystemExit(f"{command[0]} failed")
-        runs.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000))
-    return min(runs)
+    """CPU seconds and peak megabytes."""
+    # grep stops at the first match if its output is /dev/null.
+    with tempfile.TemporaryFile() as output:
+        child = subprocess.Popen(command, stdout=output, cwd="/")
+        _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        raise SystemExit(f"{command[0]} failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
 
 
 def main() -> None:
@@ -64,8 +61,10 @@ def main() -> None:
         log = Path(folder) / "synthetic.log"
         for size in options.megabytes:
             write_log(log, size, "2026-04-13T04:47:38.1366041Z " if options.timestamps else "")
-            ours, memory = measure([str(options.culprit.resolve()), "triage", str(log)])
-            grep, _ = measure(["grep", "-cE", "FAILED|error:", str(log)])
+            # They take turns, so that a busy spell of the machine's slows both.
+            runs = [(measure([str(options.culprit.resolve()), "triage", str(log)]),
+                     measure(["grep", "-cE", "FAILED|error:", str(log)])) for _ in range(5)]
+            (ours, memory), (grep, _) = map(min, zip(*runs))
             print(f"{size:7} {ours:11.2f} {grep:8.2f} {ours / grep:7.2f} {memory:12.0f}")
 
 

@@ -1,12 +1,10 @@
 #include "log/LineCleaner.h"
 
-#include "log/Limits.h"
 #include "support/Text.h"
 
 #include <llvm/Support/ConvertUTF.h>
 
 #include <array>
-#include <cstring>
 
 namespace culprit {
 namespace {
@@ -78,6 +76,8 @@ bool consumeShape(std::string_view &text, std::string_view shape) {
 bool consumeTimestamp(std::string_view &line) {
   std::string_view rest = line;
   const bool bracketed = consumePrefix(rest, "[");
+  if (rest.size() < 8 || (rest[2] != ':' && rest[4] != '-'))
+    return false;
   if (!consumeShape(rest, "9999-99-99T"))
     consumeShape(rest, "9999-99-99 ");
   if (!consumeShape(rest, "99:99:99"))
@@ -104,7 +104,7 @@ bool consumeJobAndStep(std::string_view &line) {
   return true;
 }
 
-std::string_view withoutKnownPrefixes(std::string_view line) {
+std::string_view withoutKnownPrefixes(std::string_view line, bool mayHaveTabs = true) {
   constexpr std::string_view dumpEnd = ">>>>>>";
   for (line = trim(line); !line.empty(); line = trimLeft(line)) {
     if (line == dumpEnd)
@@ -114,7 +114,8 @@ std::string_view withoutKnownPrefixes(std::string_view line) {
     const bool mayBeTime = isDigit(first) || first == '[';
     if (!((first == '>' && consumePrefix(line, ">")) || (mayBeTime && consumeTimestamp(line)) ||
           (first == '\xEF' && consumePrefix(line, "\xEF\xBB\xBF")) ||
-          (first == '#' && consumePrefix(line, "##[error]")) || consumeJobAndStep(line)))
+          (first == '#' && consumePrefix(line, "##[error]")) ||
+          (mayHaveTabs && consumeJobAndStep(line))))
       break;
   }
   return line;
@@ -122,17 +123,23 @@ std::string_view withoutKnownPrefixes(std::string_view line) {
 
 } // namespace
 
-std::string_view LineCleaner::clean(std::string_view line) {
+std::string_view LineCleaner::clean(const RawLine &raw) {
   static const Regex pageTags(R"((?i)</?(?:a|b|i|br|pre|code|span|div|font)(?: [^<>]*)?/?>)");
+  constexpr std::string_view noBreakSpace = "\xC2\xA0";
+  std::string_view line = raw.text;
+  if (!raw.plain && contains(line, noBreakSpace))
+    line = buffer = replaceAll(line, noBreakSpace, " ");
   if (webPage)
     line = buffer = pageTags.replaceAll(line, "");
-  if (line.find('\x1b') != nowhere)
-    line = buffer = withoutEscapes(line);
-  if (const size_t at = line.find('&'); at != nowhere && line.find(';', at) != nowhere)
-    line = buffer = withoutEntities(line);
-  line = withoutKnownPrefixes(line);
+  if (!raw.plain) {
+    if (line.find('\x1b') != nowhere)
+      line = buffer = withoutEscapes(line);
+    if (const size_t at = line.find('&'); at != nowhere && line.find(';', at) != nowhere)
+      line = buffer = withoutEntities(line);
+  }
+  line = withoutKnownPrefixes(line, !raw.plain);
   if (learned)
-    line = withoutKnownPrefixes(line.substr(learned->search(line)[0].size()));
+    line = withoutKnownPrefixes(line.substr(learned->search(line)[0].size()), !raw.plain);
   return line;
 }
 
@@ -154,51 +161,6 @@ std::string_view LineCleaner::learnPrefix(std::string_view cleaned) {
   learned.emplace("^" + replaceAll(replaceAll(spaces.replaceAll(shape, "\\\\s*"), "\\#", "\\x23"),
                                    "#", " *[0-9]+"));
   return withoutKnownPrefixes(cleaned.substr(prefix.size()));
-}
-
-bool forEachLine(const ByteSource &source,
-                 const std::function<void(std::string_view, bool)> &onLine) {
-  std::string partial;
-  bool tooLong = false;
-  bool afterReturn = false;
-  // Browsers and mail programs put these in. Looking chunk by chunk spares most lines the search.
-  constexpr std::string_view noBreakSpace = "\xC2\xA0";
-  const auto deliver = [&](std::string_view line, bool ended, bool suspect) {
-    if (suspect && contains(line, noBreakSpace))
-      onLine(replaceAll(line, noBreakSpace, " "), ended);
-    else
-      onLine(line, ended);
-  };
-  const auto keep = [&](std::string_view piece) {
-    const size_t room = limits::lineLength - partial.size();
-    tooLong |= piece.size() > room;
-    partial += piece.substr(0, room);
-  };
-  for (std::string_view chunk = source(); !chunk.empty(); chunk = source()) {
-    size_t nextFeed = chunk.find('\n');
-    size_t nextReturn = chunk.find('\r');
-    const bool suspect = contains(chunk, noBreakSpace);
-    size_t start = 0;
-    for (size_t end = std::min(nextFeed, nextReturn); end != nowhere;
-         end = std::min(nextFeed, nextReturn)) {
-      std::string_view line = chunk.substr(start, end - start);
-      if (!partial.empty()) {
-        keep(line);
-        line = partial;
-      }
-      // CRLF is one line end, and so is the CR CR LF of a file converted twice.
-      if (!line.empty() || !afterReturn)
-        deliver(line, true, suspect || !partial.empty());
-      partial.clear();
-      afterReturn = end == nextReturn;
-      start = end + 1;
-      (afterReturn ? nextReturn : nextFeed) = chunk.find(chunk[end], start);
-    }
-    keep(chunk.substr(start));
-  }
-  if (!partial.empty())
-    deliver(partial, false, true);
-  return tooLong;
 }
 
 } // namespace culprit

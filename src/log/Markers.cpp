@@ -28,22 +28,33 @@ Marker progressOf(std::string_view line) {
   return {};
 }
 
-Marker resultOf(std::string_view line) {
+/// The code of lit's "CODE: Suite :: path", or "" for any other line.
+std::string_view resultCodeOf(std::string_view line) {
   constexpr std::array<std::string_view, 14> codes = {
       "PASS",    "FAIL",       "XFAIL",    "UNSUPPORTED", "XPASS", "TIMEOUT", "FLAKYPASS",
       "SKIPPED", "UNRESOLVED", "EXCLUDED", "FIXED",       "NOEXE", "KPASS",   "NOCHANGE"};
-  const size_t colon = line.substr(0, 13).find(':');
-  if (colon == std::string_view::npos || !isIn(line.substr(0, colon), codes) ||
-      !contains(line, " :: "))
-    return {};
-  std::string_view name = trimLeft(line.substr(colon + 1));
-  // Inside an LLDB test, each case has a line like lit's, with its compiler in parentheses.
-  if (contains(name.substr(0, name.find(" :: ")), " ("))
-    return {};
+  for (const std::string_view code : codes) {
+    if (line[0] != code[0] || !line.starts_with(code) || !line.substr(code.size()).starts_with(':'))
+      continue;
+    // Inside an LLDB test, each case has a line like lit's, with its compiler in parentheses.
+    for (line.remove_prefix(code.size()); !line.empty() && !line.starts_with(" (");
+         line.remove_prefix(1))
+      if (line.starts_with(" :: "))
+        return code;
+    break;
+  }
+  return {};
+}
+
+Marker resultOf(std::string_view line, std::string_view code) {
+  // Most lines of a long log end here, and nothing reads their names.
+  if (!isFailingCode(code))
+    return {Type::Result, {}, code};
+  std::string_view name = trimLeft(line.substr(code.size() + 1));
   const size_t count = name.rfind(" (");
   if (count != std::string_view::npos && count + 2 < name.size() && isDigit(name[count + 2]))
     name = name.substr(0, count);
-  return {Type::Result, name, line.substr(0, colon)};
+  return {Type::Result, name, code};
 }
 
 Marker listOf(std::string_view line) {
@@ -139,8 +150,8 @@ Marker markerOf(std::string_view line) {
   if (line[0] == '*')
     return starsOf(line);
   if (line[0] >= 'A' && line[0] <= 'Z') {
-    if (const Marker result = resultOf(line); result.type != Type::None)
-      return result;
+    if (const std::string_view code = resultCodeOf(line); !code.empty())
+      return resultOf(line, code);
     if (line.ends_with("):"))
       return listOf(line);
   }

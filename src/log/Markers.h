@@ -11,7 +11,7 @@ struct Marker {
     None,
     NinjaProgress,
     MakeProgress,
-    /// lit's "CODE: Suite :: path (1 of 2)".
+    /// lit's "CODE: Suite :: path (1 of 2)". Only a failing one has a `name`.
     Result,
     /// lit's header above a failed test's output.
     Banner,

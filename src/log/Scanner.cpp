@@ -32,7 +32,7 @@ public:
       : collector(collector), cleaner(webPage),
         noteworthy(noteworthyLines(collector.context.rules)), startsFailure(formatTriggers()) {}
 
-  void onLine(std::string_view raw, bool ended) {
+  void onLine(const RawLine &raw) {
     std::string_view line = cleaner.clean(raw);
     Marker marker = markerOf(line);
     const bool outside = marker.type == Type::None && !inDelimitedBlock() && !inPassingOutput;
@@ -41,7 +41,7 @@ public:
       line = cleaner.learnPrefix(line);
       marker = markerOf(line);
     }
-    lineEnded = ended;
+    lineEnded = raw.ended;
     if (marker.type != Type::None && !isQuoted(marker))
       onMarker(marker, line);
     else if (!line.empty() || block)
@@ -255,7 +255,7 @@ private:
 
 void scanText(const ByteSource &source, bool webPage, Collector &collector) {
   Scanner scanner(webPage, collector);
-  if (forEachLine(source, [&](std::string_view line, bool ended) { scanner.onLine(line, ended); }))
+  if (forEachLine(source, [&](const RawLine &line) { scanner.onLine(line); }))
     collector.addNotice(
         fmt::format("Lines longer than {} MiB were cut to that length.", limits::lineLength >> 20));
   scanner.finish();
@@ -268,8 +268,7 @@ void scanTestOutput(const std::string &test, const std::string &code, std::strin
   block.complete = complete;
   block.endsMidLine = !complete;
   LineCleaner cleaner;
-  forEachLine(bytesOf(output),
-              [&](std::string_view line, bool) { block.add(cleaner.clean(line)); });
+  forEachLine(bytesOf(output), [&](const RawLine &line) { block.add(cleaner.clean(line)); });
   collector.addBlock(block);
 }
 
