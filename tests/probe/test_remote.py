@@ -1,5 +1,6 @@
 """bisect --remote, on a real master with three real workers."""
 import json
+import re
 import signal
 import subprocess
 
@@ -27,7 +28,11 @@ class Remote(Story):
         self.history.add_harmless(40)
         guilty = break_splitting(self.history)
         self.history.add_harmless(23)
-        self.master = Master(self, {}, workers=3, probe=[CULPRIT, "probe"])
+        # A file named after a commit makes its next probe hang, until the test's folder goes.
+        caught = self.folder / "caught"
+        probe = (f"if rm {self.folder}/$(git rev-parse HEAD) 2>/dev/null; then pwd > {caught}; "
+                 f'while [ -e {caught} ]; do sleep 0.2; done; exit; fi; exec "$0" probe "$@"')
+        self.master = Master(self, {}, workers=3, probe=["sh", "-c", probe, CULPRIT])
         self.arguments = [str(self.failure_log()), "--remote", self.master.url]
 
         bisect = ["bisect", *self.arguments]
@@ -52,11 +57,9 @@ class Remote(Story):
         self.assertIn('"interrupted"', process.communicate()[0])
         self.master.wait_for(lambda: None not in self.results())
 
-        process = self.start(until="round 2: forcing")
-        running = self.master.wait_for(
-            lambda: self.master.get("builds?complete=false&order=-buildid")["builds"][0])
-        name = self.master.get(f"workers/{running['workerid']}")["workers"][0]["name"]
-        self.master.workers[int(name[-1])].kill()
+        (self.folder / guilty).touch()
+        process = self.start(until="forcing")
+        worker = self.master.wait_for(lambda: re.search(r"/worker-(\d)/", caught.read_text()))
+        self.master.workers[int(worker[1])].kill()
         report = json.loads(process.communicate(timeout=300)[0])
         self.assert_found(report["failures"][0]["verdict"], guilty)
-        self.assertNotEqual(self.results()[running["buildid"] - 1], 0, "the kill came too late")
