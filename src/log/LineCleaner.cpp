@@ -106,6 +106,9 @@ bool consumeJobAndStep(std::string_view &line) {
 
 std::string_view withoutKnownPrefixes(std::string_view line, bool mayHaveTabs = true) {
   constexpr std::string_view dumpEnd = ">>>>>>";
+  // Only the job's name, which a tab ends, may start with a letter.
+  if (!mayHaveTabs && !line.empty() && isLetter(line[0]) && !isSpace(line.back()))
+    return line;
   for (line = trim(line); !line.empty(); line = trimLeft(line)) {
     if (line == dumpEnd)
       break;
@@ -124,22 +127,24 @@ std::string_view withoutKnownPrefixes(std::string_view line, bool mayHaveTabs = 
 } // namespace
 
 std::string_view LineCleaner::clean(const RawLine &raw) {
-  static const Regex pageTags(R"((?i)</?(?:a|b|i|br|pre|code|span|div|font)(?: [^<>]*)?/?>)");
-  constexpr std::string_view noBreakSpace = "\xC2\xA0";
-  std::string_view line = raw.text;
-  if (!raw.plain && contains(line, noBreakSpace))
-    line = buffer = replaceAll(line, noBreakSpace, " ");
-  if (webPage)
-    line = buffer = pageTags.replaceAll(line, "");
-  if (!raw.plain) {
-    if (line.find('\x1b') != nowhere)
-      line = buffer = withoutEscapes(line);
-    if (const size_t at = line.find('&'); at != nowhere && line.find(';', at) != nowhere)
-      line = buffer = withoutEntities(line);
-  }
+  std::string_view line = raw.plain && !webPage ? raw.text : decode(raw.text);
   line = withoutKnownPrefixes(line, !raw.plain);
   if (learned)
     line = withoutKnownPrefixes(line.substr(learned->search(line)[0].size()), !raw.plain);
+  return line;
+}
+
+std::string_view LineCleaner::decode(std::string_view line) {
+  static const Regex pageTags(R"((?i)</?(?:a|b|i|br|pre|code|span|div|font)(?: [^<>]*)?/?>)");
+  constexpr std::string_view noBreakSpace = "\xC2\xA0";
+  if (contains(line, noBreakSpace))
+    line = buffer = replaceAll(line, noBreakSpace, " ");
+  if (webPage)
+    line = buffer = pageTags.replaceAll(line, "");
+  if (line.find('\x1b') != nowhere)
+    line = buffer = withoutEscapes(line);
+  if (const size_t at = line.find('&'); at != nowhere && line.find(';', at) != nowhere)
+    line = buffer = withoutEntities(line);
   return line;
 }
 

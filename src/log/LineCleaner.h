@@ -21,6 +21,8 @@ public:
   std::string_view learnPrefix(std::string_view cleaned);
 
 private:
+  std::string_view decode(std::string_view line);
+
   bool webPage;
   std::string buffer;
   std::optional<Regex> learned;
