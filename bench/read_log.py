@@ -64,7 +64,8 @@ def main() -> None:
             # They take turns, so that a busy spell of the machine's slows both.
             runs = [(measure([str(options.culprit.resolve()), "triage", str(log)]),
                      measure(["grep", "-cE", "FAILED|error:", str(log)])) for _ in range(5)]
-            (ours, memory), (grep, _) = map(min, zip(*runs))
+            ours, memory = min(run[0] for run in runs)
+            grep, _ = min(run[1] for run in runs)
             print(f"{size:7} {ours:11.2f} {grep:8.2f} {ours / grep:7.2f} {memory:12.0f}")
 
 

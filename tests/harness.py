@@ -1,9 +1,12 @@
 """What the story tests share: a scratch example repository, and the program under test."""
 import json
 import os
+import signal
 import subprocess
 import tempfile
+import time
 import unittest
+from contextlib import suppress
 from pathlib import Path
 
 from example.history import History
@@ -17,6 +20,25 @@ ATTRIBUTOR_TEST = "llvm/test/CodeGen/AMDGPU/no-workitem-id.ll"
 CORE = "llvm/lib/IR/Module.cpp"
 
 
+def started_for(folder):
+    """The processes that inherited a variable naming this scratch folder."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if os.fsencode(f"={folder}/") in (process / "environ").read_bytes():
+                found.append(int(process.name))
+    return found
+
+
+def end_leftovers(folder):
+    """The children of a killed worker or culprit live on, and write while the folder is removed."""
+    while leftovers := started_for(folder):
+        for process in leftovers:
+            with suppress(ProcessLookupError):
+                os.kill(process, signal.SIGKILL)
+        time.sleep(0.2)
+
+
 class Story(unittest.TestCase):
     maxDiff = None
 
@@ -24,6 +46,7 @@ class Story(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory(prefix="culprit-test-")
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name).resolve()
+        self.addCleanup(end_leftovers, self.folder)
         self.history = History(self.folder / "src")
         self.good = self.history.head()
         self.work = self.folder / "cache" / "culprit"
