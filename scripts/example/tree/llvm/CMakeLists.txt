@@ -5,6 +5,11 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_FLAGS_RELEASE "")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+# Plain ar and ranlib load every installed linker plugin, which takes longer than the archiving.
+if(CMAKE_CXX_COMPILER_AR)
+  set(CMAKE_CXX_ARCHIVE_CREATE "${CMAKE_CXX_COMPILER_AR} qcs <TARGET> <OBJECTS>")
+  set(CMAKE_CXX_ARCHIVE_FINISH "")
+endif()
 include_directories(include)
 include(cmake/AddLLVM.cmake)
 
