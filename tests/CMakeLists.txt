@@ -34,11 +34,15 @@ endif()
 find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 file(GLOB_RECURSE stories CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+set(environment CULPRIT=$<TARGET_FILE:culprit> CULPRIT_BUILD=${PROJECT_BINARY_DIR}
+  PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts CCACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/ccache
+  PYTHONPYCACHEPREFIX=${CMAKE_CURRENT_BINARY_DIR}/python-cache)
 foreach(story IN LISTS stories)
   cmake_path(GET story STEM name)
   string(REPLACE "test_" "story." name ${name})
-  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest --verbose ${story}
+  add_test(NAME ${name} COMMAND Python3::Interpreter -m unittest --verbose ${story}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT
-    "CULPRIT=$<TARGET_FILE:culprit>;CULPRIT_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts;CCACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/ccache")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT "${environment}")
 endforeach()
+# The longest start first, so that no core idles at the end.
+set_tests_properties(story.few_builds story.verdicts PROPERTIES COST 1000)

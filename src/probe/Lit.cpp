@@ -83,11 +83,14 @@ LitRun runLit(const LitRequest &request, const BuildSite &site, const Rules &rul
   fs::remove(resultFile);
   Strings arguments = request.command;
   append(arguments, {request.dumpInputs ? "-a" : "-v", "-j1", "-o", resultFile, request.test});
+  // Python's compiled files stay out of the checkout, and lit's filters out of the run.
+  fs::path pythonCache = environmentValue("PYTHONPYCACHEPREFIX");
+  if (!pythonCache.is_absolute())
+    pythonCache = site.build / "CMakeFiles" / "culprit-python";
   const ProcessResult process = site.runLogged(
       {.arguments = arguments,
        .directory = site.build,
-       // Python's compiled files stay out of the checkout, and lit's filters out of the run.
-       .environment = {{"PYTHONPYCACHEPREFIX", site.build / "CMakeFiles" / "culprit-python"},
+       .environment = {{"PYTHONPYCACHEPREFIX", pythonCache},
                        {"PYTHONDONTWRITEBYTECODE", ""},
                        {"LIT_OPTS", ""},
                        {"LIT_FILTER", ""},

@@ -45,6 +45,7 @@ class Master:
         self.environment = {
             "PATH": "/usr/bin:/bin", "HOME": str(folder), "LANG": "C.UTF-8",
             "PYTHONPATH": str(folder), "CCACHE_DIR": os.environ["CCACHE_DIR"],
+            "PYTHONPYCACHEPREFIX": os.environ["PYTHONPYCACHEPREFIX"],
             "CCACHE_BASEDIR": str(folder), "CCACHE_NOHASHDIR": "1",
             "SETTINGS": json.dumps({"web": web, "port": port, "workers": names,
                                     "repository": str(story.history.root), "builders": builders,
