@@ -37,6 +37,15 @@ endforeach()
 
 target_precompile_headers(culprit_library PRIVATE ${CULPRIT_COMMON_HEADERS})
 
+# With CMAKE_UNITY_BUILD a folder is one unit, except log, whose readers share their local names.
+set_target_properties(culprit_library PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  string(REGEX MATCH "^[^/]+" folder ${source})
+  if(NOT folder STREQUAL "log")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endif()
+endforeach()
+
 add_executable(culprit main.cpp)
 target_link_libraries(culprit PRIVATE culprit::culprit)
 target_link_options(culprit PRIVATE LINKER:--gc-sections)

@@ -3,6 +3,8 @@ find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *Test.cpp)
 add_executable(unit-tests Main.cpp ${unit_sources})
+# Main.cpp includes doctest with other settings than the rest.
+set_target_properties(unit-tests PROPERTIES UNITY_BUILD OFF)
 target_include_directories(unit-tests PRIVATE .)
 target_compile_definitions(unit-tests PRIVATE TESTS_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(unit-tests PRIVATE
