@@ -6,8 +6,8 @@
 // line is the expected text, and the new line stands in for the actual one. Every commit's edits to
 // tests are hidden, and so is all history from the start of the range on.
 
+#include "git/Patch.h"
 #include "locate/Suspects.h"
-#include "support/Patch.h"
 
 #include <fmt/core.h>
 

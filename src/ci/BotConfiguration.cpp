@@ -1,7 +1,7 @@
 #include "ci/BotConfiguration.h"
 
-#include "support/CMakeSettings.h"
-#include "support/ShellWords.h"
+#include "model/CMakeSettings.h"
+#include "text/ShellWords.h"
 
 #include <fmt/core.h>
 #include <llvm/TargetParser/Host.h>

@@ -1,9 +1,9 @@
 #include "ci/Buildbot.h"
 
 #include "ci/LogLines.h"
-#include "support/Interrupt.h"
-#include "support/Progress.h"
-#include "support/Regex.h"
+#include "sys/Interrupt.h"
+#include "sys/Progress.h"
+#include "text/Regex.h"
 
 #include <fmt/core.h>
 

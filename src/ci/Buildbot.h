@@ -1,10 +1,10 @@
 #pragma once
 
 #include "culprit/support/ByteSource.h"
-#include "support/Files.h"
-#include "support/Http.h"
-#include "support/Json.h"
-#include "support/Text.h"
+#include "sys/Files.h"
+#include "sys/Http.h"
+#include "text/Json.h"
+#include "text/Text.h"
 
 #include <atomic>
 

@@ -2,8 +2,8 @@
 
 #include "ci/Buildbot.h"
 
-#include "support/Progress.h"
-#include "support/Regex.h"
+#include "sys/Progress.h"
+#include "text/Regex.h"
 
 #include <fmt/core.h>
 #include <llvm/Support/Base64.h>

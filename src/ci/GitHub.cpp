@@ -1,8 +1,8 @@
 #include "ci/GitHub.h"
 
-#include "support/Display.h"
-#include "support/Process.h"
-#include "support/Regex.h"
+#include "sys/Process.h"
+#include "text/Display.h"
+#include "text/Regex.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "support/Http.h"
-#include "support/Json.h"
+#include "sys/Http.h"
+#include "text/Json.h"
 
 namespace culprit {
 

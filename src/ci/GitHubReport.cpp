@@ -1,6 +1,6 @@
 #include "ci/GitHubReport.h"
 
-#include "support/Display.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "ci/LogLines.h"
 
-#include "support/Text.h"
+#include "text/Text.h"
 
 namespace culprit {
 namespace {

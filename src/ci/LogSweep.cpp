@@ -3,8 +3,8 @@
 #include "ci/BotConfiguration.h"
 #include "ci/BuildbotReport.h"
 #include "culprit/support/Error.h"
-#include "support/Interrupt.h"
-#include "support/Progress.h"
+#include "sys/Interrupt.h"
+#include "sys/Progress.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 #include "ci/MasterSweep.h"
 
 #include "ci/BotConfiguration.h"
-#include "support/Http.h"
-#include "support/Parallel.h"
-#include "support/Progress.h"
+#include "sys/Http.h"
+#include "sys/Parallel.h"
+#include "sys/Progress.h"
 
 #include <fmt/core.h>
 

@@ -5,7 +5,7 @@
 #include "locate/Hints.h"
 #include "locate/Maintainers.h"
 #include "locate/Suspects.h"
-#include "probe/Reproduce.h"
+#include "triage/Reproduce.h"
 
 #include <fmt/core.h>
 

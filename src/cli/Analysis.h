@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cli/Options.h"
+#include "git/CommitRange.h"
 #include "locate/Mapper.h"
-#include "support/CommitRange.h"
 
 namespace culprit {
 

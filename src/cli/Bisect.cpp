@@ -5,12 +5,12 @@
 #include "cli/Intake.h"
 #include "cli/Recall.h"
 #include "report/Document.h"
-#include "support/Progress.h"
+#include "sys/Progress.h"
 
 #include "culprit/support/Error.h"
 #include "locate/Suspects.h"
-#include "support/Display.h"
-#include "support/Http.h"
+#include "sys/Http.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

@@ -2,10 +2,10 @@
 
 #include "cli/RangeOracle.h"
 #include "culprit/support/Error.h"
-#include "diagnose/Diagnose.h"
+#include "explain/Diagnose.h"
 #include "locate/Suspects.h"
-#include "support/Display.h"
-#include "support/Progress.h"
+#include "sys/Progress.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

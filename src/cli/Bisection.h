@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/Verdicts.h"
-#include "probe/Inquiry.h"
+#include "experiment/Inquiry.h"
 
 namespace culprit {
 

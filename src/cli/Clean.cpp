@@ -1,8 +1,8 @@
 #include "cli/Options.h"
 
-#include "probe/Workspace.h"
-#include "support/Display.h"
-#include "support/Session.h"
+#include "build/Workspace.h"
+#include "sys/Session.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

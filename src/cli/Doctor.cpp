@@ -1,10 +1,10 @@
 #include "cli/Options.h"
 
 #include "ci/GitHub.h"
-#include "probe/Lit.h"
 #include "report/Checkup.h"
-#include "support/Display.h"
-#include "support/Process.h"
+#include "run/Lit.h"
+#include "sys/Process.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "cli/Bisection.h"
 
 #include "cli/RangeOracle.h"
-#include "support/Display.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

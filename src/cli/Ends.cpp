@@ -1,8 +1,8 @@
 #include "cli/Ends.h"
 
 #include "culprit/support/Error.h"
-#include "support/CommitRange.h"
-#include "support/Display.h"
+#include "git/CommitRange.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

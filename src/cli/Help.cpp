@@ -1,7 +1,7 @@
 #include "cli/Help.h"
 
-#include "support/Display.h"
-#include "support/Progress.h"
+#include "sys/Progress.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

@@ -2,9 +2,9 @@
 
 #include "ci/BotConfiguration.h"
 #include "ci/GitHubReport.h"
-#include "support/CommitRange.h"
-#include "support/Display.h"
-#include "support/Progress.h"
+#include "git/CommitRange.h"
+#include "sys/Progress.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "cli/Bisection.h"
 
-#include "probe/Lit.h"
-#include "probe/Shortcuts.h"
-#include "support/Progress.h"
+#include "build/Shortcuts.h"
+#include "run/Lit.h"
+#include "sys/Progress.h"
 
 namespace culprit {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "cli/Help.h"
 #include "culprit/support/Error.h"
-#include "support/Interrupt.h"
-#include "support/Progress.h"
-#include "support/Toml.h"
+#include "sys/Interrupt.h"
+#include "sys/Progress.h"
+#include "text/Toml.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

@@ -3,7 +3,7 @@
 #include "culprit/support/Error.h"
 #include "locate/Maintainers.h"
 #include "locate/Mapper.h"
-#include "support/Progress.h"
+#include "sys/Progress.h"
 
 #include <fmt/core.h>
 

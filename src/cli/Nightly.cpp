@@ -2,8 +2,8 @@
 
 #include "culprit/support/Error.h"
 #include "report/Document.h"
-#include "support/Interrupt.h"
-#include "support/Progress.h"
+#include "sys/Interrupt.h"
+#include "sys/Progress.h"
 
 namespace culprit {
 namespace {

@@ -3,7 +3,7 @@
 #include "cli/Analysis.h"
 #include "cli/Bisection.h"
 #include "culprit/support/Error.h"
-#include "support/Interrupt.h"
+#include "sys/Interrupt.h"
 
 #include <fmt/core.h>
 

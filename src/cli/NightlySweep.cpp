@@ -5,9 +5,9 @@
 #include "ci/LogSweep.h"
 #include "ci/MasterSweep.h"
 #include "cli/Intake.h"
+#include "git/CommitRange.h"
 #include "history/Traits.h"
 #include "locate/Mapper.h"
-#include "support/CommitRange.h"
 
 #include <fmt/core.h>
 

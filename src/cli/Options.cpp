@@ -1,7 +1,7 @@
 #include "cli/Options.h"
 
 #include "culprit/support/Error.h"
-#include "support/Progress.h"
+#include "sys/Progress.h"
 
 #include <unistd.h>
 

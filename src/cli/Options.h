@@ -1,8 +1,8 @@
 #pragma once
 
+#include "build/Recipe.h"
 #include "ci/SweepOptions.h"
 #include "culprit/report/Render.h"
-#include "probe/Recipe.h"
 
 namespace culprit {
 

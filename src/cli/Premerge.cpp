@@ -1,8 +1,8 @@
 #include "cli/Bisection.h"
 
 #include "culprit/support/Error.h"
-#include "support/Display.h"
-#include "support/Progress.h"
+#include "sys/Progress.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

@@ -1,13 +1,13 @@
 #include "cli/Intake.h"
 
+#include "build/Workspace.h"
 #include "culprit/support/Error.h"
-#include "probe/Judge.h"
-#include "probe/RemoteProber.h"
-#include "probe/Workspace.h"
-#include "support/CommitRange.h"
-#include "support/Display.h"
-#include "support/Progress.h"
-#include "support/Session.h"
+#include "experiment/RemoteProber.h"
+#include "git/CommitRange.h"
+#include "run/Judge.h"
+#include "sys/Progress.h"
+#include "sys/Session.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

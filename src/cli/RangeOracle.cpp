@@ -2,8 +2,8 @@
 
 #include "cli/Verdicts.h"
 #include "log/Paths.h"
-#include "support/Display.h"
-#include "support/Progress.h"
+#include "sys/Progress.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/Options.h"
-#include "probe/RangeCosts.h"
+#include "experiment/RangeCosts.h"
 
 namespace culprit {
 

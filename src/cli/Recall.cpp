@@ -3,7 +3,7 @@
 #include "culprit/support/Error.h"
 #include "history/History.h"
 #include "log/Paths.h"
-#include "support/Display.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

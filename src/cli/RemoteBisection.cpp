@@ -1,10 +1,10 @@
 #include "cli/Bisection.h"
 
+#include "experiment/RemoteProber.h"
 #include "locate/Suspects.h"
-#include "probe/RemoteProber.h"
 #include "search/Rounds.h"
-#include "support/Display.h"
-#include "support/Progress.h"
+#include "sys/Progress.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

@@ -2,8 +2,8 @@
 
 #include "cli/Intake.h"
 #include "culprit/support/Error.h"
-#include "probe/Prebuilt.h"
-#include "support/Progress.h"
+#include "run/Prebuilt.h"
+#include "sys/Progress.h"
 
 #include <fmt/core.h>
 

@@ -2,8 +2,8 @@
 
 #include "culprit/support/Error.h"
 #include "locate/Suspects.h"
-#include "support/Display.h"
-#include "support/Progress.h"
+#include "sys/Progress.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

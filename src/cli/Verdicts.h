@@ -1,9 +1,9 @@
 #pragma once
 
+#include "build/Check.h"
 #include "cli/Options.h"
-#include "probe/Check.h"
+#include "git/CommitRange.h"
 #include "search/Search.h"
-#include "support/CommitRange.h"
 
 namespace culprit {
 

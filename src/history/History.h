@@ -1,8 +1,8 @@
 #pragma once
 
 #include "culprit/model/Verdict.h"
+#include "history/Database.h"
 #include "model/SweptBuild.h"
-#include "support/Database.h"
 
 #include <optional>
 #include <set>

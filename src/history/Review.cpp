@@ -1,6 +1,6 @@
 #include "history/Review.h"
 
-#include "support/Json.h"
+#include "text/Json.h"
 
 namespace culprit {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/Database.h"
+#include "history/Database.h"
 
 namespace culprit {
 

@@ -1,6 +1,6 @@
 #include "history/Traits.h"
 
-#include "support/CMakeSettings.h"
+#include "model/CMakeSettings.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "locate/Suspects.h"
 
+#include "git/Patch.h"
 #include "locate/WordOverlap.h"
 #include "locate/signals/Signals.h"
-#include "support/Patch.h"
 
 #include <fmt/core.h>
 

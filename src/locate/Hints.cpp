@@ -1,8 +1,8 @@
 #include "locate/Hints.h"
 
 #include "locate/Libraries.h"
-#include "support/CMakeSettings.h"
-#include "support/Display.h"
+#include "model/CMakeSettings.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

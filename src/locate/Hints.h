@@ -1,7 +1,7 @@
 #pragma once
 
+#include "git/CommitRange.h"
 #include "locate/Mapper.h"
-#include "support/CommitRange.h"
 
 namespace culprit {
 

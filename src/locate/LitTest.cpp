@@ -1,6 +1,6 @@
 #include "locate/LitTest.h"
 
-#include "support/ShellWords.h"
+#include "text/ShellWords.h"
 
 namespace culprit {
 

@@ -1,8 +1,8 @@
 #include "locate/SourceIndex.h"
 
 #include "culprit/support/Error.h"
-#include "support/Parallel.h"
-#include "support/Progress.h"
+#include "sys/Parallel.h"
+#include "sys/Progress.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/Support/MemoryBuffer.h>

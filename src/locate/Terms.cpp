@@ -1,6 +1,6 @@
 #include "locate/Terms.h"
 
-#include "support/Regex.h"
+#include "text/Regex.h"
 
 namespace culprit {
 namespace {

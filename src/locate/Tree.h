@@ -1,8 +1,8 @@
 #pragma once
 
 #include "culprit/model/Failure.h"
+#include "git/Repository.h"
 #include "rules/Rules.h"
-#include "support/Repository.h"
 
 namespace culprit {
 

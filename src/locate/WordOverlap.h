@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/Text.h"
+#include "text/Text.h"
 
 #include <set>
 

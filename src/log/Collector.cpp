@@ -3,7 +3,7 @@
 #include "log/Limits.h"
 #include "log/Toolchain.h"
 #include "log/formats/Formats.h"
-#include "support/Display.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

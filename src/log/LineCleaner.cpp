@@ -1,6 +1,6 @@
 #include "log/LineCleaner.h"
 
-#include "support/Text.h"
+#include "text/Text.h"
 
 #include <llvm/Support/ConvertUTF.h>
 

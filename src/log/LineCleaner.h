@@ -1,7 +1,7 @@
 #pragma once
 
 #include "log/RawLines.h"
-#include "support/Regex.h"
+#include "text/Regex.h"
 
 #include <optional>
 

@@ -1,7 +1,7 @@
 #include "log/Markers.h"
 
-#include "support/Regex.h"
-#include "support/Text.h"
+#include "text/Regex.h"
+#include "text/Text.h"
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "log/Paths.h"
 
-#include "support/ShellWords.h"
+#include "text/ShellWords.h"
 
 #include <fmt/core.h>
 

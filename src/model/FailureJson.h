@@ -1,7 +1,7 @@
 #pragma once
 
 #include "culprit/model/Failure.h"
-#include "support/Json.h"
+#include "text/Json.h"
 
 namespace culprit {
 

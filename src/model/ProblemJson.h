@@ -2,7 +2,7 @@
 
 #include "culprit/model/Origin.h"
 #include "culprit/model/Problem.h"
-#include "support/Json.h"
+#include "text/Json.h"
 
 namespace culprit {
 

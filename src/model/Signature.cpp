@@ -1,6 +1,6 @@
 #include "culprit/model/Signature.h"
 
-#include "support/Text.h"
+#include "text/Text.h"
 
 #include <array>
 

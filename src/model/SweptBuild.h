@@ -3,7 +3,7 @@
 #include "culprit/model/Failure.h"
 #include "culprit/model/Origin.h"
 #include "culprit/model/Problem.h"
-#include "support/Text.h"
+#include "text/Text.h"
 
 namespace culprit {
 

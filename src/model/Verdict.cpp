@@ -1,7 +1,7 @@
 #include "culprit/model/Verdict.h"
 
-#include "support/Display.h"
-#include "support/Regex.h"
+#include "text/Display.h"
+#include "text/Regex.h"
 
 #include <array>
 

@@ -1,7 +1,7 @@
 #include "report/Document.h"
 
-#include "support/Display.h"
-#include "support/ShellWords.h"
+#include "text/Display.h"
+#include "text/ShellWords.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "report/Document.h"
 
-#include "support/Regex.h"
+#include "text/Regex.h"
 
 namespace culprit {
 

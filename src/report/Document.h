@@ -1,7 +1,7 @@
 #pragma once
 
 #include "culprit/report/Render.h"
-#include "support/Text.h"
+#include "text/Text.h"
 
 namespace culprit {
 

@@ -1,7 +1,7 @@
 #include "report/Html.h"
 
 #include "report/Document.h"
-#include "support/Display.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "report/Document.h"
 
-#include "support/Display.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

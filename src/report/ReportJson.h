@@ -1,7 +1,7 @@
 #pragma once
 
 #include "culprit/model/Report.h"
-#include "support/Json.h"
+#include "text/Json.h"
 
 namespace culprit {
 

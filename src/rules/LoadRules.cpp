@@ -1,7 +1,7 @@
 #include "rules/Rules.h"
 
 #include "culprit/support/Error.h"
-#include "support/Toml.h"
+#include "text/Toml.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "support/Files.h"
-#include "support/Regex.h"
-#include "support/Text.h"
+#include "sys/Files.h"
+#include "text/Regex.h"
+#include "text/Text.h"
 
 namespace culprit {
 

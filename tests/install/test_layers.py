@@ -4,8 +4,10 @@ import unittest
 
 from harness import PROJECT
 
-ORDER = ["support", "model", "rules", "log", "ci", "history", "locate", "search", "probe",
-         "diagnose", "report", "cli", "packaging"]
+# "support" is the folder of the installed Error.h and ByteSource.h.
+ORDER = ["support", "text", "sys", "git", "model", "report", "rules", "log", "ci", "locate",
+         "build", "triage", "search", "run", "experiment", "explain", "bisect", "history",
+         "nightly", "cli", "packaging"]
 
 
 class Layers(unittest.TestCase):

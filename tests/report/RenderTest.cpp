@@ -1,6 +1,6 @@
 #include "Testing.h"
 #include "report/Document.h"
-#include "support/Json.h"
+#include "text/Json.h"
 
 using namespace culprit;
 

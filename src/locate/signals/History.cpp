@@ -3,7 +3,7 @@
 #include "locate/signals/Signals.h"
 
 #include "culprit/support/Error.h"
-#include "support/Display.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

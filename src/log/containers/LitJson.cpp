@@ -6,7 +6,7 @@
 #include "log/Limits.h"
 #include "log/Markers.h"
 #include "log/Scanner.h"
-#include "support/Json.h"
+#include "text/Json.h"
 
 #include <fmt/core.h>
 

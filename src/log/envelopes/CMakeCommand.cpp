@@ -2,7 +2,7 @@
 
 #include "log/envelopes/Envelopes.h"
 
-#include "support/ShellWords.h"
+#include "text/ShellWords.h"
 
 namespace culprit {
 namespace {

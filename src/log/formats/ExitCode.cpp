@@ -2,7 +2,7 @@
 
 #include "log/formats/Formats.h"
 
-#include "support/ShellWords.h"
+#include "text/ShellWords.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "log/formats/Formats.h"
 
 #include "log/Limits.h"
-#include "support/Display.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "log/formats/Formats.h"
 
-#include "support/ShellWords.h"
+#include "text/ShellWords.h"
 
 #include <map>
 #include <utility>

@@ -1,0 +1,99 @@
+#include "build/BuildGraph.h"
+
+namespace culprit {
+namespace {
+
+std::string askNinja(const BuildSite &site, Strings arguments) {
+  arguments.insert(arguments.begin(), {"ninja", "-C", site.build, "-t"});
+  return run({.arguments = arguments}).output;
+}
+
+/// The key of a path that Ninja printed; empty for a file of the system's.
+std::string keyOf(std::string_view path, const BuildSite &site) {
+  if (path.size() > 1 && path.front() == '\'') // newer Ninjas quote for the shell
+    path = path.substr(1, path.size() - 2);
+  const std::string absolute =
+      normalPath(path.starts_with('/') ? std::string(path) : joinPath(site.build.string(), path));
+  if (absolute.starts_with(site.build.string() + "/"))
+    return ":" + absolute.substr(site.build.string().size() + 1);
+  return absolute.starts_with(site.source.string() + "/")
+             ? absolute.substr(site.source.string().size() + 1)
+             : "";
+}
+
+} // namespace
+
+BuildGraph::BuildGraph(const BuildSite &site, const Strings &targets) {
+  readDependencies(site);
+  Strings question = {"inputs", "build.ninja"};
+  append(question, targets);
+  const std::string declared = askNinja(site, question);
+  for (const std::string_view line : splitLines(declared))
+    readers[keyOf(line, site)];
+  readTimes(site);
+}
+
+size_t BuildGraph::commandFor(const std::string &output) {
+  const auto [found, isNew] = commands.try_emplace(output, outputs.size());
+  if (isNew)
+    outputs.push_back(output);
+  return found->second;
+}
+
+void BuildGraph::readDependencies(const BuildSite &site) {
+  const std::string listing = askNinja(site, {"deps"});
+  // A million lines name a few thousand files.
+  std::unordered_map<std::string_view, std::vector<size_t> *> listOf;
+  size_t command = 0;
+  for (const std::string_view line : splitLines(listing)) {
+    if (line.starts_with(' ')) {
+      std::vector<size_t> *&list = listOf[line];
+      if (list == nullptr)
+        list = &readers[keyOf(trimLeft(line), site)];
+      list->push_back(command);
+    } else if (!line.empty()) {
+      command = commandFor(keyOf(line.substr(0, line.rfind(": #deps")), site));
+    }
+  }
+}
+
+void BuildGraph::readTimes(const BuildSite &site) {
+  // A time below this was probably a hit in the compiler cache.
+  constexpr double believable = 0.3;
+  constexpr double assumed = 2;
+  times.assign(outputs.size(), 0);
+  const std::string log = readFile(site.build / ".ninja_log").value_or("");
+  for (const std::string_view line : splitLines(log)) {
+    const Strings fields = split(line, "\t");
+    if (const auto found = fields.size() > 3 ? commands.find(":" + fields[3]) : commands.end();
+        found != commands.end())
+      times[found->second] =
+          std::max(times[found->second],
+                   static_cast<double>(toNumber(fields[1]) - toNumber(fields[0])) / 1000);
+  }
+  const bool large = times.size() > 30;
+  for (double &time : times)
+    if (time < believable)
+      time = large ? assumed : believable;
+}
+
+std::vector<size_t> BuildGraph::affectedBy(const std::string &path) const {
+  std::set<size_t> affected;
+  Strings changed = {path};
+  // Ninja does not always keep what TableGen read; a .td file feeds at least its own folder.
+  if (extension(path) == ".td")
+    for (const auto &[input, list] : readers)
+      if (input.starts_with(':') &&
+          dirName(path).ends_with(dirName(input).substr(dirName(input).empty() ? 0 : 1)))
+        changed.push_back(input);
+  while (!changed.empty()) {
+    const auto found = readers.find(changed.back());
+    changed.pop_back();
+    for (const size_t command : found != readers.end() ? found->second : std::vector<size_t>())
+      if (affected.insert(command).second)
+        changed.push_back(outputs[command]);
+  }
+  return {affected.begin(), affected.end()};
+}
+
+} // namespace culprit

@@ -1,0 +1,149 @@
+#include "build/Recipe.h"
+
+#include "build/LlvmSettings.h"
+#include "culprit/support/Error.h"
+#include "model/CMakeSettings.h"
+#include "sys/Process.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+std::optional<fs::path> findVersioned(const std::string &name) {
+  constexpr int newest = 30;
+  constexpr int oldest = 11;
+  auto found = findProgram(name);
+  for (int version = newest; !found && version >= oldest; --version)
+    found = findProgram(fmt::format("{}-{}", name, version));
+  return found;
+}
+
+bool linkerWorks(const Strings &settings, const std::string &linker) {
+  std::string compiler =
+      settingOf(settings, "CMAKE_CXX_COMPILER").value_or(environmentValue("CXX"));
+  if (compiler.empty())
+    compiler = "c++";
+  return (fs::exists(compiler) || findProgram(compiler)) &&
+         run({.arguments = {compiler, "-fuse-ld=" + linker, "-Wl,--version"}}).succeeded();
+}
+
+std::string linkerSetting(const Recipe &recipe, const std::string &linker) {
+  return recipe.llvmProject ? "-DLLVM_USE_LINKER=" + linker
+                            : "-DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=" + linker;
+}
+
+bool userChoseLinker(const BuildOptions &options) {
+  return contains(join(options.cmakeArguments, " "), "LINKER") ||
+         settingOf(options.cmakeArguments, "LLVM_ENABLE_LLD") ||
+         !environmentValue("LDFLAGS").empty();
+}
+
+/// A build failure may show with only one family of compiler or linker.
+void matchToolchain(Recipe &recipe, const BotConfiguration &bot) {
+  const bool clang = bot.compiler == "clang";
+  if ((clang || bot.compiler == "gcc") &&
+      !settingOf(recipe.options.cmakeArguments, "CMAKE_CXX_COMPILER")) {
+    const auto c = findVersioned(clang ? "clang" : "gcc");
+    const auto cxx = findVersioned(clang ? "clang++" : "g++");
+    if (c && cxx)
+      append(recipe.settings, {"-DCMAKE_C_COMPILER=" + c->filename().string(),
+                               "-DCMAKE_CXX_COMPILER=" + cxx->filename().string()});
+    else
+      recipe.notices.push_back(
+          fmt::format("The bot compiles with {}, which is not installed here.", bot.compiler));
+  }
+  if (bot.linker.empty() || userChoseLinker(recipe.options))
+    return;
+  if (linkerWorks(recipe.settings, bot.linker))
+    recipe.settings.push_back(linkerSetting(recipe, bot.linker));
+  else
+    recipe.notices.push_back(
+        fmt::format("The bot links with {}, which is not installed here.", bot.linker));
+}
+
+void addAccelerators(Recipe &recipe, bool onlyTests) {
+  if (recipe.llvmProject) {
+    // The revision in the version string would recompile and relink at every commit.
+    append(recipe.accelerators, {"-DLLVM_APPEND_VC_REV=OFF", "-DLLVM_INCLUDE_DOCS=OFF"});
+    if (onlyTests)
+      append(recipe.accelerators, {"-DLLVM_INCLUDE_BENCHMARKS=OFF", "-DLLVM_INCLUDE_EXAMPLES=OFF"});
+  }
+  for (const char *cache : {"ccache", "sccache"}) {
+    if (findProgram(cache)) {
+      for (const char *language : {"C", "CXX"})
+        recipe.accelerators.push_back(
+            fmt::format("-DCMAKE_{}_COMPILER_LAUNCHER={}", language, cache));
+      break;
+    }
+  }
+  // These two forgive a wrong order of libraries, which would hide a link failure.
+  for (const char *linker : {"mold", "lld"}) {
+    if (onlyTests && !userChoseLinker(recipe.options) && linkerWorks(recipe.settings, linker)) {
+      recipe.accelerators.push_back(linkerSetting(recipe, linker));
+      break;
+    }
+  }
+}
+
+} // namespace
+
+Strings Recipe::arguments() const {
+  Strings all = accelerators;
+  append(all, settings);
+  return withoutOverridden(all);
+}
+
+std::string Recipe::identity() const {
+  Strings parts = arguments();
+  parts.push_back(sourceDirectory);
+  for (const char *variable : {"CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS"})
+    parts.push_back(environmentValue(variable));
+  return digest(parts);
+}
+
+Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
+                  const std::vector<Failure> &failures, const std::vector<Check> &checks,
+                  const Tree &tree, const Rules &rules, const std::optional<std::string> &pinned) {
+  Recipe recipe = {options, tree.isLlvmProject(), normalPath(options.sourceDirectory)};
+  if (options.sourceDirectory.empty() && recipe.llvmProject)
+    recipe.sourceDirectory = "llvm";
+  if (!tree.has(joinPath(recipe.sourceDirectory, "CMakeLists.txt")) && options.prebuilt.empty())
+    throw Error(fmt::format("{} has no {}; name the folder of the top CMakeLists.txt with "
+                            "--source-dir",
+                            tree.repository.root().string(),
+                            joinPath(recipe.sourceDirectory, "CMakeLists.txt")));
+  const bool onlyTests = std::ranges::all_of(checks, &Check::runsTest);
+  std::vector<CheckedTest> tests;
+  for (const Check &check : checks) {
+    const bool lit = check.kind == Check::Kind::LitTest;
+    tests.emplace_back(
+        check,
+        LitTest::parse(check.path, lit ? pinned.value_or(tree.read(check.path).value_or("")) : ""));
+  }
+  recipe.settings = recipe.llvmProject ? llvmSettings(tests, bot, &tree, rules) : bot.kept;
+  constexpr std::string_view backends = "LLVM_TARGETS_TO_BUILD";
+  if (options.allBackends)
+    std::erase_if(recipe.settings, [&](auto &setting) { return contains(setting, backends); });
+  recipe.guessesBackends = !bot.known && settingOf(recipe.settings, backends) &&
+                           !settingOf(options.cmakeArguments, backends);
+  if (!onlyTests)
+    matchToolchain(recipe, bot);
+  append(recipe.settings, options.cmakeArguments);
+  recipe.settings = withoutOverridden(recipe.settings);
+  addAccelerators(recipe, onlyTests);
+
+  if (options.testTimeout <= 0) {
+    // Every bad probe of a hang waits this long, so it is the bot's limit within reason.
+    static const Regex limit(R"(timeout of (\d+) sec)");
+    constexpr int forHangs = 120;
+    recipe.options.testTimeout = usualTestTimeout;
+    for (const Failure &failure : failures)
+      if (const int seconds = limit.search(failure.message).number(1);
+          failure.kind == FailureKind::Timeout)
+        recipe.options.testTimeout = seconds > 0 ? std::min(seconds + 1, forHangs) : forHangs;
+  }
+  return recipe;
+}
+
+} // namespace culprit

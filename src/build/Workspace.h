@@ -1,0 +1,45 @@
+#pragma once
+
+#include "build/Recipe.h"
+
+namespace culprit {
+
+/// culprit's own checkout of a repository, with its builds, logs and journal. It borrows the
+/// user's objects, and writes nothing to the user's repository.
+class Workspace {
+public:
+  /// Waits while another culprit holds it.
+  Workspace(const fs::path &workDirectory, const Repository &user);
+
+  /// The folder that holds every workspace.
+  static fs::path parentIn(const fs::path &workDirectory);
+  static fs::path directoryFor(const fs::path &workDirectory, const Repository &user);
+
+  const fs::path &directory() const { return root; }
+  fs::path source() const { return root / "src"; }
+  fs::path buildDirectory(const Recipe &recipe) const {
+    return root / ("build-" + recipe.identity());
+  }
+  fs::path sessionFile() const { return root / "session"; }
+  /// It can read every object of the user's.
+  const Repository &repository() const { return own; }
+
+  /// Touches only the files that differ. With no `folders`, checks out everything.
+  void checkOut(const std::string &commit, const Strings &folders);
+
+private:
+  void select(const Strings &folders);
+  void leaveOutMissingFiles(const std::string &commit);
+
+  fs::path root;
+  FileLock lock;
+  Repository own;
+  std::optional<Strings> sparseFolders;
+};
+
+/// The folders of llvm-project that building and running `checks` can read: no other project's,
+/// and no other tests. Empty for a repository that is checked out whole.
+Strings foldersToCheckOut(const Tree &tree, const Recipe &recipe, const std::vector<Check> &checks,
+                          const Rules &rules);
+
+} // namespace culprit

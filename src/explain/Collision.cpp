@@ -1,0 +1,43 @@
+#include "explain/Causes.h"
+
+#include "locate/Hints.h"
+#include "locate/Suspects.h"
+#include "text/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+
+std::optional<Diagnosis> checkCollision(const Conviction &conviction) {
+  const Failure &failure = conviction.failure();
+  // The proof's passing side shows that the lines passed without the guilty commit.
+  if (failure.kind != FailureKind::FileCheck || failure.line == 0 ||
+      conviction.proof == Proof::Added || conviction.inquiry.isPinned())
+    return std::nullopt;
+  const Repository &repository = conviction.repository();
+  const GitCommit &guilty = conviction.commit();
+  const std::string &base = conviction.premergeBase;
+  const std::int64_t since =
+      base.empty() ? guilty.time - collisionSeconds : repository.commit(base).time;
+  const auto writer = recentWriterOfLine(repository, conviction.failing.commit, failure.file,
+                                         failure.line, since - 1);
+  if (!writer || *writer == guilty.id || !isAncestor(repository, *writer, guilty.id) ||
+      (!base.empty() && isAncestor(repository, *writer, base)))
+    return std::nullopt;
+  const GitCommit other = repository.commit(*writer);
+  return Diagnosis{Cause::Collision,
+                   fmt::format("{} wrote the failing lines {} earlier, {}. They pass without this "
+                               "commit.",
+                               shortId(other.id),
+                               formatDuration(static_cast<double>(guilty.time - other.time)),
+                               base.empty() ? "so this commit's premerge may not have run them"
+                                            : "after the base on which premerge ran"),
+                   fmt::format("If the new output is right, {} {}.",
+                               conviction.inquiry.test.generatedBy.empty()
+                                   ? "update the CHECK lines of"
+                                   : "run " + conviction.inquiry.test.generatedBy + " on",
+                               failure.file),
+                   summarise(other)};
+}
+
+} // namespace culprit

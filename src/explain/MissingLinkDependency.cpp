@@ -1,0 +1,31 @@
+#include "explain/Causes.h"
+
+#include "locate/Libraries.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+
+std::optional<Diagnosis> checkMissingLinkDependency(const Conviction &conviction) {
+  const Failure &failure = conviction.failure();
+  if (failure.kind != FailureKind::Link)
+    return std::nullopt;
+  const Tree tree = {conviction.repository(), conviction.failing.commit};
+  Strings involved = split(failure.target, "/");
+  for (const FileChange &change : conviction.inquiry.range.changes(conviction.position))
+    involved.push_back(change.path);
+  const SourceIndex index(tree, sourceRootsFor(tree, conviction.rules, involved),
+                          conviction.indexCache);
+  const auto missing = linkFactsOf(failure, tree, index).missingDependency;
+  if (!missing)
+    return std::nullopt;
+  const auto &[user, definer] = *missing;
+  return Diagnosis{
+      Cause::MissingLinkDependency,
+      fmt::format("{} in {} uses {}, which {} defines, and does not link that library.",
+                  baseName(user.path), user.library.name, definer.symbol, definer.library.name),
+      fmt::format("Add {} to the link components in {}.", definer.library.component(),
+                  user.library.listFile)};
+}
+
+} // namespace culprit

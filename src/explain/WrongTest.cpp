@@ -1,0 +1,95 @@
+#include "explain/Causes.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/FileCheck/FileCheck.h>
+#include <llvm/Support/SourceMgr.h>
+
+namespace culprit {
+namespace {
+
+/// Whether the CHECK line's own pattern matches anywhere in the output. Empty where it cannot be
+/// judged alone, as when it uses a variable of an earlier line.
+std::optional<bool> matchesSomewhere(std::string_view pattern, const std::string &output) {
+  llvm::SourceMgr sources;
+  bool judged = true;
+  sources.setDiagHandler(
+      [](const llvm::SMDiagnostic &diagnostic, void *flag) {
+        if (diagnostic.getMessage().contains("undefined variable"))
+          *static_cast<bool *>(flag) = false;
+      },
+      &judged);
+  llvm::FileCheck checker((llvm::FileCheckRequest()));
+  const auto add = [&](const std::string &text) {
+    llvm::SmallString<0> storage;
+    const auto plain = llvm::MemoryBuffer::getMemBuffer(text);
+    auto buffer = llvm::MemoryBuffer::getMemBufferCopy(checker.CanonicalizeFile(*plain, storage));
+    const llvm::StringRef contents = buffer->getBuffer();
+    sources.AddNewSourceBuffer(std::move(buffer), llvm::SMLoc());
+    return contents;
+  };
+  if (checker.readCheckFile(sources, add(fmt::format("CHECK: {}\n", pattern))))
+    return std::nullopt;
+  const bool matches = checker.checkInput(sources, add(output));
+  return judged ? std::optional(matches) : std::nullopt;
+}
+
+std::string nearestLine(std::string_view pattern, const std::string &output) {
+  constexpr size_t compared = 200;
+  std::string_view nearest;
+  unsigned least = ~0U;
+  for (const std::string_view line : splitLines(output)) {
+    const unsigned distance =
+        llvm::StringRef(line.substr(0, compared)).edit_distance(pattern.substr(0, compared));
+    if (distance < least && !line.empty()) {
+      least = distance;
+      nearest = line;
+    }
+  }
+  return std::string(nearest);
+}
+
+} // namespace
+
+std::optional<Diagnosis> checkWrongTest(const Conviction &conviction) {
+  static const Regex directive(R"(^.*?[\w}]:\s*)");
+  const Inquiry &inquiry = conviction.inquiry;
+  const Failure &failure = conviction.failure();
+  const GitCommit &guilty = conviction.commit();
+  if (failure.kind != FailureKind::FileCheck || failure.line == 0 || inquiry.isPinned() ||
+      conviction.proof == Proof::Revert ||
+      recentWriterOfLine(conviction.repository(), guilty.id, failure.file, failure.line,
+                         guilty.time - 1) != guilty.id)
+    return std::nullopt;
+
+  // The commit's test, on its parent's code.
+  Trial trial = conviction.failing;
+  trial.commit = inquiry.range[conviction.position - 1].id;
+  trial.experiment = "with the next commit's test";
+  for (const FileChange &change : inquiry.range.changes(conviction.position))
+    if (!change.after.id.empty() &&
+        (inquiry.isTestInput(change.path) || change.path == failure.file))
+      trial.overlay[change.path] =
+          FileContent{conviction.repository().blob(change.after.id), change.after.mode};
+  if (conviction.inquiry.observe(trial).outcome != Outcome::Bad)
+    return std::nullopt;
+  const auto outputs = outputsOf(trial, conviction);
+  if (!outputs || outputs->first != outputs->second)
+    return std::nullopt;
+
+  const std::string pattern = directive.replaceAll(failure.expected, "");
+  const bool misplaced = contains(failure.message, "expected string") &&
+                         matchesSomewhere(pattern, outputs->second).value_or(false);
+  const bool unwanted = contains(failure.message, "excluded");
+  return Diagnosis{
+      Cause::WrongTest,
+      "The commit wrote the failing line, and the tool's output is the same with and without its "
+      "code change: the expectation is wrong, or the change has no effect.",
+      fmt::format("Correct line {} of {}{}.", failure.line, failure.file,
+                  misplaced ? ", whose text the output has, but in another place" : ""),
+      {},
+      fmt::format("-{}\n+{}\n", pattern,
+                  unwanted ? failure.actual : nearestLine(pattern, outputs->second))};
+}
+
+} // namespace culprit

@@ -1,0 +1,142 @@
+#include "sys/Files.h"
+
+#include "culprit/support/Error.h"
+#include "sys/Interrupt.h"
+#include "sys/Progress.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace culprit {
+namespace {
+
+[[noreturn]] void failToWrite(const fs::path &path, int code) {
+  const std::string what = fmt::format("cannot write {}: {}", path.string(), std::strerror(code));
+  if (code == ENOSPC || code == EDQUOT)
+    throw MachineTrouble(what + "; free some space ('culprit clean' shows what is stored)");
+  throw Error(what + "; choose a folder that you can write to");
+}
+
+/// Writes all of `text` and closes the descriptor. Returns errno, or 0.
+int writeAndClose(int descriptor, std::string_view text, bool durable) {
+  int code = 0;
+  while (!text.empty() && code == 0) {
+    const ssize_t written = write(descriptor, text.data(), text.size());
+    if (written >= 0)
+      text.remove_prefix(written);
+    else if (errno != EINTR)
+      code = errno;
+  }
+  if (code == 0 && durable && fdatasync(descriptor) != 0 && errno != EINVAL)
+    code = errno;
+  close(descriptor);
+  return code;
+}
+
+int openForWriting(const fs::path &path, int flags) {
+  makeDirectories(path.parent_path());
+  const int descriptor = open(path.c_str(), flags | O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor < 0)
+    failToWrite(path, errno);
+  return descriptor;
+}
+
+} // namespace
+
+std::optional<std::string> readFile(const fs::path &path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return std::nullopt;
+  std::string text;
+  std::array<char, 1 << 14> buffer{};
+  ssize_t size = 0;
+  while ((size = read(descriptor, buffer.data(), buffer.size())) > 0)
+    text.append(buffer.data(), size);
+  close(descriptor);
+  return size < 0 ? std::nullopt : std::optional(std::move(text));
+}
+
+void writeFile(const fs::path &path, std::string_view text) {
+  const fs::path draft = fmt::format("{}.{}.tmp", path.string(), gettid());
+  int code = writeAndClose(openForWriting(draft, O_TRUNC), text, /*durable=*/false);
+  if (code == 0 && rename(draft.c_str(), path.c_str()) != 0)
+    code = errno;
+  if (code != 0) {
+    unlink(draft.c_str());
+    failToWrite(path, code);
+  }
+}
+
+void appendDurably(const fs::path &path, std::string_view text) {
+  if (const int code = writeAndClose(openForWriting(path, O_APPEND), text, /*durable=*/true))
+    failToWrite(path, code);
+}
+
+void makeDirectories(const fs::path &path) {
+  std::error_code error;
+  if (!path.empty())
+    fs::create_directories(path, error);
+  if (error)
+    failToWrite(path, error.value());
+}
+
+std::uintmax_t diskUsage(const fs::path &path) {
+  constexpr std::uintmax_t blockSize = 512;
+  std::uintmax_t total = 0;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(path, error), end; !error && entry != end;
+       entry.increment(error)) {
+    struct stat status = {};
+    if (lstat(entry->path().c_str(), &status) == 0)
+      total += status.st_blocks * blockSize;
+  }
+  return total;
+}
+
+std::string environmentValue(const char *name) {
+  const char *value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+fs::path defaultWorkDirectory() {
+  if (const fs::path cache = environmentValue("XDG_CACHE_HOME"); cache.is_absolute())
+    return cache / "culprit";
+  if (const fs::path home = environmentValue("HOME"); !home.empty())
+    return home / ".cache" / "culprit";
+  return fs::temp_directory_path() / fmt::format("culprit-{}", getuid());
+}
+
+FileLock::FileLock(const fs::path &path) : descriptor(openForWriting(path, 0)) {}
+
+FileLock::~FileLock() { close(descriptor); }
+
+bool FileLock::tryAcquire() const { return flock(descriptor, LOCK_EX | LOCK_NB) == 0; }
+
+void FileLock::acquire(const fs::path &what) const {
+  if (tryAcquire())
+    return;
+  announce(fmt::format("waiting for another culprit, which is using {}", what.string()));
+  while (!tryAcquire())
+    sleepInterruptibly(0.2);
+}
+
+TemporaryDirectory::TemporaryDirectory() {
+  std::string name = (fs::temp_directory_path() / "culprit-XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr)
+    failToWrite(name, errno);
+  root = name;
+}
+
+TemporaryDirectory::~TemporaryDirectory() {
+  std::error_code ignored;
+  fs::remove_all(root, ignored);
+}
+
+} // namespace culprit

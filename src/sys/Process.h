@@ -1,0 +1,49 @@
+#pragma once
+
+#include "sys/Files.h"
+#include "text/Text.h"
+
+#include <functional>
+#include <map>
+
+namespace culprit {
+
+/// Children never inherit tokens, passwords, or variables that point git at a repository.
+struct Command {
+  Strings arguments;
+  fs::path directory;
+  /// Changes to the environment. An empty value removes the variable.
+  std::map<std::string, std::string> environment;
+  std::string input;
+  /// 0 means no limit.
+  double timeoutSeconds = 0;
+  /// Runs it in a session of its own, every process of which is ended when the command ends.
+  bool isolated = false;
+  /// Holds that session's id while it runs, for `endLeftovers`.
+  fs::path sessionFile;
+  /// Receives stdout and stderr together as they come; the result then holds neither.
+  std::function<void(std::string_view)> onOutput;
+};
+
+struct ProcessResult {
+  int exitCode = 0;
+  /// The signal that ended it, or 0.
+  int signal = 0;
+  bool timedOut = false;
+  double seconds = 0;
+  std::string output;
+  std::string errors;
+
+  bool succeeded() const { return exitCode == 0 && signal == 0 && !timedOut; }
+  /// The line of its output that best says what went wrong.
+  std::string complaint() const;
+};
+
+/// Throws Error where the program cannot be started, and Interrupted after ending it on request.
+ProcessResult run(const Command &command);
+
+std::optional<fs::path> findProgram(std::string_view name);
+/// Throws Error, naming the Debian package, where the program is not on PATH.
+fs::path requireProgram(std::string_view name, std::string_view package);
+
+} // namespace culprit

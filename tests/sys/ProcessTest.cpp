@@ -1,0 +1,52 @@
+#include "sys/Process.h"
+#include "Testing.h"
+#include "culprit/support/Error.h"
+
+#include <csignal>
+
+using namespace culprit;
+
+namespace {
+
+ProcessResult shell(const std::string &script, double timeout = 0) {
+  return run({.arguments = {"sh", "-c", script}, .timeoutSeconds = timeout, .isolated = true});
+}
+
+bool isRunning(const std::string &pid) {
+  const std::string status = readFile("/proc/" + std::string(trim(pid)) + "/stat").value_or("");
+  return !status.empty() && !contains(status, ") Z ");
+}
+
+} // namespace
+
+TEST_CASE("a crash is told from an exit status of the same number") {
+  CHECK(shell("exit 9").exitCode == 9);
+  CHECK(shell("exit 9").signal == 0);
+  CHECK(shell("kill -9 $$").signal == SIGKILL);
+  CHECK_THROWS_AS(run({.arguments = {"no-such-program-here"}}), Error);
+}
+
+TEST_CASE("large input and output on every pipe do not block") {
+  const std::string input(3'000'000, 'x');
+  const ProcessResult result =
+      run({.arguments = {"sh", "-c", "cat; head -c 1000000 /dev/zero >&2"}, .input = input});
+  CHECK(result.output == input);
+  CHECK(result.errors.size() == 1'000'000);
+}
+
+TEST_CASE("no process outlives its command") {
+  const ProcessResult finished = shell("sleep 600 & echo $!");
+  CHECK(finished.succeeded());
+  CHECK_FALSE(isRunning(finished.output));
+
+  const ProcessResult hung = shell("setsid sleep 600 & echo $!; exec >&- 2>&-; wait", 1);
+  CHECK(hung.timedOut);
+  CHECK_FALSE(isRunning(hung.output));
+}
+
+TEST_CASE("children inherit no tokens") {
+  setenv("GITHUB_TOKEN", "secret", 1);
+  setenv("CULPRIT_TEST_PLAIN", "kept", 1);
+  CHECK(shell("echo $GITHUB_TOKEN$CULPRIT_TEST_PLAIN").output == "kept\n");
+  unsetenv("GITHUB_TOKEN");
+}

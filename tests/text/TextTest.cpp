@@ -1,0 +1,44 @@
+#include "Testing.h"
+#include "model/CMakeSettings.h"
+#include "sys/Process.h"
+#include "text/Display.h"
+#include "text/ShellWords.h"
+
+using namespace culprit;
+
+TEST_CASE("shell lines split at operators, whatever the spacing and quoting") {
+  using Commands = std::vector<Strings>;
+  CHECK(splitCommands("opt -S <%s 2>&1|FileCheck %s") ==
+        Commands{{"opt", "-S"}, {"FileCheck", "%s"}});
+  CHECK(splitCommands(R"(a 'x|y' "p \"q\"" && b > out; c)") ==
+        Commands{{"a", "x|y", "p \"q\""}, {"b"}, {"c"}});
+  CHECK(splitCommands(R"(c:\b\opt.exe 'C:\t\x.ll')") ==
+        Commands{{R"(c:\b\opt.exe)", R"(C:\t\x.ll)"}});
+  CHECK(splitCommands("a 'unclosed") == Commands{{"a", "unclosed"}});
+  CHECK(programName(R"(c:\b\opt.exe)") == "opt");
+}
+
+TEST_CASE("a quoted command gives a shell the same arguments back") {
+  const std::string awkward = "it's $HOME; `x` \"y\" \\ *";
+  CHECK(run({.arguments = {"sh", "-c", shellJoin({"printf", "%s|", awkward, ""})}}).output ==
+        awkward + "||");
+}
+
+TEST_CASE("text for a terminal has no controls and no invalid UTF-8") {
+  CHECK(printable("a\x1b[2J\xFF\xC2\x9B\tb\xC3\xA9\n") == "a\uFFFD[2J\uFFFD\uFFFD\tb\u00e9\n");
+  CHECK(shorten("ab\u00e9\u00e9\u00e9", 6) == "ab...");
+}
+
+TEST_CASE("paths fold their dots and slashes") {
+  CHECK(normalPath(R"(a\b/./c/../d)") == "a/b/d");
+  CHECK(normalPath("../a") == "../a");
+  CHECK(isUnder("a/b/c", "a/b"));
+  CHECK_FALSE(isUnder("a/bc", "a/b"));
+}
+
+TEST_CASE("the last CMake setting wins, in any spelling") {
+  const Strings arguments = {"-DA=1", "-Wdev", "-DB:STRING='x;y'", "-DA:BOOL=OFF"};
+  CHECK(settingOf(arguments, "B") == "x;y");
+  CHECK(withoutOverridden(arguments) == Strings{"-DA:BOOL=OFF", "-Wdev", "-DB:STRING='x;y'"});
+  CHECK(extendedSetting(arguments, "B", "z") == "-DB=x;y;z");
+}
