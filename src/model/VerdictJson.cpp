@@ -78,6 +78,8 @@ Json toJson(const Verdict &verdict) {
   Json json = {{"status", nameOf(verdict.status)}};
   json["commits"] = listOf(verdict.commits, [](const CommitSummary &commit) { return commit.id; });
   setList(json, "details", verdict.commits, [](auto &commit) { return toJson(commit); });
+  setList(json, "also", verdict.also, [](const CommitSummary &commit) { return commit.id; });
+  setList(json, "also_details", verdict.also, [](auto &commit) { return toJson(commit); });
   setKnown(json, "toolchains", verdict.toolchains);
   if (verdict.proof)
     json["proof"] = nameOf(*verdict.proof);
@@ -87,6 +89,7 @@ Json toJson(const Verdict &verdict) {
   setKnown(json, "failure_rate", rounded(verdict.failureRate));
   json["builds"] = verdict.builds;
   json["probes"] = listOf(verdict.probes, probeJson);
+  setList(json, "control", verdict.control, probeJson);
   setKnown(json, "range_size", verdict.rangeSize);
   setKnown(json, "positions", verdict.positions);
   setKnown(json, "notes", verdict.notes);
@@ -112,6 +115,10 @@ Verdict verdictFromJson(const Json &json) {
     verdict.diagnosis = diagnosisFromJson(json);
   for (const Json &probe : member(json, "probes"))
     verdict.probes.push_back(probeFromJson(probe));
+  for (const Json &commit : member(json, "also_details"))
+    verdict.also.push_back(commitFromJson(commit));
+  for (const Json &side : member(json, "control"))
+    verdict.control.push_back(probeFromJson(side));
   return verdict;
 }
 

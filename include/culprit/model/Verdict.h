@@ -116,6 +116,10 @@ struct Verdict {
   /// How many commits were searched, and where `commits` stand among them, counting from 1.
   size_t rangeSize = 0;
   std::vector<size_t> positions;
+  /// Later commits of the range that each break the test too, oldest first.
+  std::vector<CommitSummary> also;
+  /// The passing and the failing side of the proof, as they were run in turns at the very end.
+  std::vector<ProbeRecord> control;
 };
 
 } // namespace culprit
