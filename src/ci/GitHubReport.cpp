@@ -34,10 +34,11 @@ public:
     else
       readPullRequest();
 
-    GitHubReport report = {logs.finish(), fromBuildbot};
+    GitHubReport report = {logs.finish(), fromBuildbot, commentNotices};
     Origin &origin = report.log.origin;
     report.log.recognised |= passed;
     append(report.log.notices, notices);
+    append(report.log.notices, commentNotices);
     if (url.pullRequest != 0)
       origin.pullRequest = url.pullRequest;
     if (origin.url.empty())
@@ -144,7 +145,7 @@ private:
       return textOf(comment, "updated_at") < textOf(latest, "created_at");
     };
     if (std::ranges::any_of(comments, isStale))
-      notices.push_back(
+      commentNotices.push_back(
           fmt::format("The premerge comment is stale: it is older than the latest run{}.",
                       problem.empty() ? ", and was not read" : ""));
     if (problem.empty())
@@ -153,7 +154,7 @@ private:
       throw Error(fmt::format("pull request #{} has no bot's comment to read, and {}",
                               url.pullRequest, problem));
     else
-      notices.push_back(fmt::format("Only the comment was read: {}.", problem));
+      commentNotices.push_back(fmt::format("Only the comment was read: {}.", problem));
     for (const Json &comment : comments)
       logs.read(bytesOf(textOf(comment, "body")));
   }
@@ -176,7 +177,7 @@ private:
       fromBuildbot = newest != comments.rend();
       logs.read(bytesOf(textOf(fromBuildbot ? *newest : comments[0], "body")));
       if (const auto count = std::ranges::count_if(comments, isBuildbotComment); count > 1)
-        notices.push_back(
+        commentNotices.push_back(
             fmt::format("This is the newest of {} from Buildbot; give a comment's URL for another.",
                         countOf(count, "comment")));
       return;
@@ -190,6 +191,7 @@ private:
   LogReader logs;
   fs::path cache;
   Strings notices;
+  Strings commentNotices;
   Strings problems;
   std::string page;
   std::string jobName;

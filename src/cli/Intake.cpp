@@ -29,12 +29,9 @@ ParsedLog readGitHub(const Context &context, const GitHubUrl &url) {
   GitHubReport report =
       readGitHubUrl(url, context.options.githubApi, context.workDirectory, context.rules);
   if (report.fromBuildbot || (context.options.follow && parseBuildbotUrl(report.log.origin.url))) {
-    const Strings notices = report.log.notices;
     try {
       followLink(context, report.log);
-      for (const std::string &notice : notices)
-        if (contains(notice, "comment"))
-          report.log.notices.push_back(notice);
+      append(report.log.notices, report.commentNotices);
     } catch (const Error &error) {
       report.log.notices.push_back(
           fmt::format("Only the comment's excerpt was read: {}.", error.what()));
