@@ -70,10 +70,21 @@ struct Report {
   std::vector<std::vector<size_t>> groups() const;
 };
 
+struct CoveringTest {
+  std::string path;
+  std::string why;
+  /// Comparable only within one list.
+  double score = 0;
+};
+
+/// A test with the files that implement it, or else a `source` with the tests that cover it.
 struct TestMapping {
   std::string test;
   std::vector<ImplementationFile> implementation;
   std::vector<std::string> maintainers;
+  /// A source file, or a folder of them. `test` and `implementation` are then empty.
+  std::string source;
+  std::vector<CoveringTest> coveredBy;
 };
 
 } // namespace culprit
