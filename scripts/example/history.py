@@ -24,15 +24,21 @@ SOURCES = [
 class History:
     """Commits are an hour apart, and the same calls give the same hashes."""
 
+    sources = SOURCES
+
     def __init__(self, root: Path, seed: int = 0) -> None:
         self.root = root
         self.time = 1_750_000_000
         self.count = 0
         self.random = random.Random(seed)
-        shutil.copytree(Path(__file__).parent / "tree", root)
-        self.git("init", "--quiet", "--initial-branch=main")
-        self.first = self.commit("Import the tree")
+        self.first = self.create()
         self.time += 30 * 24 * HOUR
+
+    def create(self) -> str:
+        """Makes the repository, and returns the commit that the history starts from."""
+        shutil.copytree(Path(__file__).parent / "tree", self.root)
+        self.git("init", "--quiet", "--initial-branch=main")
+        return self.commit("Import the tree")
 
     def git(self, *arguments: str) -> str:
         environment = {name: value for name, value in os.environ.items()
@@ -94,7 +100,7 @@ class History:
                 self.write(f"llvm/test/Other/extra-{self.count}.ll", "; RUN: opt %s\n")
                 commits.append(self.commit("[test] Add a test"))
             else:
-                area, path = self.random.choice(SOURCES)
+                area, path = self.random.choice(self.sources)
                 self.add_constant(path)
                 commits.append(self.commit(f"[{area}] Add a limit to {Path(path).name}"))
         return commits
