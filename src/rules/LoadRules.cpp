@@ -13,6 +13,33 @@ namespace {
 constexpr int formatVersion = 1;
 constexpr double defaultComponentWeight = 8;
 
+Wording wordingOf(TomlTable &row) {
+  row.pattern("starts"); // checked here, where an error can name its line
+  return {.starts = row.text("starts"),
+          .pattern = row.pattern("pattern"),
+          .unless = row.optionalPattern("unless"),
+          .file = row.text("file"),
+          .line = row.text("line"),
+          .message = row.requiredText("message")};
+}
+
+void readLogRules(TomlTable &file, Rules &rules) {
+  file.forEach("assertion", [&](TomlTable &row) { rules.assertions.push_back(wordingOf(row)); });
+  file.forEach("abort", [&](TomlTable &row) {
+    Wording &wording = rules.aborts.emplace_back(wordingOf(row));
+    wording.name = row.text("name");
+    wording.hint = row.text("hint");
+    wording.confirm = row.text("confirm");
+  });
+  file.forEach("error", [&](TomlTable &row) {
+    rules.errors.push_back(wordingOf(row));
+    rules.errors.back().compile = row.flag("compile");
+  });
+  file.forEach("path", [&](TomlTable &row) {
+    rules.paths.push_back({row.pattern("pattern"), row.requiredText("becomes")});
+  });
+}
+
 void readRules(TomlTable &file, Rules &rules) {
   file.forEach("project", [&](TomlTable &row) {
     rules.projects.push_back({row.requiredText("name"), row.texts("sources"), row.text("built_by"),
@@ -38,8 +65,9 @@ void readRules(TomlTable &file, Rules &rules) {
   });
   file.forEach("trouble", [&](TomlTable &row) {
     rules.troubles.push_back({row.requiredText("name"), row.text("pattern"), row.pattern("pattern"),
-                              row.flag("in_tests")});
+                              row.flag("in_tests"), row.flag("in_piped_output")});
   });
+  readLogRules(file, rules);
   file.forEach("frame",
                [&](TomlTable &row) { rules.skippedFrames.push_back(row.pattern("pattern")); });
   file.forEach("setting", [&](TomlTable &row) {
@@ -83,6 +111,11 @@ Rules Rules::load(const std::vector<fs::path> &directories) {
   for (const Trouble &trouble : rules.troubles)
     troubles.push_back(fmt::format("(?:{})", trouble.source));
   rules.anyTrouble.emplace(join(troubles, "|"));
+  Strings lastWords;
+  for (const auto *wordings : {&rules.assertions, &rules.aborts})
+    for (const Wording &wording : *wordings)
+      lastWords.push_back(fmt::format("(?:{})", wording.starts));
+  rules.anyLastWords.emplace(join(lastWords, "|"));
   return rules;
 }
 

@@ -55,6 +55,26 @@ struct Trouble {
   std::string source;
   Regex pattern;
   bool inTests = false;
+  bool inPipedOutput = false;
+};
+
+/// How some program words a failure. `file`, `line` and `message` may use the pattern's groups.
+struct Wording {
+  std::string name;
+  std::string starts;
+  Regex pattern;
+  std::optional<Regex> unless;
+  std::string file;
+  std::string line;
+  std::string message;
+  bool compile = false;
+  std::string hint;
+  std::string confirm;
+};
+
+struct PathSpelling {
+  Regex pattern;
+  std::string becomes;
 };
 
 struct Setting {
@@ -72,6 +92,12 @@ struct Rules {
   std::vector<Trouble> troubles;
   /// Matches where any of `troubles` does, in one pass.
   std::optional<Regex> anyTrouble;
+  std::vector<Wording> assertions;
+  std::vector<Wording> aborts;
+  /// Matches where any of `assertions` or `aborts` starts, in one pass.
+  std::optional<Regex> anyLastWords;
+  std::vector<Wording> errors;
+  std::vector<PathSpelling> paths;
   std::vector<Regex> skippedFrames;
   std::vector<Setting> settings;
 
