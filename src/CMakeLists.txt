@@ -34,6 +34,9 @@ target_link_libraries(culprit_library PRIVATE ${CULPRIT_LIBRARIES})
 foreach(library IN LISTS CULPRIT_HEADER_LIBRARIES)
   target_link_libraries(culprit_library PRIVATE $<BUILD_INTERFACE:${library}>)
 endforeach()
+# Only the mail reader sees the headers of GMime and GLib.
+list(TRANSFORM gmime_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE gmime_headers)
+set_source_files_properties(log/containers/Mail.cpp PROPERTIES COMPILE_OPTIONS "${gmime_headers}")
 
 target_precompile_headers(culprit_library PRIVATE ${CULPRIT_COMMON_HEADERS})
 

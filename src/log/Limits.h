@@ -15,6 +15,8 @@ constexpr size_t failures = 20'000;
 constexpr size_t failureBytes = size_t{32} << 20;
 /// Archives and e-mails inside one another.
 constexpr int containerDepth = 4;
+/// The parts of one e-mail inside one another.
+constexpr int mailParts = 16;
 /// Elements inside one another in XML and JSON.
 constexpr int documentDepth = 64;
 /// Unpacked data may exceed `freelyUnpacked` only while it is within `packingRatio` of its source.

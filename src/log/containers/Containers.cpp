@@ -11,7 +11,7 @@
 namespace culprit {
 namespace {
 
-constexpr std::array containers = {&archiveContainer, &utf16Container,   &mailContainer,
+constexpr std::array containers = {&archiveContainer, &unicodeContainer, &mailContainer,
                                    &junitContainer,   &litJsonContainer, &ownReportContainer};
 
 } // namespace

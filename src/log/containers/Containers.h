@@ -13,7 +13,7 @@ struct Container {
 };
 
 extern const Container archiveContainer;
-extern const Container utf16Container;
+extern const Container unicodeContainer;
 extern const Container mailContainer;
 extern const Container junitContainer;
 extern const Container litJsonContainer;
