@@ -8,7 +8,7 @@ set_target_properties(unit-tests PROPERTIES UNITY_BUILD OFF)
 target_include_directories(unit-tests PRIVATE .)
 target_compile_definitions(unit-tests PRIVATE TESTS_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(unit-tests PRIVATE
-  culprit::culprit doctest::doctest fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  culprit::culprit doctest::doctest fmt::fmt nlohmann_json::nlohmann_json SQLiteCpp ZLIB::ZLIB)
 target_precompile_headers(unit-tests PRIVATE ${CULPRIT_COMMON_HEADERS})
 # Optimising doctest's macros takes longer than it saves.
 target_compile_options(unit-tests PRIVATE -O0)

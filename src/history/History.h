@@ -1,8 +1,10 @@
 #pragma once
 
 #include "culprit/model/Verdict.h"
-#include "history/Database.h"
 #include "model/SweptBuild.h"
+#include "sys/Files.h"
+
+#include <SQLiteCpp/Database.h>
 
 #include <optional>
 #include <set>
@@ -33,6 +35,7 @@ struct StoredComment {
 };
 
 /// What earlier sweeps saw and proved. Each change is one transaction, so a kill loses none.
+/// Every function throws an Error that names the file where SQLite fails.
 class History {
 public:
   explicit History(const fs::path &file);
@@ -73,8 +76,16 @@ public:
 
 private:
   Id problemFor(const Failure &failure, Id build, std::int64_t startedAt);
+  /// Runs a statement to its end, and returns its rows. `sql` must be a literal: every value is
+  /// bound, so that no text of a log becomes SQL.
+  template <typename... Columns>
+  std::vector<std::tuple<Columns...>> query(const char *sql, const auto &...values);
+  /// The one number that a statement gives, or 0.
+  Id queryNumber(const char *sql, const auto &...values);
 
-  Database database;
+  SQLite::Database database;
+  /// Preparing a statement takes longer than running it.
+  std::map<const char *, SQLite::Statement> statements;
 };
 
 } // namespace culprit

@@ -2,6 +2,7 @@
 
 #include "culprit/support/Error.h"
 
+#include <SQLiteCpp/Transaction.h>
 #include <fmt/core.h>
 
 #include <array>
@@ -49,31 +50,32 @@ CREATE TABLE comments (
   PRIMARY KEY (repository, pull_request)) WITHOUT ROWID;
 )sql"};
 
-size_t versionOf(Database &database) {
-  if (database.number("PRAGMA application_id") != applicationId &&
-      database.number("SELECT count(*) FROM sqlite_master") > 0)
+size_t versionOf(SQLite::Database &database) {
+  if (database.execAndGet("PRAGMA application_id").getInt64() != applicationId &&
+      database.execAndGet("SELECT count(*) FROM sqlite_master").getInt64() > 0)
     throw Error(fmt::format("{} is another program's database; name another file with --db",
-                            database.file.string()));
-  const auto version = static_cast<size_t>(database.number("PRAGMA user_version"));
+                            database.getFilename()));
+  const size_t version = database.execAndGet("PRAGMA user_version").getUInt();
   if (version > migrations.size())
-    throw Error(fmt::format("{} has format version {}, and this culprit reads up to {}; upgrade it",
-                            database.file.string(), version, migrations.size()));
+    throw Error(fmt::format("{} has format version {}, but this release reads only up to version "
+                            "{}; upgrade culprit",
+                            database.getFilename(), version, migrations.size()));
   return version;
 }
 
 } // namespace
 
-void migrate(Database &database) {
+void migrate(SQLite::Database &database) {
   if (versionOf(database) == migrations.size())
     return;
   // With a write-ahead log, readers do not wait for a sweep.
-  database.run("PRAGMA journal_mode = WAL");
-  database.transaction([&] {
-    for (size_t version = versionOf(database); version < migrations.size(); ++version)
-      database.runScript(migrations.at(version));
-    database.runScript(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                   applicationId, migrations.size()));
-  });
+  database.exec("PRAGMA journal_mode = WAL");
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  for (size_t version = versionOf(database); version < migrations.size(); ++version)
+    database.exec(migrations.at(version));
+  database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", applicationId,
+                            migrations.size()));
+  transaction.commit();
 }
 
 } // namespace culprit

@@ -1,18 +1,8 @@
 #include "culprit/model/Failure.h"
 
 #include <algorithm>
-#include <array>
 
 namespace culprit {
-namespace {
-
-constexpr std::array<std::string_view, 14> kindNames = {
-    "filecheck", "exit-code", "crash", "sanitizer", "timeout",   "xpass", "unresolved",
-    "unit-test", "compile",   "link",  "tablegen",  "configure", "infra", "unknown"};
-
-} // namespace
-
-std::string_view nameOf(FailureKind kind) { return kindNames.at(static_cast<size_t>(kind)); }
 
 std::string Failure::title() const {
   for (const std::string *name : {&test, &target, &file, &message})

@@ -1,51 +1,44 @@
 #include "model/FailureJson.h"
 
-#include "model/Names.h"
+#include "model/JsonFields.h"
 
 namespace culprit {
-namespace {
 
-/// Calls `visit(name, field)` for each field that JSON holds as it is.
-template <typename AnyFailure, typename Visit> void visitFields(AnyFailure &failure, Visit visit) {
-  visit("test", failure.test);
-  visit("file", failure.file);
-  visit("line", failure.line);
-  visit("symbols", failure.symbols);
-  visit("target", failure.target);
-  visit("message", failure.message);
-  visit("expected", failure.expected);
-  visit("actual", failure.actual);
-  visit("run_line", failure.runLine);
-  visit("command", failure.command);
-  visit("pass", failure.pass);
-  visit("unit_test", failure.unitTest);
-  visit("objects", failure.objects);
-  visit("note", failure.note);
-  visit("cut", failure.cut);
-}
-
-} // namespace
-
-Json toJson(const Failure &failure) {
-  Json json = {{"kind", nameOf(failure.kind)}};
-  visitFields(failure, fieldWriter(json));
-  for (const Frame &frame : failure.frames) {
-    Json &entry = json["frames"].emplace_back(Json::object());
-    setKnown(entry, "function", frame.function);
-    setKnown(entry, "file", frame.file);
-    setKnown(entry, "line", frame.line);
+template <> struct JsonFields<Frame> {
+  static void list(auto &json, auto &frame) {
+    json.known("function", frame.function);
+    json.known("file", frame.file);
+    json.known("line", frame.line);
   }
-  setKnown(json, "signature", failure.signature.str());
-  return json;
-}
+};
+
+template <> struct JsonFields<Failure> {
+  static void list(auto &json, auto &failure) {
+    json.always("kind", failure.kind);
+    json.known("test", failure.test);
+    json.known("file", failure.file);
+    json.known("line", failure.line);
+    json.known("symbols", failure.symbols);
+    json.known("target", failure.target);
+    json.known("message", failure.message);
+    json.known("expected", failure.expected);
+    json.known("actual", failure.actual);
+    json.known("run_line", failure.runLine);
+    json.known("command", failure.command);
+    json.known("pass", failure.pass);
+    json.known("unit_test", failure.unitTest);
+    json.known("objects", failure.objects);
+    json.known("note", failure.note);
+    json.known("cut", failure.cut);
+    json.known("frames", failure.frames);
+    json.known("signature", failure.signature.str());
+  }
+};
+
+Json toJson(const Failure &failure) { return failure; }
 
 Failure failureFromJson(const Json &json) {
-  Failure failure;
-  failure.kind = valueNamed(textOf(json, "kind"), FailureKind::Unknown);
-  visitFields(failure, fieldReader(json));
-  for (const Json &frame : member(json, "frames"))
-    failure.frames.push_back(
-        {textOf(frame, "function"), textOf(frame, "file"), numberOf<int>(frame, "line")});
+  auto failure = json.get<Failure>();
   failure.signature = Signature::parse(textOf(json, "signature"));
   return failure;
 }

@@ -1,74 +1,63 @@
 #include "model/ProblemJson.h"
 
-#include "model/Names.h"
+#include "model/JsonFields.h"
 
 namespace culprit {
-namespace {
 
-template <typename Hit, typename Visit> void visitHit(Hit &hit, Visit visit) {
-  visit("builder", hit.builder);
-  visit("url", hit.url);
-  visit("good", hit.good);
-  visit("bad", hit.bad);
-  visit("last_bad", hit.lastBad);
-  visit("fixed", hit.fixed);
-  visit("builds", hit.builds);
-  visit("open", hit.open);
-  visit("premerge", hit.premerge);
-}
+template <> struct JsonFields<BotHit> {
+  static void list(auto &json, auto &hit) {
+    json.known("builder", hit.builder);
+    json.known("url", hit.url);
+    json.known("good", hit.good);
+    json.known("bad", hit.bad);
+    json.known("last_bad", hit.lastBad);
+    json.known("fixed", hit.fixed);
+    json.known("builds", hit.builds);
+    json.known("open", hit.open);
+    json.known("premerge", hit.premerge);
+  }
+};
 
-template <typename AnyProblem, typename Visit> void visitProblem(AnyProblem &problem, Visit visit) {
-  visit("id", problem.id);
-  visit("first_seen", problem.firstSeen);
-  visit("last_seen", problem.lastSeen);
-  visit("tests", problem.tests);
-  visit("test_count", problem.testCount);
-  visit("good", problem.good);
-  visit("bad", problem.bad);
-  visit("last_bad", problem.lastBad);
-  visit("fixed", problem.fixed);
-  visit("failure_rate", problem.failureRate);
-  visit("shared", problem.shared);
-  visit("comment", problem.commentUrl);
-}
+template <> struct JsonFields<Problem> {
+  static void list(auto &json, auto &problem) {
+    json.always("state", problem.state);
+    json.known("id", problem.id);
+    json.known("first_seen", problem.firstSeen);
+    json.known("last_seen", problem.lastSeen);
+    json.known("tests", problem.tests);
+    json.known("test_count", problem.testCount);
+    json.known("good", problem.good);
+    json.known("bad", problem.bad);
+    json.known("last_bad", problem.lastBad);
+    json.known("fixed", problem.fixed);
+    json.known("failure_rate", problem.failureRate);
+    json.known("shared", problem.shared);
+    json.known("comment", problem.commentUrl);
+    json.known("bots", problem.bots);
+  }
+};
 
-template <typename Bot, typename Visit> void visitConfiguration(Bot &bot, Visit visit) {
-  visit("known", bot.known);
-  visit("kept", bot.kept);
-  visit("dropped", bot.dropped);
-  visit("compiler", bot.compiler);
-  visit("linker", bot.linker);
-  visit("unmatched", bot.unmatched);
-}
+template <> struct JsonFields<BotConfiguration> {
+  static void list(auto &json, auto &bot) {
+    json.known("known", bot.known);
+    json.known("kept", bot.kept);
+    json.known("dropped", bot.dropped);
+    json.known("compiler", bot.compiler);
+    json.known("linker", bot.linker);
+    json.known("unmatched", bot.unmatched);
+  }
+};
 
-} // namespace
-
-Json toJson(const Problem &problem) {
-  Json json = {{"state", nameOf(problem.state)}};
-  visitProblem(problem, fieldWriter(json));
-  for (const BotHit &hit : problem.bots)
-    visitHit(hit, fieldWriter(json["bots"].emplace_back(Json::object())));
-  return json;
-}
+Json toJson(const Problem &problem) { return problem; }
 
 Problem problemFromJson(const Json &json) {
-  Problem problem = {.state = valueNamed(textOf(json, "state"), ProblemState::Fixed)};
-  visitProblem(problem, fieldReader(json));
-  for (const Json &hit : member(json, "bots"))
-    visitHit(problem.bots.emplace_back(), fieldReader(hit));
-  return problem;
+  // A problem that no sweep has judged yet has no state, and is not open.
+  Problem problem = {.state = ProblemState::Fixed};
+  return json.get_to(problem);
 }
 
-Json toJson(const BotConfiguration &configuration) {
-  Json json = Json::object();
-  visitConfiguration(configuration, fieldWriter(json));
-  return json;
-}
+Json toJson(const BotConfiguration &configuration) { return configuration; }
 
-BotConfiguration configurationFromJson(const Json &json) {
-  BotConfiguration configuration;
-  visitConfiguration(configuration, fieldReader(json));
-  return configuration;
-}
+BotConfiguration configurationFromJson(const Json &json) { return json.get<BotConfiguration>(); }
 
 } // namespace culprit

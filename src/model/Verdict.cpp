@@ -3,32 +3,7 @@
 #include "text/Display.h"
 #include "text/Regex.h"
 
-#include <array>
-
 namespace culprit {
-
-std::string_view nameOf(Status status) {
-  constexpr std::array names = {"found",           "ambiguous",      "flaky",
-                                "already-failing", "not-reproduced", "interrupted"};
-  return names.at(static_cast<size_t>(status));
-}
-
-std::string_view nameOf(Proof proof) {
-  constexpr std::array names = {"boundary", "added", "replay", "revert"};
-  return names.at(static_cast<size_t>(proof));
-}
-
-std::string_view nameOf(Cause cause) {
-  constexpr std::array names = {"stale-output",     "missing-link-dependency",
-                                "missing-requires", "collision",
-                                "wrong-test",       "regression"};
-  return names.at(static_cast<size_t>(cause));
-}
-
-std::string_view nameOf(Outcome outcome) {
-  constexpr std::array names = {"good", "bad", "untestable", "absent"};
-  return names.at(static_cast<size_t>(outcome));
-}
 
 bool isAnswer(Status status) {
   return status == Status::Found || status == Status::Flaky || status == Status::AlreadyFailing;

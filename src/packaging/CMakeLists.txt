@@ -46,6 +46,6 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ccache, mold | lld")
 # Only a program that links the library needs these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-${LLVM_VERSION_MAJOR}-dev, libzstd-dev, zlib1g-dev, \
 libgit2-dev, libcurl4-openssl-dev, libre2-dev, libfmt-dev, libtomlplusplus-dev, libarchive-dev, \
-libexpat1-dev, libgmime-3.0-dev, libicu-dev, libsqlite3-dev, pkg-config")
+libexpat1-dev, libgmime-3.0-dev, libicu-dev, libsqlite3-dev, libsqlitecpp-dev, pkg-config")
 set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
 include(CPack)
