@@ -4,14 +4,24 @@
 
 #include <atomic>
 #include <csignal>
+#include <sys/time.h>
 #include <thread>
 
 namespace culprit {
 namespace {
 
-std::atomic<bool> signalled = false;
-std::atomic<int> shields = 0;
-std::atomic<Clock::time_point> stopAt = Clock::time_point::max();
+constexpr unsigned signalled = 1;
+constexpr unsigned pastDeadline = 2;
+/// Each shield adds this, so that a signal which comes meanwhile is kept for afterwards.
+constexpr unsigned oneShield = 4;
+
+/// The program's only mutable global: a signal handler can reach nothing else.
+std::atomic<unsigned> stopFlag = 0;
+
+void setAlarm(std::chrono::microseconds delay) {
+  const itimerval timer = {.it_value = {delay.count() / 1'000'000, delay.count() % 1'000'000}};
+  setitimer(ITIMER_REAL, &timer, nullptr);
+}
 
 } // namespace
 
@@ -21,7 +31,7 @@ double secondsSince(Clock::time_point start) {
 
 void catchInterrupts() {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    const auto before = std::signal(number, [](int) { signalled = true; });
+    const auto before = std::signal(number, [](int) { stopFlag |= signalled; });
     if (number == SIGHUP && before == SIG_IGN) // under nohup
       std::signal(number, SIG_IGN);
   }
@@ -31,20 +41,32 @@ void catchInterrupts() {
 }
 
 void setDeadline(std::optional<Clock::time_point> deadline) {
-  stopAt = deadline.value_or(Clock::time_point::max());
+  setAlarm({});
+  stopFlag &= ~pastDeadline;
+  if (!deadline)
+    return;
+  std::signal(SIGALRM, [](int) { stopFlag |= pastDeadline; });
+  const auto left = std::chrono::ceil<std::chrono::microseconds>(*deadline - Clock::now());
+  if (left.count() > 0)
+    setAlarm(left);
+  else
+    stopFlag |= pastDeadline;
 }
 
-bool wasSignalled() { return signalled; }
+bool wasSignalled() { return (stopFlag & signalled) != 0; }
 
-bool shouldStop() { return shields == 0 && (signalled || Clock::now() >= stopAt.load()); }
+bool shouldStop() {
+  const unsigned flag = stopFlag;
+  return flag != 0 && flag < oneShield;
+}
 
-InterruptShield::InterruptShield() { ++shields; }
+InterruptShield::InterruptShield() { stopFlag += oneShield; }
 
-InterruptShield::~InterruptShield() { --shields; }
+InterruptShield::~InterruptShield() { stopFlag -= oneShield; }
 
 void checkInterrupt() {
   if (shouldStop())
-    throw Interrupted(signalled ? "interrupted" : "the time budget is used up");
+    throw Interrupted(wasSignalled() ? "the run was interrupted" : "the time budget is used up");
 }
 
 void sleepInterruptibly(double seconds) {
