@@ -112,7 +112,7 @@ Json Buildbot::get(const std::string &path, const fs::path &file, bool lasting) 
     if (response.isWebPage())
       throw Error(
           fmt::format("{}api/v2 answers with a web page (HTTP {}), not with Buildbot's API; "
-                      "check the URL, or whether a proxy wants a login",
+                      "check the URL, and whether a proxy in between requires a login",
                       root, response.status));
     if (response.status == 404)
       return {};
@@ -129,7 +129,8 @@ Json Buildbot::get(const std::string &path, const fs::path &file, bool lasting) 
     // Without a length or chunks, a dropped connection looks like the end of the reply.
     constexpr int mostAttempts = 3;
     if (attempt == mostAttempts)
-      throw Unreachable(fmt::format("{} answers with cut or invalid JSON; try again later", url));
+      throw Unreachable(
+          fmt::format("{} answers with incomplete or invalid JSON; try again later", url));
   }
 }
 
@@ -154,8 +155,8 @@ BotBuild Buildbot::build(int builder, int number) {
   const Json reply = get(fmt::format("builders/{}/builds/{}?{}", builder, number, wantedProperties),
                          cache / fmt::format("build-{}-{}", builder, number));
   if (firstOf(reply, "builds").is_null())
-    throw Error(fmt::format("{} has no build {} of builder {}; check the URL, which may be older "
-                            "than the master's records",
+    throw Error(fmt::format("{} has no build {} of builder {}; check the URL, or use a newer build "
+                            "if the master has deleted this one",
                             root, number, builder));
   return buildOf(firstOf(reply, "builds"));
 }
@@ -203,16 +204,18 @@ void Buildbot::download(const Json &log, const fs::path &file) {
         out << joiner.add(content);
       }
       if (offset == before)
-        throw Error(fmt::format("the master has only {} of a log's {} lines, so it may have been "
-                                "purged; use a newer build, or paste the report",
-                                offset, lines));
+        throw Error(
+            fmt::format("the master has only {} of a log's {} lines, so it may have been "
+                        "purged; use a newer build, or give the bot's comment or e-mail instead",
+                        offset, lines));
       if (out.tellp() > mostBytes)
         throw Error(
             "the log is larger than 8 GiB; download the part that matters and give the file");
     }
     clearStatus();
     if (!(out << "\n" << std::flush))
-      throw MachineTrouble(fmt::format("cannot write {}; free some space", draft.string()));
+      throw MachineTrouble(fmt::format(
+          "cannot write {}; free some disk space and run the command again", draft.string()));
     fs::rename(draft, file);
   } catch (...) {
     std::error_code ignored;
@@ -236,10 +239,9 @@ std::vector<ByteSource> Buildbot::logs(const BotBuild &build, const BotStep &ste
     if (hasStdio ? textOf(log, "name") != "stdio" : textOf(log, "type") == "h")
       continue;
     if (textOf(log, "type") == "d")
-      throw Error(
-          fmt::format("the master has purged the log of step '{}' in {}; use a newer build, "
-                      "or paste the report",
-                      step.name, pageOf(build)));
+      throw Error(fmt::format("the master has purged the log of step '{}' in {}; use a newer "
+                              "build, or give the bot's comment or e-mail instead",
+                              step.name, pageOf(build)));
     const fs::path file = folder / fmt::format("log-{}", numberOf(log, "logid"));
     if (!fs::exists(file))
       download(log, file);

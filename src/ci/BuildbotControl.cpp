@@ -23,7 +23,8 @@ void Buildbot::logIn() {
   if (user.empty() && token.empty())
     return;
   if (!root.starts_with("https:") && !loopback.matches(root))
-    announce(fmt::format("warning: the login goes to {} without TLS", root));
+    announce(
+        fmt::format("warning: the login is sent unencrypted, because {} does not use TLS", root));
   HttpRequest request = {.url = root + "auth/login", .followRedirects = false};
   if (user.empty())
     request.url += "?token=" + escapeForUrl(token);
@@ -52,8 +53,9 @@ Json Buildbot::control(const std::string &path, const char *method, const Json &
     throw Error(fmt::format("{} does not let {} {} builds; {}", root,
                             session.empty() ? "anonymous users" : "this user", method, howToLogIn));
   if (!response.ok() || !reply.contains("result"))
-    throw Error(fmt::format("{} refuses to {} a build (HTTP {}: {}); see its log", root, method,
-                            response.status, dumpJson(member(member(reply, "error"), "message"))));
+    throw Error(fmt::format(
+        "{} refuses to {} a build (HTTP {}: {}); the master's twistd.log may say why", root, method,
+        response.status, dumpJson(member(member(reply, "error"), "message"))));
   return reply["result"];
 }
 

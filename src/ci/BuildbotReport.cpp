@@ -218,7 +218,8 @@ ParsedLog readBuildbotUrl(const BuildbotUrl &url, const fs::path &workDirectory,
   if (!log.failures.empty())
     recoverCMakeCommand(master, build, rules, log);
   if (log.origin.bad.empty() && !log.failures.empty())
-    log.notices.emplace_back("The build does not name a revision of this repository; pass --bad.");
+    log.notices.emplace_back("The build does not name a revision of this repository; pass --bad "
+                             "with the commit that failed.");
   return log;
 }
 

@@ -12,9 +12,10 @@ ForcedBuilds::ForcedBuilds(const std::string &url, const fs::path &workDirectory
   const auto page = parseBuildbotUrl(url);
   builder = master.builder(page ? page->builder : "culprit-probe");
   if (master.get("forceschedulers/" + escapeForUrl(builder.name)).is_null())
-    throw Error(fmt::format("builder {} has no force scheduler of its own name; define it with "
-                            "culprit_builder.py, as docs/remote.md shows",
-                            builder.name));
+    throw Error(
+        fmt::format("builder {} has no force scheduler with the same name; define the builder with "
+                    "culprit_builder.py, as docs/remote.md shows",
+                    builder.name));
 }
 
 size_t ForcedBuilds::workers() {
@@ -33,7 +34,8 @@ std::int64_t ForcedBuilds::force(const std::string &revision, const std::string 
   // The result is the buildset's id, and the request's id by builder.
   if (!result.is_array() || result.size() != 2 || result[1].empty() ||
       !result[1].front().is_number())
-    throw Error(fmt::format("{} did not start a build; see its log", master.base()));
+    throw Error(fmt::format("{} did not start a build; the master's twistd.log may say why",
+                            master.base()));
   return result[1].front().get<std::int64_t>();
 }
 

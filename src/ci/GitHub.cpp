@@ -28,7 +28,7 @@ Json parseReply(const HttpResponse &response, std::string_view what) {
   if (reply.is_discarded())
     throw Error(
         fmt::format("GitHub answers with {} instead of {}; check --github-api, or try again later",
-                    response.isWebPage() ? "a web page" : "cut or invalid JSON", what));
+                    response.isWebPage() ? "a web page" : "incomplete or invalid JSON", what));
   return reply;
 }
 
@@ -83,14 +83,16 @@ HttpResponse GitHub::send(const std::string &url, std::string_view what, const c
   case 401:
     throw Error(fmt::format("GitHub rejects the token; {}", needToken));
   case 403:
-    throw Error(fmt::format("GitHub refuses {} ({}); {}", what, said,
-                            token.empty() ? needToken : "the token may lack the permission"));
+    throw Error(
+        fmt::format("GitHub refuses access to {} ({}); {}", what, said,
+                    token.empty() ? needToken : "check that the token has permission for it"));
   case 404:
     throw Error(fmt::format(
-        "GitHub does not have {}; check the URL and the token, or wait if it is still running",
+        "GitHub does not have {}; check the URL and the token, or wait if the job is still running",
         what));
   case 410:
-    throw Error(fmt::format("{} has expired; run the job again, or paste the comment", what));
+    throw Error(fmt::format(
+        "{} has expired; run the job again, or give the text of the bot's comment instead", what));
   default:
     throw Error(fmt::format("GitHub answers with HTTP {} for {} ({}); try again later",
                             response.status, what, said));

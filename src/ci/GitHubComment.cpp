@@ -12,8 +12,9 @@ std::string postComment(const GitHub &github, int pullRequest, const std::string
   // In a downstream history, "(#N)" is another repository's number.
   const Json pull = github.get(fmt::format("pulls/{}", pullRequest), "the pull request");
   if (!flagOf(pull, "merged") || textOf(pull, "merge_commit_sha") != commit)
-    throw Error(fmt::format("GitHub does not say that it was merged as {}; check --github-repo",
-                            shortId(commit)));
+    throw Error(fmt::format(
+        "GitHub does not say that pull request #{} was merged as {}; check --github-repo",
+        pullRequest, shortId(commit)));
   const Json body = {{"body", std::string(mark) + markdown}};
   const std::string comments = fmt::format("issues/{}/comments", pullRequest);
   const std::string self = github.login();

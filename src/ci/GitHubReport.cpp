@@ -98,7 +98,8 @@ private:
       problems = {error.what()};
       if (!readArtifacts(numberOf(job, "run_id")))
         throw Error(join(problems, "; also, "));
-      notices.push_back(fmt::format("Only the run's artifacts were read: {}.", error.what()));
+      notices.push_back(
+          fmt::format("Only the run's artifacts were read, because {}.", error.what()));
     }
   }
 
@@ -151,10 +152,10 @@ private:
     if (problem.empty())
       std::erase_if(comments, isStale);
     else if (comments.empty())
-      throw Error(fmt::format("pull request #{} has no bot's comment to read, and {}",
+      throw Error(fmt::format("pull request #{} has no comment from a bot to read, and {}",
                               url.pullRequest, problem));
     else
-      commentNotices.push_back(fmt::format("Only the comment was read: {}.", problem));
+      commentNotices.push_back(fmt::format("Only the comment was read, because {}.", problem));
     for (const Json &comment : comments)
       logs.read(bytesOf(textOf(comment, "body")));
   }
@@ -177,9 +178,9 @@ private:
       fromBuildbot = newest != comments.rend();
       logs.read(bytesOf(textOf(fromBuildbot ? *newest : comments[0], "body")));
       if (const auto count = std::ranges::count_if(comments, isBuildbotComment); count > 1)
-        commentNotices.push_back(
-            fmt::format("This is the newest of {} from Buildbot; give a comment's URL for another.",
-                        countOf(count, "comment")));
+        commentNotices.push_back(fmt::format(
+            "This is the newest of {} from Buildbot; to read another one, give that comment's URL.",
+            countOf(count, "comment")));
       return;
     }
     std::erase_if(comments, [](const Json &comment) { return !isPremergeComment(comment); });

@@ -63,7 +63,7 @@ void recordFile(const std::string &source, const LogFile &file, const Rules &rul
   reader.read(bytesOfFile(file.path));
   const ParsedLog log = reader.finish();
   if (!log.recognised)
-    throw Error("it has no output of lit, a build or a CI system");
+    throw Error("the file has no output of lit, a build or a CI system");
   const bool premerge = log.origin.premerge || extension(file.name) == ".zip";
   std::string builder =
       log.origin.builder.empty() ? std::string(dirName(file.name)) : log.origin.builder;

@@ -4,6 +4,7 @@
 #include "sys/Http.h"
 #include "sys/Parallel.h"
 #include "sys/Progress.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 
@@ -85,10 +86,10 @@ void MasterSweep::run() {
   if (bots.empty())
     throw Error(
         fmt::format("{} has no builder to sweep; check --builder and --tag", master.base()));
-  announce(fmt::format("sweeping {} builders of {}", bots.size(), master.base()));
+  announce(fmt::format("sweeping {} of {}", countOf(bots.size(), "builder"), master.base()));
   forEachInParallel(bots.size(), options.requests, [&](size_t index) {
     const BotBuilder &bot = bots[index];
-    showStatus(fmt::format("builder {} of {}: {}", index + 1, bots.size(), bot.name));
+    showStatus(fmt::format("reading builder {} of {}: {}", index + 1, bots.size(), bot.name));
     SweptBuilder builder =
         before.contains(bot.name) ? before.at(bot.name) : SweptBuilder{master.base(), bot.name};
     builder.tags = bot.tags;

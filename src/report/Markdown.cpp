@@ -3,6 +3,8 @@
 #include "text/Display.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
 
 namespace culprit {
 namespace {
@@ -11,13 +13,14 @@ std::string oneLine(std::string_view text) { return printable(replaceAll(text, "
 
 std::string escape(std::string_view text) {
   std::string escaped;
+  llvm::raw_string_ostream stream(escaped);
   for (const char c : oneLine(text)) {
     if (c == '<' || c == '>' || c == '&')
-      escaped += c == '&' ? "&amp;" : fmt::format("&{}t;", c == '<' ? 'l' : 'g');
+      llvm::printHTMLEscaped({&c, 1}, stream);
     else if (c == '@')
-      escaped += "@&#8203;"; // a zero-width space, so that GitHub notifies nobody
+      stream << "@&#8203;"; // a zero-width space, so that GitHub notifies nobody
     else
-      escaped.append(isIn(c, std::string_view("\\`*_[]|~$")) ? "\\" : "").append(1, c);
+      stream << (isIn(c, std::string_view("\\`*_[]|~$")) ? "\\" : "") << c;
   }
   return escaped;
 }
@@ -56,7 +59,8 @@ std::string markdownOf(const Document::Field &field) {
 } // namespace
 
 std::string toMarkdown(const Document &document, size_t mostBytes) {
-  constexpr std::string_view apology = "\n*Some of this report is left out for its size.*\n";
+  constexpr std::string_view apology =
+      "\n*Part of this report is left out, because it is too long.*\n";
   std::string text;
   bool cut = false;
   const auto add = [&](const std::string &part) {

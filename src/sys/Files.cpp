@@ -5,8 +5,10 @@
 #include "sys/Progress.h"
 
 #include <fmt/core.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/raw_ostream.h>
 
-#include <array>
 #include <cerrno>
 #include <cstring>
 #include <fcntl.h>
@@ -26,14 +28,10 @@ namespace {
 
 /// Writes all of `text` and closes the descriptor. Returns errno, or 0.
 int writeAndClose(int descriptor, std::string_view text, bool durable) {
-  int code = 0;
-  while (!text.empty() && code == 0) {
-    const ssize_t written = write(descriptor, text.data(), text.size());
-    if (written >= 0)
-      text.remove_prefix(written);
-    else if (errno != EINTR)
-      code = errno;
-  }
+  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
+  stream << text;
+  int code = stream.error().value();
+  stream.clear_error(); // or its destructor ends the program
   if (code == 0 && durable && fdatasync(descriptor) != 0 && errno != EINVAL)
     code = errno;
   close(descriptor);
@@ -51,18 +49,12 @@ int openForWriting(const fs::path &path, int flags) {
 } // namespace
 
 std::optional<std::string> readFile(const fs::path &path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0)
-    return std::nullopt;
-  std::string text;
-  std::array<char, 1 << 14> buffer{};
-  ssize_t size = 0;
-  while ((size = read(descriptor, buffer.data(), buffer.size())) > 0)
-    text.append(buffer.data(), size);
-  close(descriptor);
-  return size < 0 ? std::nullopt : std::optional(std::move(text));
+  // As a stream, because pipes and the files of /proc do not know their size.
+  const auto buffer = llvm::MemoryBuffer::getFileAsStream(path.string());
+  return buffer ? std::optional((*buffer)->getBuffer().str()) : std::nullopt;
 }
 
+// llvm::writeToOutput would replace our signal handlers with its own.
 void writeFile(const fs::path &path, std::string_view text) {
   const fs::path draft = fmt::format("{}.{}.tmp", path.string(), gettid());
   int code = writeAndClose(openForWriting(draft, O_TRUNC), text, /*durable=*/false);
@@ -101,10 +93,10 @@ std::uintmax_t diskUsage(const fs::path &path) {
 }
 
 std::string environmentValue(const char *name) {
-  const char *value = std::getenv(name);
-  return value != nullptr ? value : "";
+  return llvm::sys::Process::GetEnv(name).value_or("");
 }
 
+// llvm::sys::path::cache_directory takes an empty XDG_CACHE_HOME for the current folder.
 fs::path defaultWorkDirectory() {
   if (const fs::path cache = environmentValue("XDG_CACHE_HOME"); cache.is_absolute())
     return cache / "culprit";
@@ -122,7 +114,7 @@ bool FileLock::tryAcquire() const { return flock(descriptor, LOCK_EX | LOCK_NB) 
 void FileLock::acquire(const fs::path &what) const {
   if (tryAcquire())
     return;
-  announce(fmt::format("waiting for another culprit, which is using {}", what.string()));
+  announce(fmt::format("waiting for another culprit process, which is using {}", what.string()));
   while (!tryAcquire())
     sleepInterruptibly(0.2);
 }

@@ -40,14 +40,6 @@ size_t onBody(char *bytes, size_t /*one*/, size_t size, void *transfer) {
   return body.size() + size > mostBytes ? 0 : (body.append(bytes, size), size);
 }
 
-size_t onHeader(char *bytes, size_t /*one*/, size_t size, void *transfer) {
-  const std::string_view line(bytes, size);
-  if (const size_t colon = line.find(':'); colon != std::string_view::npos)
-    static_cast<Transfer *>(transfer)->response.headers[toLower(line.substr(0, colon))] =
-        trim(line.substr(colon + 1));
-  return size;
-}
-
 int onProgress(void *self, curl_off_t total, curl_off_t done, curl_off_t /*toSend*/,
                curl_off_t /*sent*/) {
   constexpr curl_off_t width = 20;
@@ -89,8 +81,6 @@ Transfer perform(const HttpRequest &request) {
   curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, error.data());
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, onBody);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
-  curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, onHeader);
-  curl_easy_setopt(curl, CURLOPT_HEADERDATA, &transfer);
   curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, onProgress);
   curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &transfer);
   curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
@@ -107,6 +97,9 @@ Transfer perform(const HttpRequest &request) {
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &transfer.response.status);
   curl_easy_getinfo(curl, CURLINFO_REDIRECT_URL, &redirect);
   transfer.redirect = redirect != nullptr ? redirect : "";
+  for (curl_header *header = nullptr;
+       (header = curl_easy_nextheader(curl, CURLH_HEADER, /*request=*/-1, header)) != nullptr;)
+    transfer.response.headers[toLower(header->name)] = trim(header->value);
   curl_easy_reset(curl);
   checkInterrupt();
   return transfer;
@@ -132,8 +125,8 @@ void refuseIfHopeless(const Transfer &transfer) {
     throw Error(fmt::format("{} is larger than {} MiB; download it yourself and give the file", url,
                             mostBytes >> 20));
   if (transfer.code == CURLE_PEER_FAILED_VERIFICATION || transfer.code == CURLE_SSL_CACERT_BADFILE)
-    throw Error(fmt::format("the certificate of {} cannot be verified ({}); set SSL_CERT_FILE to "
-                            "its authority's certificate",
+    throw Error(fmt::format("the certificate of {} cannot be verified ({}); set SSL_CERT_FILE to a "
+                            "file that holds the certificate of the authority that signed it",
                             url, transfer.error));
   if (transfer.code == CURLE_UNSUPPORTED_PROTOCOL || transfer.code == CURLE_URL_MALFORMAT)
     throw Error(fmt::format("'{}' is not an http or https URL; check its spelling", url));
@@ -157,11 +150,12 @@ Transfer performWithRetries(const HttpRequest &request) {
           transfer.code != CURLE_OK
               ? fmt::format("cannot fetch {}: {}; check the URL, the network and the proxy", url,
                             transfer.error)
-              : fmt::format("{} answers with HTTP {}; the server is in trouble, so try again later",
-                            url, transfer.response.status));
+              : fmt::format(
+                    "{} answers with HTTP {}; the fault is on the server, so try again later", url,
+                    transfer.response.status));
     if (limit)
-      announce(
-          fmt::format("{} asks for a pause; waiting {}", originOf(url), formatDuration(*limit)));
+      announce(fmt::format("{} limits the rate of requests; waiting {} before the next one",
+                           originOf(url), formatDuration(*limit)));
     sleepInterruptibly(limit.value_or(0.25 * (1 << (attempt - 1))));
   }
 }

@@ -42,6 +42,7 @@ std::string wrap(std::string_view text, size_t width, size_t indent) {
   return join(lines, "\n") + "\n";
 }
 
+// llvm::sys::printArg leaves backticks, semicolons and globs for the shell to act on.
 std::string shellJoin(const Strings &arguments) {
   Strings quoted;
   for (const std::string &argument : arguments) {

@@ -32,7 +32,8 @@ Regex::Regex(std::string_view pattern) {
   options.set_log_errors(false);
   compiled = std::make_shared<RE2>(piece(pattern), options);
   if (!compiled->ok())
-    throw Error(fmt::format("'{}' is not an RE2 pattern: {}", pattern, compiled->error()));
+    throw Error(fmt::format("'{}' is not an RE2 pattern ({}); correct the regular expression",
+                            pattern, compiled->error()));
 }
 
 bool Regex::matches(std::string_view text) const {

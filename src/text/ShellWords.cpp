@@ -2,6 +2,8 @@
 
 #include "text/Regex.h"
 
+#include <llvm/ADT/StringRef.h>
+
 namespace culprit {
 namespace {
 
@@ -101,10 +103,9 @@ std::string withoutFolders(std::string_view line) {
 }
 
 std::string programName(std::string_view word) {
-  word.remove_prefix(word.find_last_of("/\\") + 1);
-  if (!consumeSuffix(word, ".exe"))
-    consumeSuffix(word, ".EXE");
-  return std::string(word);
+  llvm::StringRef name = word.substr(word.find_last_of("/\\") + 1);
+  name.consume_back_insensitive(".exe");
+  return name.str();
 }
 
 } // namespace culprit

@@ -1,11 +1,19 @@
 #include "text/Text.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
 #include <charconv>
 
 namespace culprit {
+namespace {
+
+constexpr auto withSlashes = llvm::sys::path::Style::posix;
+
+} // namespace
 
 void addOnce(Strings &list, std::string_view value) {
   if (!value.empty() && !isIn(value, list))
@@ -16,82 +24,52 @@ void append(Strings &list, const Strings &more) {
   list.insert(list.end(), more.begin(), more.end());
 }
 
-std::string_view trimLeft(std::string_view text) {
-  while (!text.empty() && isSpace(text.front()))
-    text.remove_prefix(1);
-  return text;
-}
+std::string_view trimLeft(std::string_view text) { return llvm::StringRef(text).ltrim(); }
 
-std::string_view trimRight(std::string_view text) {
-  while (!text.empty() && isSpace(text.back()))
-    text.remove_suffix(1);
-  return text;
-}
+std::string_view trimRight(std::string_view text) { return llvm::StringRef(text).rtrim(); }
 
-std::string_view trim(std::string_view text) { return trimLeft(trimRight(text)); }
+std::string_view trim(std::string_view text) { return llvm::StringRef(text).trim(); }
 
 bool consumePrefix(std::string_view &text, std::string_view prefix) {
-  if (!text.starts_with(prefix))
-    return false;
-  text.remove_prefix(prefix.size());
-  return true;
+  llvm::StringRef rest = text;
+  const bool found = rest.consume_front(prefix);
+  text = rest;
+  return found;
 }
 
 bool consumeSuffix(std::string_view &text, std::string_view suffix) {
-  if (!text.ends_with(suffix))
-    return false;
-  text.remove_suffix(suffix.size());
-  return true;
+  llvm::StringRef rest = text;
+  const bool found = rest.consume_back(suffix);
+  text = rest;
+  return found;
 }
 
 Strings split(std::string_view text, std::string_view separators) {
-  Strings pieces;
-  for (size_t start = 0; start < text.size();) {
-    const size_t end = std::min(text.find_first_of(separators, start), text.size());
-    if (end > start)
-      pieces.emplace_back(text.substr(start, end - start));
-    start = end + 1;
-  }
-  return pieces;
+  llvm::SmallVector<llvm::StringRef> pieces;
+  llvm::SplitString(text, pieces, separators);
+  return {pieces.begin(), pieces.end()};
 }
 
 std::vector<std::string_view> splitLines(std::string_view text) {
   std::vector<std::string_view> lines;
-  for (size_t start = 0; start < text.size();) {
-    const size_t end = std::min(text.find('\n', start), text.size());
-    lines.push_back(text.substr(start, end - start));
-    consumeSuffix(lines.back(), "\r");
-    start = end + 1;
+  for (llvm::StringRef line, rest = text; !rest.empty();) {
+    std::tie(line, rest) = rest.split('\n');
+    line.consume_back("\r");
+    lines.emplace_back(line);
   }
   return lines;
 }
 
 std::string join(const Strings &parts, std::string_view separator) {
-  std::string joined;
-  for (const std::string &part : parts) {
-    if (&part != parts.data())
-      joined += separator;
-    joined += part;
-  }
-  return joined;
+  return llvm::join(parts, separator);
 }
 
-std::string toLower(std::string_view text) {
-  std::string lower(text);
-  for (char &c : lower)
-    if (c >= 'A' && c <= 'Z')
-      c = static_cast<char>(c - 'A' + 'a');
-  return lower;
-}
+std::string toLower(std::string_view text) { return llvm::StringRef(text).lower(); }
 
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result;
-  for (size_t at = text.find(from); !from.empty() && at != std::string_view::npos;
-       at = text.find(from)) {
-    result.append(text.substr(0, at)).append(to);
-    text.remove_prefix(at + from.size());
-  }
-  return result.append(text);
+  llvm::SmallVector<llvm::StringRef> pieces;
+  llvm::StringRef(text).split(pieces, from, /*MaxSplit=*/from.empty() ? 0 : -1);
+  return llvm::join(pieces, to);
 }
 
 std::int64_t toNumber(std::string_view text) {
@@ -100,36 +78,32 @@ std::int64_t toNumber(std::string_view text) {
   return number;
 }
 
-std::string_view baseName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+std::string_view baseName(std::string_view path) {
+  return llvm::sys::path::filename(path, withSlashes);
+}
 
 std::string_view dirName(std::string_view path) {
-  const size_t slash = path.rfind('/');
-  return path.substr(0, slash == std::string_view::npos ? 0 : slash);
+  return llvm::sys::path::parent_path(path, withSlashes);
 }
 
 std::string_view extension(std::string_view path) {
-  const std::string_view name = baseName(path);
-  return name.substr(std::min(name.rfind('.'), name.size()));
+  return llvm::sys::path::extension(path, withSlashes);
 }
 
-std::string_view stem(std::string_view path) {
-  const std::string_view name = baseName(path);
-  return name.substr(0, name.rfind('.'));
-}
+std::string_view stem(std::string_view path) { return llvm::sys::path::stem(path, withSlashes); }
 
 std::string joinPath(std::string_view directory, std::string_view name) {
-  return fmt::format("{}{}{}", directory, directory.empty() || name.empty() ? "" : "/", name);
+  llvm::SmallString<128> path(directory);
+  if (!name.empty())
+    llvm::sys::path::append(path, withSlashes, name);
+  return std::string(path);
 }
 
 std::string normalPath(std::string_view path) {
-  Strings kept;
-  for (std::string &part : split(path, "/\\")) {
-    if (part == ".." && !kept.empty() && kept.back() != "..")
-      kept.pop_back();
-    else if (part != ".")
-      kept.push_back(std::move(part));
-  }
-  return (path.starts_with('/') ? "/" : "") + join(kept, "/");
+  llvm::SmallString<128> normal(
+      llvm::sys::path::convert_to_slash(path, llvm::sys::path::Style::windows));
+  llvm::sys::path::remove_dots(normal, /*remove_dot_dot=*/true, withSlashes);
+  return std::string(normal);
 }
 
 bool isUnder(std::string_view path, std::string_view directory) {
@@ -137,6 +111,7 @@ bool isUnder(std::string_view path, std::string_view directory) {
          (consumePrefix(path, directory) && (path.empty() || path.front() == '/'));
 }
 
+// These values name stored folders and key journals and histories, so they must never change.
 std::string digest(const Strings &parts) {
   std::string framed;
   for (const std::string &part : parts)

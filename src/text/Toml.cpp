@@ -36,8 +36,9 @@ void TomlTable::read(std::string_view text, const std::string &file, int newestV
   const Node node = {table, file};
   TomlTable root(node);
   if (const double version = root.number("version").value_or(1); version > newestVersion)
-    throw Error(fmt::format("{} has format version {}, and this culprit reads up to {}; upgrade it",
-                            file, version, newestVersion));
+    throw Error(fmt::format(
+        "{} has format version {}, but this release reads only up to version {}; upgrade culprit",
+        file, version, newestVersion));
   root.readWith(reader);
 }
 
@@ -57,7 +58,7 @@ std::string TomlTable::text(const char *key) {
 std::string TomlTable::requiredText(const char *key) {
   std::string value = text(key);
   if (value.empty())
-    node.fail(node.table, fmt::format("this table needs a '{}'", key));
+    node.fail(node.table, fmt::format("this table needs a '{}' key; add one", key));
   return value;
 }
 

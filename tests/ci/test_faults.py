@@ -40,7 +40,7 @@ class Faults(Story):
             good = self.server.routes[API + path]
             for bad, words in ((Reply(fault="drop"), "cannot fetch"),
                                (Reply(good.body, fault="cut"), "cannot fetch"),
-                               (Reply(good.body, fault="cut-unmarked"), "cut or invalid JSON"),
+                               (Reply(good.body, fault="cut-unmarked"), "invalid JSON"),
                                (Reply("<html>Bad Gateway</html>", 502), "HTTP 502"),
                                (Reply("<html>Please log in</html>"), "web page")):
                 self.server.routes[API + path] = bad

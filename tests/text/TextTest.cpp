@@ -36,6 +36,32 @@ TEST_CASE("paths fold their dots and slashes") {
   CHECK_FALSE(isUnder("a/bc", "a/b"));
 }
 
+TEST_CASE("paths come apart and join again") {
+  CHECK(dirName("a/b/c.tar.gz") == "a/b");
+  CHECK(baseName("a/b/c.tar.gz") == "c.tar.gz");
+  CHECK(stem("a/b/c.tar.gz") == "c.tar");
+  CHECK(extension("a/b/c.tar.gz") == ".gz");
+  CHECK(extension("a.b/c").empty());
+  CHECK(dirName("a").empty());
+  CHECK(baseName("").empty());
+  CHECK(normalPath("./").empty());
+  CHECK(Strings{joinPath("a", "b"), joinPath("", "b"), joinPath("a", "")} ==
+        Strings{"a/b", "b", "a"});
+}
+
+TEST_CASE("splitting drops empty words and keeps empty lines") {
+  CHECK(split(",a;,b,", ",;") == Strings{"a", "b"});
+  CHECK(splitLines("a\r\n\nb\n") == std::vector<std::string_view>{"a", "", "b"});
+  CHECK(replaceAll("aaxaa", "aa", "b") == "bxb");
+  CHECK(replaceAll("a", "", "b") == "a");
+}
+
+TEST_CASE("digests are those of commit 9a0ff6e, whose folders and keys they name") {
+  CHECK(digest({"http://127.0.0.1:37065/"}) == "b149be0b9f7404fd");
+  CHECK(digest({"http://127.0.0.1:59281/"}) == "8efd158caed31541");
+  CHECK(digest({"ab", "", std::string(300, 'c')}) == "3083d0e6ac5acb93");
+}
+
 TEST_CASE("the last CMake setting wins, in any spelling") {
   const Strings arguments = {"-DA=1", "-Wdev", "-DB:STRING='x;y'", "-DA:BOOL=OFF"};
   CHECK(settingOf(arguments, "B") == "x;y");
