@@ -47,6 +47,10 @@ foreach(story IN LISTS stories)
   add_test(NAME ${name} COMMAND Python3::Interpreter -m unittest --verbose ${story}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT "${environment}")
+  # These need the bed of real LLVM source, so only 'scripts/test real' runs them.
+  if(story MATCHES "^real/")
+    set_tests_properties(${name} PROPERTIES LABELS real TIMEOUT 3600)
+  endif()
 endforeach()
 # The longest start first, so that no core idles at the end.
 set_tests_properties(story.few_builds story.verdicts PROPERTIES COST 1000)
