@@ -13,19 +13,39 @@ namespace {
 
 using MaybeHint = std::optional<Hint>;
 
+/// Whether a RUN line above the failing one makes this file of Output/ itself.
+bool testWrites(const Reading &reading, std::string_view file) {
+  const size_t temporary = file.rfind(".tmp");
+  if (temporary == std::string_view::npos)
+    return false;
+  // `-o %t` may be a prefix of many files, but `-o %t.o` or `> %t.o` is that file.
+  const Regex writes(fmt::format(R"((?:-o[ =]?|> ?|touch )%t{}(?:\s|$))",
+                                 Regex::quote(file.substr(temporary + 4))));
+  return std::ranges::any_of(reading.subject.test.runLines, [&](const RunLine &run) {
+    return run.lastLine < reading.failure.runLine && writes.matches(run.text);
+  });
+}
+
 MaybeHint staleOutput(const Reading &reading) {
+  // A test runs these under `not` to see that a file is absent. A linker or a compiler under `not`
+  // is expected to refuse what is in the file, and so is a tool whose message is checked.
   static const Regex expectsAbsence(
-      R"((?:^|[\s/\\'"])(?:not(?:\.exe)?['"]? |test ! )[^|]*[/\\]Output[/\\]([^\s'"]+))");
+      R"((?:^|[\s/\\'"])(?:not(?:\.exe)?['"]? +['"]?(?:\S*[/\\])?(?:ls|cat|test|stat|)"
+      R"((opt|llc|obj2yaml|llvm-(?:dis|bcanalyzer|nm|objdump|readobj|readelf|dwarfdump))))"
+      R"((?:\.exe)?['"]?|test !) [^|]*[/\\]Output[/\\]([^\s'"]+))");
   static const Regex cleansUp(R"(RUN:.*\brm\b.*%t)");
+  const Failure &failure = reading.failure;
+  const Match file = expectsAbsence.search(failure.command);
+  const bool checksMessage = !file[1].empty() && contains(toLower(failure.command), "filecheck");
   // Without a range, the tree may hold a later text of the test than the one that failed.
-  const Match file = expectsAbsence.search(reading.failure.command);
-  if (reading.failure.kind != FailureKind::ExitCode || !file ||
+  if (failure.kind != FailureKind::ExitCode || !file || checksMessage ||
+      testWrites(reading, file[2]) ||
       (reading.range != nullptr && cleansUp.matches(reading.subject.test.text)))
     return std::nullopt;
   return Hint{Cause::StaleOutput,
               fmt::format("the test expects a command to fail on {}, and it succeeded; lit keeps "
                           "Output/ between runs, so an older test may have left that file",
-                          file[1]),
+                          file[2]),
               "it passes on a clean Output/, and fails after the older revision's test ran there"};
 }
 
@@ -169,8 +189,29 @@ MaybeHint wrongTest(const Reading &reading) {
   return std::nullopt;
 }
 
+MaybeHint crashedCompiler(const Reading &reading) {
+  if (reading.failure.kind != FailureKind::Compile ||
+      !toLower(reading.failure.message).starts_with("internal compiler error"))
+    return std::nullopt;
+  return Hint{Cause::Regression,
+              "the bot's own compiler crashed on this file, which is that compiler's bug; a commit "
+              "may have exposed it, and can work around it",
+              "the same commit builds with another version of the compiler; if a second try with "
+              "the same version works, the machine is at fault"};
+}
+
+/// What rules/logs.toml says about the runtime's last words.
+MaybeHint knownAbort(const Reading &reading) {
+  const auto &parts = reading.failure.signature.parts();
+  const auto message = parts.find("message");
+  for (const Wording &wording : reading.rules.aborts)
+    if (!wording.hint.empty() && message != parts.end() && message->second.contains(wording.name))
+      return Hint{Cause::Regression, wording.hint, wording.confirm};
+  return std::nullopt;
+}
+
 constexpr std::array hinters = {staleOutput, missingLinkDependency, missingRequires, collision,
-                                wrongTest};
+                                wrongTest,   crashedCompiler,       knownAbort};
 
 } // namespace
 

@@ -16,7 +16,9 @@ public:
     /// A failed build command's output.
     Edge,
     /// Errors with nothing around them that says whose they are.
-    Loose
+    Loose,
+    /// The traceback with which lit refused a configuration file.
+    LitTraceback
   };
 
   explicit Block(Kind kind, std::string name = "") : kind(kind), name(std::move(name)) {}

@@ -4,6 +4,7 @@
 #include "log/Toolchain.h"
 #include "log/formats/Formats.h"
 #include "text/Display.h"
+#include "text/ShellWords.h"
 
 #include <fmt/core.h>
 
@@ -37,6 +38,11 @@ void Collector::addBlock(Block &block) {
                           "end were read.",
                           limits::blockBytes >> 20));
   const Strings lines = block.takeLines();
+  if (block.kind == Block::Kind::LitTraceback) {
+    if (litComplaint)
+      readTraceback(lines, context, *litComplaint);
+    return;
+  }
   std::vector<Failure> failures = readBlock(block, lines, context);
   if (!failures.empty() && failures[0].isBuildFailure())
     noteToolchain(lines, log);
@@ -58,7 +64,17 @@ void Collector::addListed(const std::string &test, std::string_view code, bool c
   add(std::move(failure), Source::Listed);
 }
 
+void Collector::endHeadlessOutput(size_t first) {
+  for (size_t index = first; index < entries.size(); ++index)
+    entries[index].insideTest = entries[index].step == step && entries[index].failure.test.empty();
+}
+
 void Collector::endSummary() {
+  // Where each failed test has its own output, the errors in a headless one were expected.
+  if (std::ranges::none_of(entries, [](auto &entry) { return entry.source == Source::Listed; }))
+    for (Entry &entry : entries)
+      if (entry.insideTest)
+        entry.source = Source::Superseded;
   // Output at the very start that the summary does not name is that of an expected failure.
   if (!entries.empty() && entries[0].source == Source::Loose && !entries[0].listed &&
       !entries[0].failure.test.empty())
@@ -92,9 +108,42 @@ void Collector::addUnexplained(std::string_view message, const std::string &targ
   unexplained->signature.add("target", target);
 }
 
-void Collector::addLitComplaint(std::string_view message) {
-  litComplaint = shorten(fmt::format("lit gave up: {}", message), limits::fieldLength);
-  addUnexplained(litComplaint);
+void Collector::addLitComplaint(std::string_view line, std::string_view message) {
+  static const Regex place(R"(: (\S.*?):(\d+): fatal: )");
+  litComplaint = {.message = shorten(fmt::format("lit gave up: {}", message), limits::fieldLength)};
+  if (const Match match = place.search(line);
+      match && !isSkippedFrame(normalPath(match[1]), context.rules)) {
+    litComplaint->file = bestPath(match[1], context);
+    litComplaint->line = match.number(2);
+  }
+  addUnexplained(litComplaint->message);
+}
+
+void Collector::addFailedListing(const std::string &program, Block &output) {
+  constexpr size_t mostPrograms = 1000;
+  std::vector<Failure> failures = readBlock(output, output.takeLines(), context);
+  if (!failures.empty() && failedListings.size() < mostPrograms)
+    failedListings.emplace(program, std::move(failures[0]));
+}
+
+void Collector::nameFailedListings() {
+  std::set<std::string> named;
+  for (Entry &entry : entries) {
+    const std::string test = entry.failure.test;
+    const auto listing = baseName(test) == "failed_to_discover_tests_from_gtest"
+                             ? failedListings.find(programName(dirName(test)))
+                             : failedListings.end();
+    if (listing == failedListings.end())
+      continue;
+    entry.failure = listing->second;
+    entry.failure.test = test;
+    entry.source = Source::Block;
+    signTest(entry.failure);
+    named.insert(listing->first);
+  }
+  for (auto &[program, failure] : failedListings)
+    if (!named.contains(program))
+      add(std::move(failure), Source::Block);
 }
 
 void Collector::supersede(const std::string &test) {
@@ -147,7 +196,7 @@ void Collector::nameAnonymousTest() {
   for (Entry &entry : entries) {
     const Failure &failure = entry.failure;
     if (entry.source == Source::Loose && failure.test.empty() && !failure.isBuildFailure() &&
-        failure.kind != FailureKind::Infra)
+        (failure.kind != FailureKind::Infra || entry.insideTest))
       nameless.push_back(&entry);
     else if (entry.source == Source::Listed && failure.kind == FailureKind::Unknown)
       silent.push_back(&entry);
@@ -160,12 +209,16 @@ void Collector::nameAnonymousTest() {
 }
 
 ParsedLog Collector::finish() {
+  nameFailedListings();
   nameAnonymousTest();
   for (Entry &entry : entries)
     if (entry.source != Source::Superseded)
       log.failures.push_back(std::move(entry.failure));
-  if (unexplained && !litComplaint.empty())
-    unexplained->message = litComplaint;
+  if (unexplained && litComplaint) {
+    unexplained->message = litComplaint->message;
+    unexplained->file = litComplaint->file;
+    unexplained->line = litComplaint->line;
+  }
   if (log.failures.empty() && unexplained)
     log.failures.push_back(*unexplained);
   const auto cut = std::ranges::count_if(log.failures, &Failure::cut);

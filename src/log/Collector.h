@@ -4,6 +4,7 @@
 #include "log/LogReader.h"
 #include "log/Paths.h"
 
+#include <map>
 #include <unordered_map>
 
 namespace culprit {
@@ -20,6 +21,10 @@ public:
   /// A test that a result line or a summary names. `code` is lit's. With `cut`, the log ends
   /// in this name, which may go on.
   void addListed(const std::string &test, std::string_view code, bool cut);
+  /// A test's output has ended that had no start, so the errors from number `first` on, as far as
+  /// they are of this step, were part of it.
+  void endHeadlessOutput(size_t first);
+  size_t count() const { return entries.size(); }
   /// lit's closing lists have ended, so every test that failed has been named.
   void endSummary();
   /// A build output that make names after its errors.
@@ -29,7 +34,10 @@ public:
   /// The CI system says that something failed. Reported only if nothing better is found.
   void addUnexplained(std::string_view message, const std::string &target = "");
   /// Why lit ran no tests. It explains what is otherwise unexplained.
-  void addLitComplaint(std::string_view message);
+  void addLitComplaint(std::string_view line, std::string_view message);
+  /// What a Google Test program printed when lit asked it for its cases. lit later reports a
+  /// made-up test of that program as failed, without any output.
+  void addFailedListing(const std::string &program, Block &output);
   void addNotice(std::string_view notice) { addOnce(log.notices, notice); }
 
   ParsedLog finish();
@@ -44,16 +52,19 @@ private:
     Source source;
     size_t step = 0;
     bool listed = false;
+    bool insideTest = false;
   };
 
   void add(Failure failure, Source source);
   void supersede(const std::string &test);
   void nameAnonymousTest();
+  void nameFailedListings();
 
   std::vector<Entry> entries;
   std::unordered_map<std::string, std::vector<size_t>> entriesByName;
   std::optional<Failure> unexplained;
-  std::string litComplaint;
+  std::optional<Failure> litComplaint;
+  std::map<std::string, Failure> failedListings;
   size_t step = 0;
   size_t bytes = 0;
 };

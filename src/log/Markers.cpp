@@ -73,11 +73,20 @@ Marker listOf(std::string_view line) {
   return match ? Marker{Type::List, {}, "PASS"} : Marker{};
 }
 
+/// Markdown takes lit's asterisks for emphasis, so a pasted log has more, fewer or escaped ones.
 Marker starsOf(std::string_view line) {
-  static const Regex banner(R"(^\*+ TEST '(.*)' FAILED)");
-  constexpr size_t ruleLength = 20;
-  if (line.size() == ruleLength && line.find_first_not_of('*') == std::string_view::npos)
-    return {Type::Rule};
+  static const Regex banner(R"(^TEST (?:'|\xE2\x80\x98)(.*)(?:'|\xE2\x80\x99) FAILED)");
+  constexpr std::string_view decoration = "*\\ ";
+  constexpr int ruleLength = 20;
+  const size_t start = line.find_first_not_of(decoration);
+  if (start == std::string_view::npos)
+    return std::ranges::count(line, '*') == ruleLength && !contains(line, " ") ? Marker{Type::Rule}
+                                                                               : Marker{};
+  line = line.substr(start, line.find_last_not_of(decoration) + 1 - start);
+  if (const std::string_view code = resultCodeOf(line); !code.empty())
+    return resultOf(line, code);
+  if (line.ends_with("):"))
+    return listOf(line);
   const Match match = banner.search(line);
   return match ? Marker{Type::Banner, match[1]} : Marker{};
 }
@@ -90,8 +99,9 @@ struct Pattern {
 };
 
 constexpr auto litFatal = R"(^(?:llvm-)?lit(?:\.py)?: .*\bfatal: (.*))";
+constexpr auto litCannotList = R"(warning: unable to discover google-tests in '(.*?)')";
 
-constexpr std::array<Pattern, 25> patterns = {{
+constexpr std::array<Pattern, 28> patterns = {{
     {"FAILED: Build did NOT", Type::BuildStopped, ""},
     {"FAILED: ", Type::Edge, R"(^FAILED: +(?:\[code=\S+\] )?(\S+))"},
     {"ERROR: ", Type::Edge, R"(^ERROR: \S*BUILD\S*:\d+:\d+: \w+ (\S+) .*failed)"},
@@ -105,6 +115,8 @@ constexpr std::array<Pattern, 25> patterns = {{
     {"-- Testing: ", Type::LitStart, ""},
     {"llvm-lit", Type::LitGaveUp, litFatal},
     {"lit", Type::LitGaveUp, litFatal},
+    {"llvm-lit", Type::LitCannotList, litCannotList},
+    {"lit", Type::LitCannotList, litCannotList},
     {"Total Discovered Tests: ", Type::LitEnd, ""},
     {"Testing Time: ", Type::BuildNote, ""},
     {"-- Build files have been written", Type::BuildNote, ""},
@@ -116,6 +128,7 @@ constexpr std::array<Pattern, 25> patterns = {{
     {"<summary>", Type::Summary, R"(^<summary>(.*)</summary>)"},
     {"<details><summary>", Type::Summary, R"(<summary>(.*)</summary>)"},
     {"</details>", Type::Fence, ""},
+    {"If these failures are unrelated to your changes", Type::Fence, ""},
     {"```", Type::Fence, ""},
 }};
 
@@ -147,7 +160,7 @@ Marker markerOf(std::string_view line) {
     return {};
   if (line[0] == '[' || isDigit(line[0]))
     return progressOf(line);
-  if (line[0] == '*')
+  if (line[0] == '*' || line.starts_with("\\*") || line.starts_with("TEST "))
     return starsOf(line);
   if (line[0] >= 'A' && line[0] <= 'Z') {
     if (const std::string_view code = resultCodeOf(line); !code.empty())

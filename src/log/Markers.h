@@ -23,6 +23,8 @@ struct Marker {
     LitEnd,
     /// lit could not load a suite. `name` says why.
     LitGaveUp,
+    /// A Google Test program died when lit asked it for its cases. `name` is its path.
+    LitCannotList,
     /// The heading of one of lit's closing lists. `code` is that of its tests.
     List,
     /// "FAILED: output", or Bazel's equivalent.

@@ -20,12 +20,7 @@ bool startsProject(const Project &project, std::string_view next) {
          });
 }
 
-} // namespace
-
-std::string pathInRepository(std::string_view path, const LogContext &context) {
-  const std::string normal = normalPath(trim(path));
-  if (!context.sourceRoot.empty() && normal.starts_with(context.sourceRoot + "/"))
-    return normal.substr(context.sourceRoot.size() + 1);
+std::string pathFromProject(const std::string &normal, const LogContext &context) {
   const Strings parts = split(normal, "/");
   const auto from = [&](size_t first) {
     return join(Strings(parts.begin() + static_cast<std::ptrdiff_t>(first), parts.end()), "/");
@@ -40,6 +35,20 @@ std::string pathInRepository(std::string_view path, const LogContext &context) {
          parts[next] == "third-party" || parts[next] == "runtimes"))
       return from(next);
   return "";
+}
+
+} // namespace
+
+std::string pathInRepository(std::string_view path, const LogContext &context) {
+  const std::string normal = normalPath(trim(path));
+  if (!context.sourceRoot.empty() && normal.starts_with(context.sourceRoot + "/"))
+    return normal.substr(context.sourceRoot.size() + 1);
+  for (const auto &[pattern, becomes] : context.rules.paths)
+    if (pattern.matches(normal))
+      if (std::string inside = pathFromProject(pattern.replaceAll(normal, becomes), context);
+          !inside.empty())
+        return inside;
+  return pathFromProject(normal, context);
 }
 
 std::string bestPath(std::string_view path, const LogContext &context) {

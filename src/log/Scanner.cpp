@@ -5,6 +5,7 @@
 #include "log/Markers.h"
 #include "log/envelopes/Envelopes.h"
 #include "log/formats/Formats.h"
+#include "text/ShellWords.h"
 
 #include <fmt/core.h>
 
@@ -13,15 +14,54 @@ namespace {
 
 using Type = Marker::Type;
 
-/// One pattern for every line worth a closer look, so that the others cost a single pass.
-Regex noteworthyLines(const Rules &rules) {
+struct Triggers {
+  /// One pattern for every line worth a closer look, so that the others cost a single pass.
+  Regex noteworthy;
+  Regex startsFailure;
+};
+
+/// Compiling these takes longer than reading a short log, so a thread keeps its last ones.
+Triggers triggersOf(const Rules &rules) {
+  const std::string failures = formatTriggers(rules);
   Strings alternatives = {R"(\*{20} TEST '|-- Testing: \d|FAILED: |FAIL: | Tests \(\d)",
-                          R"(Command Output \(std|\d[/%]\d*\] [BL])", envelopeTriggers(),
-                          formatTriggers()};
+                          R"(Command Output \(std|\d[/%]\d*\] [BL])", envelopeTriggers(), failures};
   for (const Trouble &trouble : rules.troubles)
     alternatives.push_back(trouble.source);
-  return Regex("(?:" + join(alternatives, ")|(?:") + ")");
+  const std::string source = "(?:" + join(alternatives, ")|(?:") + ")";
+  thread_local std::map<std::string, Triggers> last;
+  if (!last.contains(source))
+    last = {{source, {Regex(source), Regex(failures)}}};
+  return last.at(source);
 }
+
+/// Follows the output that `lit -a` prints for a test that passed or was expected to fail. It may
+/// hold anything, even a failed build or another run of lit.
+class PassingOutput {
+public:
+  bool isOpen() const { return open; }
+  void onResult(bool passed) { mayFollow = passed; }
+  void onText(std::string_view line) {
+    if (std::exchange(mayFollow, false))
+      open = line.starts_with("Exit Code:") || line.starts_with("Script");
+  }
+
+  /// False where the marker is the log's own, and so ends the output.
+  bool holds(Type type) {
+    if (!open)
+      return false;
+    const bool ofLit = type == Type::Rule || type == Type::Result || type == Type::Banner ||
+                       type == Type::List || type == Type::LitEnd;
+    open = type != Type::Step && type != Type::StepEnd && type != Type::Summary &&
+           (inInnerRun || !ofLit);
+    inInnerRun = open && type != Type::LitEnd && (inInnerRun || type == Type::LitStart);
+    return open;
+  }
+
+private:
+  bool mayFollow = false;
+  bool open = false;
+  bool inInnerRun = false;
+};
 
 /// make names the output that failed, and then each goal that needed it.
 bool isMakeGoal(std::string_view name) { return name.ends_with("all") || name.ends_with("/rule"); }
@@ -29,26 +69,30 @@ bool isMakeGoal(std::string_view name) { return name.ends_with("all") || name.en
 class Scanner {
 public:
   Scanner(bool webPage, Collector &collector)
-      : collector(collector), cleaner(webPage),
-        noteworthy(noteworthyLines(collector.context.rules)), startsFailure(formatTriggers()) {}
+      : collector(collector), cleaner(webPage), triggers(triggersOf(collector.context.rules)) {}
 
   void onLine(const RawLine &raw) {
     std::string_view line = cleaner.clean(raw);
     Marker marker = markerOf(line);
-    const bool outside = marker.type == Type::None && !inDelimitedBlock() && !inPassingOutput;
-    const bool interesting = outside && noteworthy.matches(line);
+    const bool outside = marker.type == Type::None && !inDelimitedBlock() && !passing.isOpen();
+    const bool interesting = outside && triggers.noteworthy.matches(line);
     if (interesting) {
       line = cleaner.learnPrefix(line);
       marker = markerOf(line);
     }
+    if (marker.type == Type::None && envelope.inPremergeComment())
+      marker = envelope.renderedHeading(line, inDelimitedBlock(), collector.context.rules);
     lineEnded = raw.ended;
-    if (marker.type != Type::None && !isQuoted(marker))
+    if (marker.type != Type::None && !isQuoted(marker) && !passing.holds(marker.type))
       onMarker(marker, line);
     else if (!line.empty() || block)
       onText(line, interesting);
   }
 
-  void finish() { close(/*complete=*/false); }
+  void finish() {
+    close(/*complete=*/false);
+    envelope.finish(collector);
+  }
 
 private:
   bool in(Block::Kind kind) const { return block && block->kind == kind; }
@@ -60,14 +104,17 @@ private:
       return false;
     if (marker.type == Type::Fence)
       return !inComment;
+    if (marker.type == Type::Edge || marker.type == Type::BuildStopped)
+      return testRunsBuild;
     return marker.type == Type::MakeProgress || marker.type == Type::MakeError ||
            marker.type == Type::NinjaProgress || marker.type == Type::BuildNote ||
-           marker.type == Type::LitGaveUp;
+           marker.type == Type::LitGaveUp || marker.type == Type::LitCannotList;
   }
 
   void open(Block::Kind kind, std::string_view name) {
     block.emplace(kind, std::string(name));
     openedAfter = last;
+    testRunsBuild = false;
   }
 
   void close(bool complete) {
@@ -83,15 +130,19 @@ private:
       fenceOpensBlock = false;
       return;
     }
+    if (marker.type == Type::LitCannotList)
+      onFailedListing(marker.name, line);
     if (marker.type != Type::MakeProgress)
       endBlockAt(marker);
     if (marker.type != Type::Fence && marker.type != Type::Rule && marker.type != Type::Summary)
       collector.log.recognised = true;
-    inPassingOutput = false;
+    envelope.onMarker(marker.type, collector);
     listCode = marker.type == Type::List ? marker.code : "";
     startBlockAt(marker, line);
     last = marker.type;
-    afterPass = marker.type == Type::Result && !isFailingCode(marker.code);
+    sawTestStart |= last == Type::LitStart || last == Type::Result || last == Type::Banner ||
+                    last == Type::Rule || last == Type::Summary;
+    passing.onResult(marker.type == Type::Result && !isFailingCode(marker.code));
   }
 
   void endBlockAt(const Marker &marker) {
@@ -106,7 +157,8 @@ private:
                marker.type == Type::NinjaProgress) {
       block.reset(); // Ninja would have said FAILED: this command succeeded.
     } else if (in(Block::Kind::Test)) {
-      close(marker.type == Type::Rule || (underSummary && marker.type == Type::Fence));
+      close(marker.type == Type::Rule ||
+            (underSummary && (marker.type == Type::Fence || marker.type == Type::Summary)));
     } else {
       close(marker.type != Type::Step && (underSummary || marker.type != Type::Fence));
     }
@@ -135,11 +187,17 @@ private:
       else
         collector.addFailedTarget(std::string(marker.name));
       break;
+    case Type::Rule:
+      if (!sawTestStart)
+        collector.endHeadlessOutput(knownBefore);
+      break;
     case Type::LitEnd:
       collector.endSummary();
       break;
     case Type::LitGaveUp:
-      collector.addLitComplaint(marker.name);
+      collector.addLitComplaint(line, marker.name);
+      if (contains(line, "Traceback"))
+        open(Block::Kind::LitTraceback, "");
       break;
     case Type::BuildStopped:
       collector.addUnexplained(line);
@@ -154,6 +212,19 @@ private:
     default:
       break;
     }
+  }
+
+  /// The errors just above lit's warning are the program's.
+  void onFailedListing(std::string_view program, std::string_view warning) {
+    Block output(Block::Kind::Test);
+    if (in(Block::Kind::Loose)) {
+      for (const std::string &line : block->takeLines())
+        output.add(line);
+      block.reset();
+    }
+    output.add(warning);
+    output.complete = lineEnded;
+    collector.addFailedListing(programName(program), output);
   }
 
   void onStep(const Marker &marker, std::string_view line) {
@@ -191,10 +262,8 @@ private:
   }
 
   void onText(std::string_view line, bool interesting) {
-    if (std::exchange(afterPass, false) &&
-        (line.starts_with("Exit Code:") || line.starts_with("Script")))
-      inPassingOutput = true; // lit -a prints the errors of expected failures too
-    if (inPassingOutput)
+    passing.onText(line);
+    if (passing.isOpen())
       return;
     if (!listCode.empty() && contains(line, " :: ")) {
       if (isFailingCode(listCode))
@@ -214,7 +283,16 @@ private:
     if (block) {
       block->add(line);
       block->endsMidLine = !lineEnded;
+      noteBlockLine(line);
     }
+  }
+
+  void noteBlockLine(std::string_view line) {
+    static const Regex exception(R"(^[\w.]+(?:Error|Exception|Exit)\b)");
+    if (in(Block::Kind::Test))
+      testRunsBuild |= line.starts_with("[1/") || line.starts_with("ninja: Entering");
+    else if (in(Block::Kind::LitTraceback) && exception.matches(line))
+      close(/*complete=*/true);
   }
 
   void onNoteworthy(std::string_view line) {
@@ -224,7 +302,7 @@ private:
     }
     if (block)
       return;
-    if (startsFailure.matches(line))
+    if (triggers.startsFailure.matches(line))
       open(Block::Kind::Loose, "");
     else
       reportTrouble(line);
@@ -233,8 +311,9 @@ private:
   Collector &collector;
   LineCleaner cleaner;
   EnvelopeReader envelope;
-  Regex noteworthy;
-  Regex startsFailure;
+  Triggers triggers;
+  PassingOutput passing;
+  size_t knownBefore = collector.count();
 
   std::optional<Block> block;
   Type last = Type::None;
@@ -244,8 +323,8 @@ private:
   /// Inside one of lit's closing lists, the code of its tests.
   std::string_view listCode;
   bool lineEnded = true;
-  bool afterPass = false;
-  bool inPassingOutput = false;
+  bool testRunsBuild = false;
+  bool sawTestStart = false;
   bool inComment = false;
   bool underSummary = false;
   bool fenceOpensBlock = false;

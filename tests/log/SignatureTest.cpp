@@ -113,3 +113,56 @@ TEST_CASE("a signature reads back from its text") {
     for (const Failure &failure : parse(caseText(name)).failures)
       CHECK(Signature::parse(failure.signature.str()) == failure.signature);
 }
+
+TEST_CASE("tests that glibc ends with one message are one problem") {
+  const std::string text = caseText("crash-double-free-under-python-lit22-int");
+  const std::string other = replaceAll(text, "free(): double free detected in tcache 2",
+                                       "munmap_chunk(): invalid pointer");
+  CHECK(problemsIn(text) == 1);
+  CHECK(problemsIn(text + replaceAll(other, "unused-", "other-")) == 2);
+  // Which message a damaged heap gives depends on its layout.
+  CHECK(signatureOf(text).compatibleWith(signatureOf(other)));
+  CHECK_FALSE(signatureOf(text).compatibleWith(signatureOf(
+      replaceAll(text, "free(): double free detected in tcache 2", "LLVM ERROR: cannot select"))));
+}
+
+TEST_CASE("a crash is one problem under either pass manager, if its top frames agree") {
+  const auto crash = [](const char *test, const char *pass, const char *top, const char *caller,
+                        const char *message = "") {
+    return fmt::format("******************** TEST 'LLVM :: {}' FAILED ********************\n"
+                       "Exit Code: -6\n{}\nStack dump:\n1.\tRunning pass {} on function f\n"
+                       "#0 0x1 abort\n#1 0x2 llvm::{}()\n#2 0x3 llvm::{}()\n********************\n",
+                       test, message, pass, top, caller);
+  };
+  for (const char *message : {"", "opt: X.cpp:3: void f(): Assertion `N > 0' failed."}) {
+    const std::string opt = crash("a.ll", "\"lane-sink\"", "sinkInto", "SinkPass::run", message);
+    const auto problemsWith = [&](const char *pass, const char *top, const char *caller) {
+      return problemsIn(opt + crash("b.ll", pass, top, caller, message));
+    };
+    CHECK(problemsWith("'Sink lanes'", "sinkInto", "SinkLegacy::runOnFunction") == 1);
+    CHECK(problemsWith("'Sink lanes'", "hoistFrom", "SinkLegacy::runOnFunction") == 2);
+    CHECK(problemsWith("\"lane-hoist\"", "sinkInto", "HoistPass::run") == 2);
+  }
+}
+
+TEST_CASE("the verifier's complaint after another pass is another failure") {
+  CHECK_FALSE(compatibleAfter("crash-verifier-names-pass-lit19-int",
+                              {{"After Post-RA pseudo instruction", "After Some other"}}));
+}
+
+TEST_CASE("a signature that an earlier culprit stored still matches its failure") {
+  const std::string table =
+      readFile(casesDirectory().parent_path() / "stored-signatures.tsv").value_or("");
+  REQUIRE(splitLines(table).size() > 100);
+  for (const std::string_view row : splitLines(table)) {
+    const Strings fields = split(row, "\t");
+    if (fields.size() != 2)
+      continue;
+    const Signature stored = Signature::parse(fields[1]);
+    CHECK_MESSAGE(std::ranges::any_of(parse(caseText(fields[0])).failures,
+                                      [&](const Failure &failure) {
+                                        return stored.compatibleWith(failure.signature);
+                                      }),
+                  row);
+  }
+}

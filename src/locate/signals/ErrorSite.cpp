@@ -54,7 +54,8 @@ void mapErrorSite(Mapping &mapping) {
   if (!mapping.subject.failure)
     return;
   const Failure &failure = *mapping.subject.failure;
-  if (failure.kind != FailureKind::FileCheck && isInRepository(mapping, failure.file))
+  const bool inTest = failure.test.ends_with(baseName(failure.file));
+  if (failure.kind != FailureKind::FileCheck && !inTest && isInRepository(mapping, failure.file))
     mapping.add(failure.file, 12 * (failure.isBuildFailure() ? 1 : blameShareOf(failure.file)),
                 fmt::format("the error is at its line {}", failure.line));
   mapObjectFile(mapping, failure.target);

@@ -5,8 +5,8 @@
 namespace culprit {
 namespace {
 
-constexpr std::array envelopes = {&buildbotEnvelope, &premergeEnvelope, &mailingListEnvelope,
-                                  &cmakeCommandEnvelope};
+constexpr std::array envelopes = {&codeFormatEnvelope, &litSummaryEnvelope,  &buildbotEnvelope,
+                                  &premergeEnvelope,   &mailingListEnvelope, &cmakeCommandEnvelope};
 
 } // namespace
 
@@ -27,6 +27,22 @@ void EnvelopeReader::onStep(std::string_view name, bool failed, Collector &colle
     state.annotatedStep = name;
   else if (collector.log.origin.step.empty())
     collector.log.origin.step = name;
+}
+
+void EnvelopeReader::onMarker(Marker::Type type, Collector &collector) {
+  using Type = Marker::Type;
+  state.litStarted |= type == Type::LitStart;
+  state.litEnded |= type == Type::LitEnd;
+  // These were the end of another list, since lit names the failed tests last.
+  if (type == Type::List)
+    state.bareTests.clear();
+  if (type != Type::Fence && type != Type::Summary)
+    endCodeFormatComment(state, collector);
+}
+
+void EnvelopeReader::finish(Collector &collector) {
+  endCodeFormatComment(state, collector);
+  endBareTests(state, collector);
 }
 
 } // namespace culprit

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "log/Collector.h"
+#include "log/Markers.h"
 
 namespace culprit {
 
@@ -10,6 +11,18 @@ struct EnvelopeState {
   bool urlFollows = false;
   /// The current step of an annotated builder.
   std::string annotatedStep;
+  /// Below the title of a premerge comment, and then below its heading for the failed tests.
+  bool inPremergeComment = false;
+  bool listsFailedTests = false;
+  /// The tool whose complaint a code format comment is quoting, and the files named so far.
+  std::string formatter;
+  Failure badFormat;
+  Strings badlyFormatted;
+  /// Names of tests that stand alone on their lines, under no heading of lit's.
+  Strings bareTests;
+  bool litStarted = false;
+  bool litEnded = false;
+  bool litCountedFailures = false;
 };
 
 /// The text around a log: who ran it, on what, and how.
@@ -24,6 +37,13 @@ extern const Envelope buildbotEnvelope;
 extern const Envelope premergeEnvelope;
 extern const Envelope mailingListEnvelope;
 extern const Envelope cmakeCommandEnvelope;
+extern const Envelope codeFormatEnvelope;
+extern const Envelope litSummaryEnvelope;
+
+/// Reports what the code format comment that has just ended complained of.
+void endCodeFormatComment(EnvelopeState &state, Collector &collector);
+/// Reports the tests that stood alone, unless the text showed that they did not fail.
+void endBareTests(EnvelopeState &state, Collector &collector);
 
 std::string envelopeTriggers();
 
@@ -31,7 +51,13 @@ class EnvelopeReader {
 public:
   bool read(std::string_view line, Collector &collector);
   void onStep(std::string_view name, bool failed, Collector &collector);
-  bool wantsNextLine() const { return state.urlFollows; }
+  void onMarker(Marker::Type type, Collector &collector);
+  void finish(Collector &collector);
+  bool wantsNextLine() const { return state.urlFollows || !state.formatter.empty(); }
+  /// A premerge comment that was copied from the browser has lost the tags around its headings.
+  /// This finds them again.
+  Marker renderedHeading(std::string_view line, bool inBlock, const Rules &rules) const;
+  bool inPremergeComment() const { return state.inPremergeComment; }
 
 private:
   EnvelopeState state;

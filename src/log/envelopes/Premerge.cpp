@@ -5,7 +5,7 @@
 namespace culprit {
 namespace {
 
-bool readComment(std::string_view line, Collector &collector) {
+bool readComment(std::string_view line, EnvelopeState &state, Collector &collector) {
   static const Regex title(
       R"(^(?:#+ *)?(?::\w+: *|[^\w\s]+ *)?((?:Linux|Windows|MacOS) \w+) Test Results)");
   static const Regex passed("all tests passed|no tests ran|passed the premerge checks");
@@ -15,14 +15,18 @@ bool readComment(std::string_view line, Collector &collector) {
   const Match named = title.search(line);
   if (named && origin.builder.empty())
     origin.builder = named[1];
-  if (failed.matches(line))
+  static const Regex failedAsRendered(R"(^(?:[^\w\s]+ *)?[1-9]\d* tests? failed$)");
+  const bool announcesTests = contains(line, "(click on a test name to see its output)");
+  state.listsFailedTests |= announcesTests;
+  if (failed.matches(line) || (state.inPremergeComment && failedAsRendered.matches(line)))
     collector.addUnexplained("premerge failed, and the comment names no failure");
   else if (contains(line, "too large to report"))
     collector.addNotice("The comment was too large to name the failed tests; give the URL of the "
                         "pull request, or the job's artifact.");
-  else if (!named && !passed.matches(line) && !contains(line, "PREMERGE ADVISOR COMMENT"))
+  else if (!named && !announcesTests && !passed.matches(line) &&
+           !contains(line, "PREMERGE ADVISOR COMMENT"))
     return false;
-  origin.premerge = collector.log.recognised = true;
+  origin.premerge = collector.log.recognised = state.inPremergeComment = true;
   return true;
 }
 
@@ -41,17 +45,29 @@ bool readJobLog(std::string_view line, Origin &origin) {
   return true;
 }
 
-bool read(std::string_view line, EnvelopeState & /*state*/, Collector &collector) {
-  return readComment(line, collector) || readJobLog(line, collector.log.origin);
+bool read(std::string_view line, EnvelopeState &state, Collector &collector) {
+  return readComment(line, state, collector) || readJobLog(line, collector.log.origin);
 }
 
 } // namespace
 
 const Envelope premergeEnvelope = {
     "PREMERGE ADVISOR| Test Results| tests? (?:failed|passed|ran)|the premerge checks|"
-    "The build failed before|another part of the build|too large to report|HEAD is now at|"
+    "The build failed before|another part of the build|too large to report|HEAD is now at|click on "
+    "a test name|"
     R"(pull/\d+/merge)",
     read};
+
+Marker EnvelopeReader::renderedHeading(std::string_view line, bool inBlock,
+                                       const Rules &rules) const {
+  static const Regex heading(R"(^(?:[^\w\s/.'"<]+ *)?(([A-Za-z][\w+ -]*)\.[^\s/:]*/[^\s:*]+)"
+                             R"((?: \(Likely Already Failing\))?)\**$)");
+  const Match match =
+      line.starts_with("# ") || line.starts_with("+ ") ? Match() : heading.search(line);
+  if (match && (rules.suiteNamed(match[2]) != nullptr || (state.listsFailedTests && !inBlock)))
+    return {Marker::Type::Summary, match[1]};
+  return {};
+}
 
 std::optional<Failure> premergeFailureUnder(std::string_view heading) {
   static const Regex test(R"(^([A-Za-z][^./\[]*)\.(\S*/\S+)$)");

@@ -33,6 +33,8 @@ bool read(const Evidence &evidence, Failure &failure) {
   static const Regex linkerWords("^(?:undefined reference|multiple definition|LNK)");
   static const Regex unplaced(
       R"(^(?:\S*(?:cc1\w*|clang\S*|[gc]\+\+\S*|g?cc\S*|tblgen\S*): )?(?:fatal )?error: (.*))");
+  static const Regex unplacedCrash(R"(^\S+: internal compiler error: (.*))");
+  bool crashed = false;
   for (const std::string &line : evidence.output) {
     const Match match = diagnostic.search(line);
     const bool promoted = match[4] == "warning" && failure.message.ends_with("treated as an error");
@@ -46,6 +48,7 @@ bool read(const Evidence &evidence, Failure &failure) {
       failure.line = match.number(2) + match.number(3);
     }
     failure.message = match[6];
+    crashed = match[4] == "internal compiler error";
     // With /WX, MSVC's error only announces the warning that follows.
     if (match[5] != "C2220")
       break;
@@ -53,7 +56,10 @@ bool read(const Evidence &evidence, Failure &failure) {
   const std::string_view output = extension(failure.target);
   const bool compiles = output == ".o" || output == ".obj" || output == ".inc";
   if (failure.file.empty()) {
-    const Match match = compiles ? evidence.find(unplaced) : Match();
+    Match match = evidence.find(unplacedCrash);
+    crashed = static_cast<bool>(match);
+    if (!crashed && compiles)
+      match = evidence.find(unplaced);
     if (!match)
       return false;
     failure.message = match[1];
@@ -62,11 +68,14 @@ bool read(const Evidence &evidence, Failure &failure) {
   setKind(failure, tableGen ? FailureKind::TableGen : FailureKind::Compile);
   failure.signature.add("file", baseName(failure.file));
   signMessage(failure);
+  if (crashed)
+    failure.message.insert(0, "internal compiler error: ");
   return true;
 }
 
 } // namespace
 
-const Format compileFormat = {R"(error: |error [A-Z]+\d+ ?:|\d: Error: )", read};
+const Format compileFormat = {
+    R"(error: |error [A-Z]+\d+ ?:|\d: Error: |\d:\d+:(?: (?:fatal )?error:)?$)", read};
 
 } // namespace culprit

@@ -16,6 +16,24 @@ std::string listFile(std::string_view path, const LogContext &context) {
   return normalPath("llvm/" + normal);
 }
 
+/// The calls that led to the error above `first`. The outermost is in the guilty CMakeLists.txt.
+void readCallStack(const Strings &lines, size_t first, const LogContext &context,
+                   Failure &failure) {
+  static const Regex call(R"(^(\S.*):(\d+) \((\w+)\)$)");
+  constexpr size_t mostFrames = 8;
+  bool inStack = false;
+  for (size_t index = first; index < lines.size() && failure.frames.size() < mostFrames; ++index) {
+    const std::string &line = lines[index];
+    const Match match = inStack ? call.search(line) : Match();
+    if (line.starts_with("CMake ") || line.starts_with("--") ||
+        (inStack && !match && !line.empty()))
+      return;
+    inStack |= line.starts_with("Call Stack");
+    if (match && !isSkippedFrame(normalPath(match[1]), context.rules))
+      failure.frames.push_back({match.str(3), listFile(match[1], context), match.number(2)});
+  }
+}
+
 bool read(const Evidence &evidence, Failure &failure) {
   static const Regex error(
       R"(^CMake Error(?: \(dev\))?(?: at (.*?):(\d+)(?: \(\w+\))?| in (.*?))?:(.*)|)"
@@ -38,6 +56,7 @@ bool read(const Evidence &evidence, Failure &failure) {
          ++next)
       append(words, split(lines[next], " "));
     failure.message = join(words, " ");
+    readCallStack(lines, index + 1, evidence.context, failure);
     // CMake wraps its text by the length of the paths in it, so only the start is stable.
     constexpr size_t stableWords = 6;
     if (words.size() >= stableWords)

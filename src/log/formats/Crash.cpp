@@ -9,32 +9,30 @@
 namespace culprit {
 namespace {
 
-/// How one C library words a failed assertion. The numbers are the pattern's groups.
-struct Wording {
-  Regex pattern;
-  size_t condition;
-  size_t file;
-  size_t line;
-};
-
-bool readAssertion(const std::string &line, const LogContext &context, Failure &failure) {
-  static const std::array<Wording, 6> wordings = {{
-      {Regex(R"(^(?:\S+: )?(\S.*?):(\d+): .*Assertion [`'](.*)' failed)"), 3, 1, 2},
-      {Regex(R"(Assertion failed: \((.*)\), function .*, file (.*), line (\d+))"), 1, 2, 3},
-      {Regex(R"(Assertion failed: (.*), file (.*), line (\d+))"), 1, 2, 3},
-      {Regex(R"(Assertion failed: (.*) \((\S+): .*: (\d+)\)$)"), 1, 2, 3},
-      {Regex(R"re((\S+):(\d+): .*[Aa]ssertion "(.*)" failed)re"), 3, 1, 2},
-      {Regex(R"(Assertion [`'](.*)' failed()())"), 1, 2, 3},
-  }};
-  if (!contains(line, "ssertion "))
+bool readAssertion(const std::string &line, const Evidence &evidence, Failure &failure) {
+  const Rules &rules = evidence.context.rules;
+  if (!rules.anyLastWords || !rules.anyLastWords->matches(line) ||
+      std::ranges::none_of(rules.assertions, [&](const Wording &wording) {
+        return readWording(wording, line, evidence, failure);
+      }))
     return false;
-  for (const Wording &wording : wordings) {
-    if (const Match match = wording.pattern.search(line)) {
-      failure.message = fmt::format("Assertion `{}' failed", match[wording.condition]);
-      failure.file = bestPath(match[wording.file], context);
-      failure.line = match.number(wording.line);
-      // Preprocessors differ in the spaces that they keep.
-      failure.signature.add("message", replaceAll(stableText(match[wording.condition]), " ", ""));
+  // Preprocessors differ in the spaces that they keep.
+  failure.signature.add("message", replaceAll(stableText(failure.message), " ", ""));
+  failure.message = fmt::format("Assertion `{}' failed", failure.message);
+  return true;
+}
+
+bool readAbort(const Strings &lines, const Evidence &evidence, Failure &failure) {
+  const Rules &rules = evidence.context.rules;
+  for (const std::string &line : lines) {
+    if (!rules.anyLastWords || !rules.anyLastWords->matches(line))
+      continue;
+    for (const Wording &wording : rules.aborts) {
+      if (!readWording(wording, line, evidence, failure))
+        continue;
+      const std::string shape = stableShape(failure.message);
+      failure.signature.add("message", wording.name.empty() ? shape : wording.name);
+      failure.signature.add("symptom", wording.name.empty() ? "" : shape);
       return true;
     }
   }
@@ -65,7 +63,8 @@ bool readFatalError(const Strings &lines, size_t index, const LogContext &contex
   return static_cast<bool>(match);
 }
 
-std::string signalName(std::string_view status) {
+/// A script that exits with its child's status turns signal 11 into -11, and so into 245.
+std::string signalName(std::string_view status, bool throughScript) {
   constexpr std::array<std::pair<int, const char *>, 6> signals = {{{4, "SIGILL"},
                                                                     {5, "SIGTRAP"},
                                                                     {6, "SIGABRT"},
@@ -74,7 +73,7 @@ std::string signalName(std::string_view status) {
                                                                     {11, "SIGSEGV"}}};
   const std::int64_t number = toNumber(status);
   for (const auto &[signal, name] : signals)
-    if (number == -signal || number == 128 + signal)
+    if (number == -signal || number == 128 + signal || (throughScript && number == 256 - signal))
       return name;
   // Windows reports an exception as 0xC0000005, in hex or in either kind of decimal.
   constexpr std::int64_t firstException = 0x80000000;
@@ -89,11 +88,18 @@ std::string deathOf(const Evidence &evidence, const Strings &lines) {
   static const Regex death(
       R"((?:^|\d |error: )(Segmentation fault|Aborted|Illegal instruction|Bus error|Abort trap|)"
       R"(Trace/breakpoint trap|Floating point exception)\b|^(Exception Code: \w+))");
+  static const Regex childDied(
+      R"(died with <Signals\.SIG\w+: (\d+)>|non-zero exit status (-?\d+))");
+  static const Regex script(R"(\.py\b|python)");
   static const Regex dump("^(?:Stack dump|PLEASE submit a bug report)");
   Strings statuses = evidence.statuses;
   statuses.push_back(evidence.exitCode);
+  for (const std::string &line : lines)
+    if (const Match match = childDied.search(line))
+      statuses.push_back(match[1].empty() ? match.str(2) : "-" + match.str(1));
+  const bool throughScript = evidence.command.empty() || script.matches(evidence.command);
   for (const std::string &status : statuses)
-    if (const std::string name = signalName(status); !name.empty())
+    if (const std::string name = signalName(status, throughScript); !name.empty())
       return "killed by " + name;
   bool dumped = false;
   for (const std::string &line : lines) {
@@ -104,8 +110,34 @@ std::string deathOf(const Evidence &evidence, const Strings &lines) {
   return dumped ? "crashed with a stack dump" : "";
 }
 
-bool read(const Evidence &evidence, Failure &failure) {
+/// The pass whose result a verifier refused. The stack dump names only the verifier.
+std::string verifiedPass(const Strings &lines) {
+  static const Regex banner(R"re(^# After (.+)|function found after pass "?([^",]+))re");
+  std::string pass;
+  bool refused = false;
+  for (const std::string &line : lines) {
+    if (const Match match = banner.search(line); match && (!refused || pass.empty()))
+      pass = match.firstGroup();
+    refused |= contains(line, "Bad machine code") || contains(line, "function found after pass");
+  }
+  return refused ? pass : "";
+}
+
+void readPass(const Strings &lines, Failure &failure) {
   static const Regex runningPass(R"re(^\d+\.\s+Running pass ['"](.*?)['"] on )re");
+  for (const std::string &line : lines)
+    if (const Match match = runningPass.search(line))
+      failure.pass = match[1];
+  // A cut stack dump ends in a pass manager, and a pipeline's spelling depends on its options.
+  if (!contains(failure.pass, "Pass Manager") && !contains(failure.pass, "("))
+    failure.signature.add("pass", failure.pass.substr(0, failure.pass.find('<')));
+  if (const std::string verified = verifiedPass(lines); !verified.empty()) {
+    failure.pass = verified;
+    failure.signature.add("after", stableText(verified));
+  }
+}
+
+bool read(const Evidence &evidence, Failure &failure) {
   static const Regex expectsCrash(R"(\bnot(?:\.exe)?['"]? ['"]?--crash)");
   static const Regex deathTest("^Death test: ");
   // Where the test wants a crash, the one in its output is not what failed.
@@ -115,26 +147,27 @@ bool read(const Evidence &evidence, Failure &failure) {
     return false;
   const Strings lines = linesThatMayShowCrash(evidence);
   for (size_t index = 0; index < lines.size(); ++index)
-    if (readAssertion(lines[index], evidence.context, failure) ||
+    if (readAssertion(lines[index], evidence, failure) ||
         readFatalError(lines, index, evidence.context, failure))
       break;
   const bool explained = !failure.message.empty();
-  if (!explained)
-    failure.message = deathOf(evidence, lines);
+  if (!explained) {
+    const std::string death = deathOf(evidence, lines);
+    const bool wanted = death.empty() && evidence.expectsFailure();
+    if (wanted || !readAbort(lines, evidence, failure))
+      failure.message = death;
+  }
   if (failure.message.empty())
     return false;
 
   setKind(failure, FailureKind::Crash);
-  for (const std::string &line : lines)
-    if (const Match match = runningPass.search(line))
-      failure.pass = match[1];
-  // A cut stack dump ends in a pass manager, and a pipeline's spelling depends on its options.
-  if (!contains(failure.pass, "Pass Manager") && !contains(failure.pass, "("))
-    failure.signature.add("pass", failure.pass.substr(0, failure.pass.find('<')));
+  readPass(lines, failure);
   const std::string innermost = readStack(lines, evidence.context, failure);
+  if (!innermost.empty() && !failure.pass.empty())
+    failure.signature.add("stack", topOfStack(failure));
   if (!explained) {
     failure.signature.add("frame", innermost);
-    // The message comes before the stack dump, so here there certainly was none.
+    // LLVM's own message comes before the stack dump, so here there certainly was none.
     if (!failure.frames.empty() && (evidence.runLine > 0 || evidence.kind != Block::Kind::Loose))
       failure.signature.add("silent", "yes");
   } else {
@@ -147,7 +180,8 @@ bool read(const Evidence &evidence, Failure &failure) {
 } // namespace
 
 const Format crashFormat = {
-    "Assertion [`'\"f]|UNREACHABLE executed|LLVM ERROR: |Bad machine code|Stack dump|"
+    "Assertion [`'\"f]|: Assertion$|^# After |died with <Signals|UNREACHABLE executed|LLVM ERROR: "
+    "|Bad machine code|Stack dump|"
     "PLEASE submit a bug|Segmentation fault|terminate called ",
     read};
 

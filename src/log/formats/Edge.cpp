@@ -11,12 +11,13 @@ bool read(const Evidence &evidence, Failure &failure) {
       R"((?:^|/)check-[\w-]+(?:\.util)?$|-stamps/|/stamps?/|^build\.ninja$)");
   static const Regex runsOthers(R"(llvm-lit|lit\.py|cmake(?:\.exe)?"? --build)");
   static const Regex object(R"(\.(?:o|obj|pch|gch)$)");
+  static const Regex compiling(R"(^ERROR: \S+ Compiling )");
   static const Regex linked(
       R"((?:^|/)bin/[^/]+$|\.(?:a|so|dylib|dll|exe|lib)(?:\.[\w.]+)?$|Tests$)");
   if (evidence.kind != Block::Kind::Edge || wrapper.matches(failure.target) ||
       evidence.find(runsOthers))
     return false;
-  if (object.matches(failure.target))
+  if (object.matches(failure.target) || evidence.find(compiling))
     failure.kind = FailureKind::Compile;
   else if (failure.target.ends_with(".inc"))
     failure.kind = FailureKind::TableGen;
@@ -26,6 +27,7 @@ bool read(const Evidence &evidence, Failure &failure) {
   for (size_t index = 2; index < evidence.output.size() && !failure.cut; ++index)
     if (!evidence.output[index].empty())
       failure.message = evidence.output[index];
+  readTraceback(evidence.output, evidence.context, failure);
   if (!failure.cut)
     setKind(failure, failure.kind);
   failure.signature.add("target", stem(failure.target));

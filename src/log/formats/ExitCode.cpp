@@ -38,14 +38,42 @@ std::string describe(const Evidence &evidence, const std::string &programs) {
   return status.empty() ? who + " failed" : fmt::format("{} exited with status {}", who, status);
 }
 
+/// Where the tool's complaint points, if that is in the repository.
+void readPlace(const Evidence &evidence, std::string_view complaint, Failure &failure) {
+  static const Regex verified(R"(^File (.*?) Line (\d+|\*)(?: \(directive at (.*?):(\d+)\))?: )");
+  static const Regex diagnostic(R"(^(?:\S+: )?(\S+?):(\d+)(?::\d+)?: (?:fatal )?error: )");
+  if (readTraceback(evidence.output, evidence.context, failure))
+    return;
+  const Match match = contains(complaint, "diagnostics ") && evidence.find(verified)
+                          ? evidence.find(verified)
+                          : diagnostic.search(complaint);
+  // A directive may expect its diagnostic in any file, on any line, or in a system header.
+  for (const size_t group : {1, 3}) {
+    if (const std::string path = pathInRepository(match[group], evidence.context);
+        !path.empty() && !contains(path, "/Output/") && match.number(group + 1) > 0) {
+      failure.file = path;
+      failure.line = match.number(group + 1);
+      return;
+    }
+  }
+}
+
+/// Without lit's framing, only these show that the output is a test's.
+bool showsTest(const Evidence &evidence) {
+  static const Regex ofTest(R"(^error: '[\w-]+' diagnostics (?:seen|expected|with) |)"
+                            R"(^File ".*", line \d+, in test)");
+  return evidence.kind == Block::Kind::Loose && evidence.find(ofTest);
+}
+
 bool read(const Evidence &evidence, Failure &failure) {
   static const Regex complaint(
       R"(^(?:.*?\b(?:error|ERROR|Error): *(.+)|.*?([^\s:]+: command not found)|)"
       R"(.*?(Unknown command line argument '.*?')|([\w.]+(?:Error|Exception): .+)|)"
-      R"((Executable '.*' is missing)))");
+      R"((Executable '.*' is missing)|)"
+      R"(.*?((?:error while loading shared libraries: |unable to discover google-tests).*)))");
   static const Regex verifyDetail(R"(^(?:File .* )?Line \S+?(?: \(directive at .*?\))?: (.*))");
   static const Regex scratchFile(R"(\.tmp[\w.-]*)");
-  if (!evidence.fromTest())
+  if (!evidence.fromTest() && !showsTest(evidence))
     return false;
   const bool silent = evidence.exitCode.empty() && evidence.command.empty() &&
                       std::ranges::all_of(evidence.output, &std::string::empty);
@@ -66,6 +94,10 @@ bool read(const Evidence &evidence, Failure &failure) {
   failure.message = said ? std::string(said.firstGroup()) : describe(evidence, programs);
   if (const Match detail = evidence.find(verifyDetail); said && detail)
     failure.message += " " + detail.str(1);
+  readPlace(evidence, said[0], failure);
+  if (failure.test.empty() && evidence.kind == Block::Kind::Loose &&
+      !contains(failure.file, "/Inputs/"))
+    failure.test = testNameOf(failure.file, evidence.context.rules);
   // The real error of a cut log may be out of sight, so little can be said of it.
   if (failure.cut)
     return true;
@@ -82,6 +114,8 @@ bool read(const Evidence &evidence, Failure &failure) {
 } // namespace
 
 const Format exitCodeFormat = {
-    R"(Exit Code: |RUN: at line|^Script(?:\(shard\))?:|^# executed command)", read};
+    R"(Exit Code: |RUN: at line|^Script(?:\(shard\))?:|^# executed command|)"
+    R"(^File ".*", line \d+, in test)",
+    read};
 
 } // namespace culprit

@@ -27,10 +27,34 @@ std::string_view patternOf(std::string_view line) {
   return line.substr(directive.search(line)[0].size());
 }
 
-void readNotes(const Strings &lines, size_t first, Failure &failure) {
+/// A line of FileCheck's input that one of its notes points at.
+struct Noted {
+  int line = 0;
+  int column = 0;
+  std::string text;
+};
+
+/// A CHECK-NEXT or CHECK-SAME can match in one line only. FileCheck's "possible intended match" is
+/// merely the most similar line, which in assembly is usually a later instruction.
+std::string lineThatHadToMatch(const Evidence &evidence, const Noted &scanned, const Noted &guess,
+                               bool sameLine) {
+  // Old versions of FileCheck skip the line end before they say where they scan from.
+  if (sameLine || (evidence.dumped.empty() && scanned.column == 1 && !scanned.text.empty()))
+    return scanned.text;
+  for (size_t index = 0; index < evidence.dumped.size(); ++index)
+    if (evidence.dumpedNumbers[index] - 1 == scanned.line)
+      return evidence.dumped[index];
+  return guess.line - 1 == scanned.line ? guess.text : "";
+}
+
+void readNotes(const Evidence &evidence, size_t first, Failure &failure) {
   static const Regex note(
       R"(:(\d+):(\d+): note: (scanning from here|possible intended match|)"
       R"(found here|'next' match was here|non-matching line|previous match ended))");
+  static const Regex tiedToLine(R"(-(NEXT|EMPTY|SAME)(?:\{\w+\})?: expected string not found)");
+  const Strings &lines = evidence.output;
+  Noted scanned;
+  Noted guess;
   for (size_t index = first; index < lines.size() && !contains(lines[index], ": error: ");
        ++index) {
     const Match match = note.search(lines[index]);
@@ -44,7 +68,10 @@ void readNotes(const Strings &lines, size_t first, Failure &failure) {
       failure.signature.add("after", stableShape(*text));
     if (!previous || atStart)
       failure.actual = *text;
+    (previous ? scanned : guess) = {match.number(1), match.number(2), *text};
   }
+  if (const Match directive = tiedToLine.search(failure.message); directive && scanned.line > 0)
+    failure.actual = lineThatHadToMatch(evidence, scanned, guess, directive[1] == "SAME");
 }
 
 /// FileCheck has many wordings for a directive that it cannot parse, but always quotes it. Other
@@ -77,7 +104,7 @@ bool readMismatch(const Evidence &evidence, Failure &failure) {
     const std::string problem = fmt::format("{} {}{}", match[3], match[4], match[5]);
     failure.signature.add("problem", stableText(count.replaceAll(problem, "")));
     failure.signature.add("check", stableText(patternOf(failure.expected)));
-    readNotes(lines, index + 1, failure);
+    readNotes(evidence, index + 1, failure);
     if (failure.test.empty() && !contains(failure.file, "/Inputs/"))
       failure.test = testNameOf(failure.file, evidence.context.rules);
     return true;

@@ -13,8 +13,8 @@ namespace {
 /// The first that matches wins, so a root cause comes before what follows from it.
 constexpr std::array formats = {&infraFormat,    &litStatusFormat, &sanitizerFormat,
                                 &crashFormat,    &unitTestFormat,  &fileCheckFormat,
-                                &exitCodeFormat, &configureFormat, &compileFormat,
-                                &linkFormat,     &edgeFormat};
+                                &exitCodeFormat, &toolErrorFormat, &configureFormat,
+                                &compileFormat,  &linkFormat,      &edgeFormat};
 
 constexpr auto shardSuffix = R"(/\d+/\d+$)";
 
@@ -39,12 +39,14 @@ std::string guessTest(const Evidence &evidence) {
 }
 
 void markCutValues(Signature &signature, const std::string &lastLine) {
-  const std::array endings = {stableText(lastLine), stableShape(lastLine)};
+  const std::array endings = {stableText(lastLine), stableShape(lastLine),
+                              replaceAll(stableText(lastLine), " ", "")};
   Signature marked;
   for (const auto &[part, values] : signature.parts()) {
     for (const std::string &value : values) {
-      const bool cut = part != "kind" && part != "test" &&
-                       (endings[0].ends_with(value) || endings[1].ends_with(value));
+      const bool cut =
+          part != "kind" && part != "test" &&
+          std::ranges::any_of(endings, [&](auto &end) { return end.ends_with(value); });
       marked.add(part, cut ? value + std::string(Signature::cutMark) : value);
     }
   }
@@ -80,6 +82,11 @@ std::optional<Failure> readFailure(const Block &block, const std::string &name,
 
 } // namespace
 
+bool Evidence::expectsFailure() const {
+  static const Regex negation(R"((?:^|[\s/\\'"|(])not(?:\.exe)?['"]? )");
+  return negation.matches(command);
+}
+
 Match Evidence::find(const Regex &pattern) const {
   for (const std::string &line : output)
     if (Match match = pattern.search(line))
@@ -87,10 +94,13 @@ Match Evidence::find(const Regex &pattern) const {
   return {};
 }
 
-std::string formatTriggers() {
+std::string formatTriggers(const Rules &rules) {
   Strings triggers;
   for (const Format *format : formats)
     addOnce(triggers, format->trigger);
+  for (const auto *wordings : {&rules.assertions, &rules.aborts, &rules.errors})
+    for (const Wording &wording : *wordings)
+      addOnce(triggers, fmt::format("(?:{})", wording.starts));
   return join(triggers, "|");
 }
 

@@ -14,6 +14,8 @@ struct Evidence {
   Strings output;
   /// The input that FileCheck dumped, which may hold a crash that was piped into it.
   Strings dumped;
+  /// The number that each of those lines has in the input.
+  std::vector<int> dumpedNumbers;
   /// The failing RUN line.
   std::string command;
   int runLine = 0;
@@ -30,6 +32,8 @@ struct Evidence {
   bool fromUnitTest = false;
 
   bool fromTest() const { return kind == Block::Kind::Test || runLine > 0 || !exitCode.empty(); }
+  /// The RUN line has a `not`, so error messages are what the test wants.
+  bool expectsFailure() const;
   /// The first line of `output` that the pattern matches.
   Match find(const Regex &pattern) const;
 };
@@ -52,12 +56,13 @@ extern const Format crashFormat;
 extern const Format unitTestFormat;
 extern const Format fileCheckFormat;
 extern const Format exitCodeFormat;
+extern const Format toolErrorFormat;
 extern const Format configureFormat;
 extern const Format compileFormat;
 extern const Format linkFormat;
 extern const Format edgeFormat;
 
-std::string formatTriggers();
+std::string formatTriggers(const Rules &rules);
 /// Only a Google Test shard gives several failures.
 std::vector<Failure> readBlock(const Block &block, const Strings &lines, const LogContext &context);
 /// A test that failed with lit's result `code`, and whose output is not known.
@@ -69,6 +74,18 @@ void setKind(Failure &failure, FailureKind kind);
 
 // Shared between formats.
 const Trouble *troubleIn(std::string_view line, const Rules &rules);
+/// Sets the message, file and line, where `text` is worded as the rule says. The evidence is
+/// searched for what rules the wording out.
+bool readWording(const Wording &wording, std::string_view text, const Evidence &evidence,
+                 Failure &failure);
+/// Joins the lines of an error that a mail program wrapped.
+void rejoinWrappedLines(Strings &lines);
+/// Whether rules/frames.toml says that a frame with this function or file explains nothing.
+bool isSkippedFrame(std::string_view name, const Rules &rules);
+/// Sets the file and line to where the first Python traceback left the project's own code.
+bool readTraceback(const Strings &lines, const LogContext &context, Failure &failure);
+/// The names of the first two frames, in a form that is the same in every build.
+std::string topOfStack(const Failure &failure);
 /// The first stack trace in `lines`. Sets `failure.frames`, and returns the name of the innermost
 /// meaningful function, or "" where frames without symbols may hide it.
 std::string readStack(const Strings &lines, const LogContext &context, Failure &failure);

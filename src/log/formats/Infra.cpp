@@ -7,22 +7,35 @@
 namespace culprit {
 namespace {
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readTrouble(const Evidence &evidence, bool piped, Failure &failure) {
   // Source code that a diagnostic quotes may say anything.
   static const Regex quotedSource(R"(^\d+ +\||\b(?:warning|note): )");
-  const Strings &lines = evidence.output;
+  const Rules &rules = evidence.context.rules;
+  const Strings &lines = piped ? evidence.dumped : evidence.output;
   for (size_t index = 0; index < lines.size(); ++index) {
-    const Trouble *trouble = troubleIn(lines[index], evidence.context.rules);
+    const Trouble *trouble = troubleIn(lines[index], rules);
     const bool quoted = index + 1 < lines.size() && lines[index + 1].starts_with('^');
-    if (trouble == nullptr || (evidence.fromTest() && !trouble->inTests) || quoted ||
-        quotedSource.matches(lines[index]))
+    if (trouble == nullptr || (evidence.fromTest() && !trouble->inTests) ||
+        (piped && !trouble->inPipedOutput) || quoted || quotedSource.matches(lines[index]))
       continue;
+    // A test that first hung the device may itself be why the device is gone.
+    const auto died = [&](const std::string &line) {
+      return rules.anyLastWords && rules.anyLastWords->matches(line);
+    };
+    if (trouble->inPipedOutput &&
+        std::any_of(lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(index), died))
+      return false;
     setKind(failure, FailureKind::Infra);
     failure.message = fmt::format("{}: {}", trouble->name, lines[index]);
     failure.signature.add("trouble", trouble->name);
     return true;
   }
   return false;
+}
+
+bool read(const Evidence &evidence, Failure &failure) {
+  return readTrouble(evidence, /*piped=*/false, failure) ||
+         (!evidence.expectsFailure() && readTrouble(evidence, /*piped=*/true, failure));
 }
 
 } // namespace

@@ -94,8 +94,10 @@ bool read(const Evidence &evidence, Failure &failure) {
 
 } // namespace
 
-const Format linkFormat = {"undefined reference to|multiple definition of|: in function |"
-                           "Undefined symbol|duplicate symbol|ld: cannot |error: ",
-                           read};
+const Format linkFormat = {
+    "undefined reference(?: to|$)|multiple definition(?: of|$)|(?:^|: )in function |"
+    ": (?:undefined|multiple|in)$|ld(?:.lld)?:$|[.]o[)]?:$|"
+    "Undefined symbol|duplicate symbol|ld: cannot |error: ",
+    read};
 
 } // namespace culprit

@@ -28,6 +28,7 @@ public:
   }
 
   void finish() {
+    rejoinWrappedLines(evidence.output);
     // Before lit 17, bash did not say which line failed; a script of one line leaves no doubt.
     if (evidence.runLine == 0 && script.size() == 1)
       evidence.runLine = script.begin()->first;
@@ -42,15 +43,17 @@ public:
 
 private:
   bool readDump(std::string_view line) {
-    static const Regex numbered(R"(^\d+: ?(.*))");
+    static const Regex numbered(R"(^(\d+): ?(.*))");
     if (line == "<<<<<<")
       return inDump = true;
     if (!inDump)
       return false;
-    if (line == ">>>>>>" || line.starts_with("# `--") || line == "--")
+    if (line == ">>>>>>" || line.starts_with("# `--") || line == "--") {
       inDump = false;
-    else if (const Match match = numbered.search(line))
-      evidence.dumped.emplace_back(trim(match[1]));
+    } else if (const Match match = numbered.search(line)) {
+      evidence.dumpedNumbers.push_back(match.number(1));
+      evidence.dumped.emplace_back(trim(match[2]));
+    }
     return true;
   }
 
@@ -61,10 +64,14 @@ private:
       evidence.fromUnitTest |= line != "Script:";
       return true;
     }
+    // Markdown takes the dashes around the script for underlining, and drops them.
+    if (line.starts_with("Exit Code: ") || line.starts_with("Command Output (") ||
+        line.starts_with("Note: Google Test"))
+      dashesLeft = 0;
     if (dashesLeft == 0 && !line.starts_with(": 'RUN: at"))
       return false;
     if (line == "--") {
-      --dashesLeft;
+      dashesLeft = std::max(dashesLeft - 1, 0);
     } else if (const Match match = entry.search(line)) {
       script[match.number(1)] = match[2];
     } else if (!line.empty()) {
@@ -80,6 +87,7 @@ private:
     evidence.command = command;
     evidence.output.clear();
     evidence.dumped.clear();
+    evidence.dumpedNumbers.clear();
     evidence.statuses.clear();
     evidence.failedPrograms.clear();
     traced.clear();
@@ -116,6 +124,9 @@ private:
       evidence.exitCode = line;
     } else if (line.starts_with("Timeout: Reached") || line.starts_with("Reached timeout of")) {
       evidence.timeout = line.substr(line.find("Reached"));
+    } else if (line.ends_with("error: command reached timeout: True")) {
+      if (evidence.timeout.empty())
+        evidence.timeout = "the command reached lit's time limit";
     } else if (consumePrefix(line, "# executed command: ") || consumePrefix(line, "+ ") ||
                (line.starts_with("$ \"") && consumePrefix(line, "$ "))) {
       traced.emplace_back(line);

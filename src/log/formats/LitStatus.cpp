@@ -37,6 +37,7 @@ bool read(const Evidence &evidence, Failure &failure) {
 
 } // namespace
 
-const Format litStatusFormat = {"Exception during script execution", read};
+const Format litStatusFormat = {
+    "Exception during script execution|Reached timeout of \\d|command reached timeout: True", read};
 
 } // namespace culprit

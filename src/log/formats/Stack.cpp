@@ -18,11 +18,15 @@ std::optional<RawFrame> parseFrame(std::string_view line, const LogContext &cont
   // With llvm-symbolizer and from the sanitizers; then without it, on Linux and macOS.
   static const Regex numbered(R"(^#\d+ +(?:0x[0-9a-fA-F]+ *(?:in )?)?(.*))");
   static const Regex plain(R"(^\d+ +(\S+) +0x[0-9a-fA-F]+(?: (.*) \+ \d+)?$)");
+  static const Regex abseil(
+      R"(^@ +0x[0-9a-fA-F]+ +(?:(?:\d+|\(unknown\)) +)?(?:\(unknown\)|(.*))$)");
   static const Regex buildId(R"( \(BuildId: \w+\)$)");
   static const Regex inModule(R"(^(.*?) ?\(([^()]*)\+0x[0-9a-fA-F]+\)$)");
   static const Regex inFile(R"(^(?:(.*) )?(\S+?):(\d+)(?::\d+)?$)");
   if (const Match match = plain.search(line))
     return RawFrame{{match.str(2)}, match.str(1)};
+  if (const Match match = abseil.search(line))
+    return RawFrame{{match.str(1)}};
   const Match match = numbered.search(line);
   if (!match)
     return std::nullopt;
@@ -40,7 +44,25 @@ std::optional<RawFrame> parseFrame(std::string_view line, const LogContext &cont
   return raw;
 }
 
+/// An inlined frame has no namespace, so only the last name is the same in every build.
+std::string lastNameOf(const Frame &frame) {
+  const std::string name = qualifiedName(frame.function);
+  return name.substr(name.rfind(':') + 1);
+}
+
 } // namespace
+
+bool isSkippedFrame(std::string_view name, const Rules &rules) {
+  return std::ranges::any_of(rules.skippedFrames,
+                             [&](const Regex &rule) { return rule.matches(name); });
+}
+
+std::string topOfStack(const Failure &failure) {
+  Strings names;
+  for (size_t index = 0; index < std::min<size_t>(failure.frames.size(), 2); ++index)
+    names.push_back(lastNameOf(failure.frames[index]));
+  return join(names, " ");
+}
 
 std::string readStack(const Strings &lines, const LogContext &context, Failure &failure) {
   static const Regex systemModule(
@@ -61,9 +83,8 @@ std::string readStack(const Strings &lines, const LogContext &context, Failure &
     started = true;
     Frame &frame = raw->frame;
     const bool skipped = systemModule.matches(raw->module) ||
-                         std::ranges::any_of(context.rules.skippedFrames, [&](const Regex &rule) {
-                           return rule.matches(frame.function) || rule.matches(frame.file);
-                         });
+                         isSkippedFrame(frame.function, context.rules) ||
+                         isSkippedFrame(frame.file, context.rules);
     if (skipped || frame.function.empty()) {
       // The frames of the signal handler, often without symbols, end where the signal was raised.
       hidden = !skipped ||
@@ -75,11 +96,7 @@ std::string readStack(const Strings &lines, const LogContext &context, Failure &
     frame.function = shorten(frame.function, longestName);
     failure.frames.push_back(std::move(frame));
   }
-  if (!innermostKnown)
-    return "";
-  // An inlined frame has no namespace, so only the last name is the same in every build.
-  const std::string name = qualifiedName(failure.frames[0].function);
-  return name.substr(name.rfind(':') + 1);
+  return innermostKnown ? lastNameOf(failure.frames[0]) : "";
 }
 
 Strings linesThatMayShowCrash(const Evidence &evidence) {

@@ -20,7 +20,7 @@ bool read(const Evidence &evidence, Failure &failure) {
   const Strings &lines = evidence.output;
   auto first = std::ranges::find_if(lines, [&](const std::string &line) {
     return surelyUnitTest ? place.matches(line) || barePlace.matches(line)
-                          : line.ends_with(": Failure");
+                          : line.ends_with(": Failure") || line.ends_with(": FAILURE");
   });
   if (evidence.runLine > 0 || (first == lines.end() && !evidence.find(failedCase)))
     return false;
@@ -71,6 +71,6 @@ std::vector<std::pair<std::string, Strings>> splitShard(const Strings &lines) {
   return cases;
 }
 
-const Format unitTestFormat = {R"(\d: Failure$|\[  FAILED  \]|\[ RUN      \])", read};
+const Format unitTestFormat = {R"(\d: F(?:ailure|AILURE)$|\[  FAILED  \]|\[ RUN      \])", read};
 
 } // namespace culprit
