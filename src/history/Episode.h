@@ -2,6 +2,8 @@
 
 #include "history/History.h"
 
+#include <functional>
+
 namespace culprit {
 
 /// Whether the first revision is known to be a strict ancestor of the second.

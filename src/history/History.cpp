@@ -80,8 +80,12 @@ std::vector<std::tuple<Columns...>> History::query(const char *sql, const auto &
   SQLite::bind(statement, values...);
   std::vector<std::tuple<Columns...>> rows;
   while (statement.executeStep()) {
+    // NOLINTNEXTLINE(misc-const-correctness): only a statement without columns leaves it at 0.
     [[maybe_unused]] int column = 0;
-    rows.push_back({statement.getColumn(column++).operator Columns()...});
+    const auto fill = [&](Columns &...fields) {
+      ((fields = statement.getColumn(column++).operator Columns()), ...);
+    };
+    std::apply(fill, rows.emplace_back());
   }
   return rows;
 } catch (const SQLite::Exception &error) {

@@ -4,6 +4,7 @@
 #include <llvm/Support/ConvertUTF.h>
 
 #include <cmath>
+#include <ctime>
 
 namespace culprit {
 

@@ -24,11 +24,20 @@ void append(Strings &list, const Strings &more) {
   list.insert(list.end(), more.begin(), more.end());
 }
 
-std::string_view trimLeft(std::string_view text) { return llvm::StringRef(text).ltrim(); }
+// StringRef::trim builds a table of characters at each call, which slows log reading by 5%.
+std::string_view trimLeft(std::string_view text) {
+  while (!text.empty() && isSpace(text.front()))
+    text.remove_prefix(1);
+  return text;
+}
 
-std::string_view trimRight(std::string_view text) { return llvm::StringRef(text).rtrim(); }
+std::string_view trimRight(std::string_view text) {
+  while (!text.empty() && isSpace(text.back()))
+    text.remove_suffix(1);
+  return text;
+}
 
-std::string_view trim(std::string_view text) { return llvm::StringRef(text).trim(); }
+std::string_view trim(std::string_view text) { return trimLeft(trimRight(text)); }
 
 bool consumePrefix(std::string_view &text, std::string_view prefix) {
   llvm::StringRef rest = text;

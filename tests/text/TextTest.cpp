@@ -52,6 +52,8 @@ TEST_CASE("paths come apart and join again") {
 TEST_CASE("splitting drops empty words and keeps empty lines") {
   CHECK(split(",a;,b,", ",;") == Strings{"a", "b"});
   CHECK(splitLines("a\r\n\nb\n") == std::vector<std::string_view>{"a", "", "b"});
+  CHECK(trim(" \t a b\r\n") == "a b");
+  CHECK(trim(" \n").empty());
   CHECK(replaceAll("aaxaa", "aa", "b") == "bxb");
   CHECK(replaceAll("a", "", "b") == "a");
 }
