@@ -70,11 +70,20 @@ void Collector::endHeadlessOutput(size_t first) {
 }
 
 void Collector::endSummary() {
-  // Where each failed test has its own output, the errors in a headless one were expected.
-  if (std::ranges::none_of(entries, [](auto &entry) { return entry.source == Source::Listed; }))
-    for (Entry &entry : entries)
-      if (entry.insideTest)
-        entry.source = Source::Superseded;
+  const auto isSilent = [](const Entry &entry) { return entry.source == Source::Listed; };
+  const auto silent = std::ranges::count_if(entries, isSilent);
+  bool explained = false;
+  for (Entry &entry : entries) {
+    if (!entry.insideTest || entry.source == Source::Superseded)
+      continue;
+    // One test fails once, and where each failed test has its own output, this one did not fail.
+    if (std::exchange(explained, true) || silent == 0) {
+      entry.source = Source::Superseded;
+    } else if (silent == 1 && entry.failure.isBuildFailure()) {
+      std::ranges::find_if(entries, isSilent)->failure.message = entry.failure.message;
+      entry.source = Source::Superseded;
+    }
+  }
   // Output at the very start that the summary does not name is that of an expected failure.
   if (!entries.empty() && entries[0].source == Source::Loose && !entries[0].listed &&
       !entries[0].failure.test.empty())

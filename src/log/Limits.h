@@ -25,6 +25,8 @@ constexpr std::uint64_t packingRatio = 500;
 constexpr std::uint64_t unpackedBytes = std::uint64_t{16} << 30;
 /// An e-mail is decoded in memory, and so is each string of a JSON file.
 constexpr size_t inMemoryBytes = size_t{32} << 20;
+/// A shorter text may be a paste, which is searched for the line breaks of a terminal.
+constexpr size_t pastedBytes = size_t{64} << 10;
 /// What a report keeps of one line.
 constexpr size_t fieldLength = 2000;
 

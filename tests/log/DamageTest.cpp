@@ -1,5 +1,6 @@
 #include "culprit/support/Error.h"
 #include "log/Cases.h"
+#include "log/TerminalWraps.h"
 
 #include <fmt/core.h>
 
@@ -182,4 +183,30 @@ TEST_CASE("no prefix of a log breaks the parser") {
     for (size_t size = 0; size < text.size(); size += 97)
       CHECK_NOTHROW(parse(text.substr(0, size)));
   }
+}
+
+TEST_CASE("a result survives the line breaks of a terminal") {
+  for (const char *name : {"fc-notfound-attributor-lit22-int", "build-gcc-werror-ninja",
+                           "gtest-sharded-lit16", "crash-llc-segfault-lit19-bash"}) {
+    for (const size_t width : {80, 97}) {
+      const LineDamage fold = [&](std::string_view line, Random &) {
+        std::string folded;
+        size_t column = 0;
+        for (const char c : line) {
+          if ((c & 0xC0) != 0x80 && column++ % width == 0 && column > 1)
+            folded += '\n';
+          folded += c;
+        }
+        return folded + "\n";
+      };
+      INFO(std::string(name), " at ", width);
+      CHECK(essenceOf(parse(damageLines(caseText(name), fold, 1))) ==
+            essenceOf(parse(caseText(name))));
+    }
+  }
+}
+
+TEST_CASE("lines that merely have one length are not joined") {
+  for (const std::string &name : caseNames())
+    CHECK_MESSAGE(withoutTerminalWraps(caseText(name)) == caseText(name), name);
 }

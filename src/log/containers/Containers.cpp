@@ -3,6 +3,7 @@
 #include "culprit/support/Error.h"
 #include "log/Limits.h"
 #include "log/Scanner.h"
+#include "log/TerminalWraps.h"
 
 #include <fmt/core.h>
 
@@ -23,7 +24,7 @@ void readAnyContainer(const ByteSource &source, Collector &collector, int depth)
   constexpr size_t headSize = 16 << 10;
   std::string start;
   bool ended = false;
-  while (!ended && start.size() < headSize) {
+  while (!ended && start.size() < limits::pastedBytes) {
     const std::string_view chunk = source();
     start += chunk;
     ended = chunk.empty();
@@ -41,7 +42,10 @@ void readAnyContainer(const ByteSource &source, Collector &collector, int depth)
     }
   }
   static const Regex webPage(R"((?i)^\s*<(?:!DOCTYPE html|html|pre)\b)");
-  scanText(whole, webPage.matches(head), collector);
+  if (ended)
+    scanText(bytesOf(withoutTerminalWraps(unread)), webPage.matches(head), collector);
+  else
+    scanText(whole, webPage.matches(head), collector);
 }
 
 } // namespace culprit

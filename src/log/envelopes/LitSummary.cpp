@@ -13,7 +13,7 @@ bool readName(std::string_view line, EnvelopeState &state, const Rules &rules) {
   static const Regex name(
       R"(^(?:[-*+] +(?:\[.\] +)?|\d+\. +)?`?(([A-Za-z][\w+. -]*(?: :: [\w.-]+)?) :: ([\w./+=@-]+))`?,?$)");
   // Other languages write " :: " too.
-  static const Regex testPath(R"(\w/[^/]+\.\w+$|(?:^|/)\./)");
+  static const Regex testPath(R"(\w/[^/]+\.\w+$|(?:^|/)\./|\.(?:ll|mir|mlir|py|test|cpp)$)");
   const Match match = name.search(line);
   if (!match || match[3].find_first_of("./") == std::string_view::npos ||
       (rules.suiteNamed(match[2]) == nullptr &&

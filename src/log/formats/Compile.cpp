@@ -30,7 +30,7 @@ bool read(const Evidence &evidence, Failure &failure) {
   static const Regex diagnostic(
       R"(^(?:\d+>)?("?(?:[A-Za-z]:)?[^:|"]+?"?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\) ?| ): +)"
       R"((fatal error|error|internal compiler error|Error|warning|note)(?: ([A-Z]+\d+))? ?: *(.*))");
-  static const Regex linkerWords("^(?:undefined reference|multiple definition|LNK)");
+  static const Regex ofOtherTool("^(?:undefined reference|multiple definition|LNK|MSB)");
   static const Regex unplaced(
       R"(^(?:\S*(?:cc1\w*|clang\S*|[gc]\+\+\S*|g?cc\S*|tblgen\S*): )?(?:fatal )?error: (.*))");
   static const Regex unplacedCrash(R"(^\S+: internal compiler error: (.*))");
@@ -41,7 +41,7 @@ bool read(const Evidence &evidence, Failure &failure) {
     // MSVC gives no line for an error about a whole file.
     const bool placed = !match[2].empty() || !match[3].empty() || match[5].starts_with('C');
     if (!placed || match[4] == "note" || (match[4] == "warning" && !promoted) ||
-        linkerWords.matches(match[6]) || linkerWords.matches(match[5]))
+        ofOtherTool.matches(match[6]) || ofOtherTool.matches(match[5]))
       continue;
     if (failure.file.empty()) {
       failure.file = bestPath(match[1], evidence.context);
@@ -76,6 +76,6 @@ bool read(const Evidence &evidence, Failure &failure) {
 } // namespace
 
 const Format compileFormat = {
-    R"(error: |error [A-Z]+\d+ ?:|\d: Error: |\d:\d+:(?: (?:fatal )?error:)?$)", read};
+    R"(error: |error (?:[A-Z]+\d+ ?)?:|\d: Error: |\d:\d+:(?: (?:fatal )?error:)?$)", read};
 
 } // namespace culprit

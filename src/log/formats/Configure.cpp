@@ -13,7 +13,10 @@ std::string listFile(std::string_view path, const LogContext &context) {
   if (normal.empty() || normal.starts_with('/') || contains(normal, ":"))
     return normal;
   // CMake's paths are relative to the source folder, which for llvm-project is llvm/.
-  return normalPath("llvm/" + normal);
+  // A package manager's own scripts are relative to somewhere else.
+  static const Regex ofLlvm(R"(^(?:\.\.|projects)/)");
+  inside = normalPath("llvm/" + normal);
+  return ofLlvm.matches(normal) || !pathInRepository(inside, context).empty() ? inside : normal;
 }
 
 /// The calls that led to the error above `first`. The outermost is in the guilty CMakeLists.txt.
@@ -59,6 +62,9 @@ bool read(const Evidence &evidence, Failure &failure) {
     readCallStack(lines, index + 1, evidence.context, failure);
     // CMake wraps its text by the length of the paths in it, so only the start is stable.
     constexpr size_t stableWords = 6;
+    // A quoted path that the log cuts off would leave a folder's name in place of the file's.
+    if (!words.empty() && std::ranges::count(words.back(), '\'') == 1 && words.back()[0] == '\'')
+      words.pop_back();
     if (words.size() >= stableWords)
       words.resize(stableWords);
     else if (!words.empty())

@@ -24,8 +24,9 @@ bool readAssertion(const std::string &line, const Evidence &evidence, Failure &f
 
 bool readAbort(const Strings &lines, const Evidence &evidence, Failure &failure) {
   const Rules &rules = evidence.context.rules;
-  for (const std::string &line : lines) {
-    if (!rules.anyLastWords || !rules.anyLastWords->matches(line))
+  for (size_t index = 0; index < lines.size(); ++index) {
+    const std::string &line = lines[index];
+    if (!rules.anyLastWords || !rules.anyLastWords->matches(line) || quotesSource(lines, index))
       continue;
     for (const Wording &wording : rules.aborts) {
       if (!readWording(wording, line, evidence, failure))
@@ -86,7 +87,7 @@ std::string signalName(std::string_view status, bool throughScript) {
 /// What says that a process died, where no message says why.
 std::string deathOf(const Evidence &evidence, const Strings &lines) {
   static const Regex death(
-      R"((?:^|\d |error: )(Segmentation fault|Aborted|Illegal instruction|Bus error|Abort trap|)"
+      R"((?:^|\d |error: |to execute command: )(Segmentation fault|Aborted|Illegal instruction|Bus error|Abort trap|)"
       R"(Trace/breakpoint trap|Floating point exception)\b|^(Exception Code: \w+))");
   static const Regex childDied(
       R"(died with <Signals\.SIG\w+: (\d+)>|non-zero exit status (-?\d+))");
@@ -107,7 +108,15 @@ std::string deathOf(const Evidence &evidence, const Strings &lines) {
       return std::string(match.firstGroup());
     dumped |= dump.matches(line);
   }
-  return dumped ? "crashed with a stack dump" : "";
+  if (dumped)
+    return "crashed with a stack dump";
+  // With other errors around them, these frames may be of a crash that a test wanted.
+  static const Regex frame(R"(^#\d+ 0x[0-9a-f]{8})");
+  const bool onlyFrames =
+      evidence.kind == Block::Kind::Loose &&
+      std::ranges::count_if(lines, [](auto &line) { return frame.matches(line); }) > 1 &&
+      std::ranges::none_of(lines, [](auto &line) { return contains(line, ": error: "); });
+  return onlyFrames ? "crashed, and the log shows only a part of the stack" : "";
 }
 
 /// The pass whose result a verifier refused. The stack dump names only the verifier.
@@ -182,7 +191,7 @@ bool read(const Evidence &evidence, Failure &failure) {
 const Format crashFormat = {
     "Assertion [`'\"f]|: Assertion$|^# After |died with <Signals|UNREACHABLE executed|LLVM ERROR: "
     "|Bad machine code|Stack dump|"
-    "PLEASE submit a bug|Segmentation fault|terminate called ",
+    "PLEASE submit a bug|Segmentation fault|terminate called |^#[0-9]+ 0x[0-9a-f]{8}",
     read};
 
 } // namespace culprit

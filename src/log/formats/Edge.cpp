@@ -5,6 +5,23 @@
 namespace culprit {
 namespace {
 
+/// MSBuild names a command that failed only after its output, and by a rule file.
+bool readMsBuild(const Evidence &evidence, Failure &failure) {
+  static const Regex gaveUp(
+      R"(: error MSB\d+: ((?:Custom build for '[^;']*?([^\\/;']+)\.rule)?.*?)(?: \[[^\]]*proj\])?$)");
+  static const Regex cannotRun(R"('[^']*' is not recognized as an internal or external command)");
+  const Match match = evidence.kind == Block::Kind::Loose ? evidence.find(gaveUp) : Match();
+  if (!match)
+    return false;
+  failure.target = match[2];
+  failure.message = evidence.find(cannotRun) ? evidence.find(cannotRun)[0] : match[1];
+  failure.kind = failure.target.ends_with(".inc") ? FailureKind::TableGen : FailureKind::ExitCode;
+  if (!failure.target.empty())
+    setKind(failure, failure.kind);
+  failure.signature.add("target", stem(failure.target));
+  return true;
+}
+
 bool read(const Evidence &evidence, Failure &failure) {
   // These run lit or another build, whose failures the log shows on their own.
   static const Regex wrapper(
@@ -14,6 +31,8 @@ bool read(const Evidence &evidence, Failure &failure) {
   static const Regex compiling(R"(^ERROR: \S+ Compiling )");
   static const Regex linked(
       R"((?:^|/)bin/[^/]+$|\.(?:a|so|dylib|dll|exe|lib)(?:\.[\w.]+)?$|Tests$)");
+  if (readMsBuild(evidence, failure))
+    return true;
   if (evidence.kind != Block::Kind::Edge || wrapper.matches(failure.target) ||
       evidence.find(runsOthers))
     return false;
@@ -36,6 +55,6 @@ bool read(const Evidence &evidence, Failure &failure) {
 
 } // namespace
 
-const Format edgeFormat = {"", read};
+const Format edgeFormat = {"is not recognized as an internal", read};
 
 } // namespace culprit

@@ -35,7 +35,15 @@ std::string describe(const Evidence &evidence, const std::string &programs) {
   std::string who = names.size() == 1 ? names[0] : "the command";
   if (!evidence.failedPrograms.empty())
     who = evidence.failedPrograms[0];
-  return status.empty() ? who + " failed" : fmt::format("{} exited with status {}", who, status);
+  static const Regex soundsWrong(
+      R"((?i)\b(?:error|fail(?:ed|ure)?|cannot|unable|no such|not found)\b)");
+  const auto reason = std::ranges::find_if(evidence.output, [&](const std::string &line) {
+    return soundsWrong.matches(line) && !line.starts_with("FileCheck ");
+  });
+  return (status.empty() ? who + " failed" : fmt::format("{} exited with status {}", who, status)) +
+         (reason == evidence.output.end() || who == "diff" || evidence.expectsFailure()
+              ? ""
+              : ": " + *reason);
 }
 
 /// Where the tool's complaint points, if that is in the repository.
@@ -60,8 +68,9 @@ void readPlace(const Evidence &evidence, std::string_view complaint, Failure &fa
 
 /// Without lit's framing, only these show that the output is a test's.
 bool showsTest(const Evidence &evidence) {
-  static const Regex ofTest(R"(^error: '[\w-]+' diagnostics (?:seen|expected|with) |)"
-                            R"(^File ".*", line \d+, in test)");
+  static const Regex ofTest(
+      R"(^error: (?:'[\w-]+' diagnostics (?:seen|expected)|diagnostics with) |)"
+      R"(^File ".*", line \d+, in test)");
   return evidence.kind == Block::Kind::Loose && evidence.find(ofTest);
 }
 

@@ -135,12 +135,26 @@ bool readRefusal(const Evidence &evidence, Failure &failure) {
   return true;
 }
 
+/// The end of a long output shows only the dump, whose marks name the CHECK line by its number.
+bool readDumpAlone(const Evidence &evidence, Failure &failure) {
+  static const Regex mark(R"(^\w+:(\d+).*?error: (.*))");
+  const Match match = mark.search(evidence.dumpedError);
+  if (!match || evidence.kind != Block::Kind::Loose)
+    return false;
+  failure.line = match.number(1);
+  failure.message =
+      fmt::format("{}, for the CHECK line at line {} of the test", match[2], match[1]);
+  return true;
+}
+
 bool read(const Evidence &evidence, Failure &failure) {
-  if (!readMismatch(evidence, failure) && !readRefusal(evidence, failure))
+  const bool onlyDump = !readMismatch(evidence, failure) && !readRefusal(evidence, failure);
+  if (onlyDump && !readDumpAlone(evidence, failure))
     return false;
   setKind(failure, FailureKind::FileCheck);
   // With the start cut off, the crash that emptied the input may be out of sight.
-  if (failure.message.ends_with("is empty") && evidence.runLine == 0 && evidence.exitCode.empty())
+  if ((onlyDump || failure.message.ends_with("is empty")) && evidence.runLine == 0 &&
+      evidence.exitCode.empty())
     failure.signature = {};
   return true;
 }

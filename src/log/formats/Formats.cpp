@@ -82,6 +82,13 @@ std::optional<Failure> readFailure(const Block &block, const std::string &name,
 
 } // namespace
 
+bool quotesSource(const Strings &lines, size_t index) {
+  static const Regex diagnostic(
+      R"(^\d+ +\||[:(]\d+[:,]\d+\)?: (?:fatal )?(?:error|warning|note)\b)");
+  return diagnostic.matches(lines[index]) ||
+         (index + 1 < lines.size() && lines[index + 1].starts_with('^'));
+}
+
 bool Evidence::expectsFailure() const {
   static const Regex negation(R"((?:^|[\s/\\'"|(])not(?:\.exe)?['"]? )");
   return negation.matches(command);

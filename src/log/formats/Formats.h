@@ -16,6 +16,8 @@ struct Evidence {
   Strings dumped;
   /// The number that each of those lines has in the input.
   std::vector<int> dumpedNumbers;
+  /// The first of the dump's own lines that marks an error.
+  std::string dumpedError;
   /// The failing RUN line.
   std::string command;
   int runLine = 0;
@@ -31,7 +33,9 @@ struct Evidence {
   /// A Google Test program's output, which has no RUN lines.
   bool fromUnitTest = false;
 
-  bool fromTest() const { return kind == Block::Kind::Test || runLine > 0 || !exitCode.empty(); }
+  bool fromTest() const {
+    return kind == Block::Kind::Test || runLine > 0 || !exitCode.empty() || !statuses.empty();
+  }
   /// The RUN line has a `not`, so error messages are what the test wants.
   bool expectsFailure() const;
   /// The first line of `output` that the pattern matches.
@@ -78,6 +82,8 @@ const Trouble *troubleIn(std::string_view line, const Rules &rules);
 /// searched for what rules the wording out.
 bool readWording(const Wording &wording, std::string_view text, const Evidence &evidence,
                  Failure &failure);
+/// Whether the line is a compiler's diagnostic or the source below one, which may say anything.
+bool quotesSource(const Strings &lines, size_t index);
 /// Joins the lines of an error that a mail program wrapped.
 void rejoinWrappedLines(Strings &lines);
 /// Whether rules/frames.toml says that a frame with this function or file explains nothing.

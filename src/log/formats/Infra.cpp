@@ -18,6 +18,9 @@ bool readTrouble(const Evidence &evidence, bool piped, Failure &failure) {
     if (trouble == nullptr || (evidence.fromTest() && !trouble->inTests) ||
         (piped && !trouble->inPipedOutput) || quoted || quotedSource.matches(lines[index]))
       continue;
+    // A compiler reports a full disk as an error in the source, but never a runtime's trouble.
+    if (trouble->inPipedOutput && quotesSource(lines, index))
+      continue;
     // A test that first hung the device may itself be why the device is gone.
     const auto died = [&](const std::string &line) {
       return rules.anyLastWords && rules.anyLastWords->matches(line);

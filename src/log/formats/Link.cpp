@@ -70,7 +70,8 @@ bool read(const Evidence &evidence, Failure &failure) {
       continue;
     if (failure.symbols.size() < mostSymbols)
       addOnce(failure.symbols, symbolIn(line, apple));
-    if (!failure.symbols.empty() || contains(line, "in function"))
+    if (!failure.symbols.empty() || contains(line, "in function") || line.ends_with(".o:") ||
+        line.ends_with(".o):"))
       readObjects(line, evidence.context, failure);
   }
   if (failure.symbols.empty()) {

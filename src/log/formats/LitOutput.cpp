@@ -46,6 +46,12 @@ private:
     static const Regex numbered(R"(^(\d+): ?(.*))");
     if (line == "<<<<<<")
       return inDump = true;
+    static const Regex marksError(R"(^[a-z]+:\d+(?:'\d+)? [ X!~^]*error: )");
+    if (marksError.matches(line) && (inDump || evidence.kind == Block::Kind::Loose)) {
+      if (evidence.dumpedError.empty())
+        evidence.dumpedError = line;
+      return inDump = true;
+    }
     if (!inDump)
       return false;
     if (line == ">>>>>>" || line.starts_with("# `--") || line == "--") {
@@ -88,6 +94,7 @@ private:
     evidence.output.clear();
     evidence.dumped.clear();
     evidence.dumpedNumbers.clear();
+    evidence.dumpedError.clear();
     evidence.statuses.clear();
     evidence.failedPrograms.clear();
     traced.clear();

@@ -26,6 +26,7 @@ bool read(const Evidence &evidence, Failure &failure) {
              (evidence.exitCode.empty() && evidence.find(unresolved))) {
     setKind(failure, FailureKind::Unresolved);
     failure.message = whyUnresolved(evidence);
+    readTraceback(evidence.output, evidence.context, failure);
   } else if (failure.kind == FailureKind::XPass ||
              (evidence.kind == Block::Kind::Test && evidence.exitCode == "0")) {
     setKind(failure, FailureKind::XPass);

@@ -80,7 +80,9 @@ std::string readStack(const Strings &lines, const LogContext &context, Failure &
       continue;
     if ((started && firstFrame.matches(line)) || failure.frames.size() == mostFrames)
       break;
-    started = true;
+    // A trace whose start is cut off does not show the innermost function.
+    if (!std::exchange(started, true))
+      hidden = line.starts_with('#') && toNumber(std::string_view(line).substr(1)) > 1;
     Frame &frame = raw->frame;
     const bool skipped = systemModule.matches(raw->module) ||
                          isSkippedFrame(frame.function, context.rules) ||

@@ -9,12 +9,14 @@ bool readTraceback(const Strings &lines, const LogContext &context, Failure &fai
   static const Regex exception(R"(^[\w.]+(?:Error|Exception|Exit|Expired)(?::|$))");
   std::string file;
   int number = 0;
+  bool inRepository = false;
   for (const std::string &line : lines) {
     if (const Match match = frame.search(line)) {
       const std::string path = normalPath(match[1]);
-      if (const std::string inside = pathInRepository(path, context);
-          !inside.empty() && !isSkippedFrame(path, context.rules)) {
-        file = inside;
+      const std::string inside = pathInRepository(path, context);
+      if (!isSkippedFrame(path, context.rules) && (!inside.empty() || !inRepository)) {
+        inRepository = !inside.empty();
+        file = inRepository ? inside : path;
         number = match.number(2);
       }
     } else if (!file.empty() && exception.matches(line)) {
