@@ -3,15 +3,8 @@
 namespace culprit {
 namespace {
 
-std::string askNinja(const BuildSite &site, Strings arguments) {
-  arguments.insert(arguments.begin(), {"ninja", "-C", site.build, "-t"});
-  return run({.arguments = arguments}).output;
-}
-
 /// The key of a path that Ninja printed; empty for a file of the system's.
 std::string keyOf(std::string_view path, const BuildSite &site) {
-  if (path.size() > 1 && path.front() == '\'') // newer Ninjas quote for the shell
-    path = path.substr(1, path.size() - 2);
   const std::string absolute =
       normalPath(path.starts_with('/') ? std::string(path) : joinPath(site.build.string(), path));
   if (absolute.starts_with(site.build.string() + "/"))
@@ -25,11 +18,10 @@ std::string keyOf(std::string_view path, const BuildSite &site) {
 
 BuildGraph::BuildGraph(const BuildSite &site, const Strings &targets) {
   readDependencies(site);
-  Strings question = {"inputs", "build.ninja"};
-  append(question, targets);
-  const std::string declared = askNinja(site, question);
-  for (const std::string_view line : splitLines(declared))
-    readers[keyOf(line, site)];
+  Strings roots = {"build.ninja"};
+  append(roots, targets);
+  for (const std::string &path : filesBehind(site, roots))
+    readers[keyOf(path, site)];
   readTimes(site);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "build/Builder.h"
+#include "build/Ninja.h"
 
 #include <unordered_map>
 

@@ -1,69 +1,43 @@
 #pragma once
 
+#include "build/Ninja.h"
 #include "build/Recipe.h"
-#include "sys/Process.h"
-
-#include <set>
+#include "model/RunResult.h"
 
 namespace culprit {
 
-/// A checkout, its build directory, and how commands run there.
-struct BuildSite {
-  fs::path source;
-  fs::path build;
-  /// Every command and its output are appended here.
-  fs::path log;
-  /// See Command::sessionFile.
-  fs::path sessionFile;
-  /// The user's own build directory, in which culprit removes as little as it can.
-  bool borrowed = false;
-  /// Leads the status line.
-  std::string label;
-
-  /// Runs an isolated command, logs it, and returns its output in `output`.
-  ProcessResult runLogged(Command command) const;
-};
-
-/// How much of the configuration a change of commit makes stale.
-enum class Refresh : std::uint8_t {
-  /// Ninja notices whatever changed.
-  Nothing,
-  /// Sources came or went, and a glob would miss that.
-  Configuration,
-  /// A cached default may have changed, and CMake would keep the old one.
-  Cache
-};
-
-Refresh refreshBetween(const Repository &repository, const std::string &from,
-                       const std::string &to);
-
-/// Drives CMake and Ninja. Throws MachineTrouble where the host, and not the commit, fails a step.
+/// Drives CMake and Ninja for whatever is checked out. Throws MachineTrouble where the host or
+/// --setup, and not the commit, fails a step.
 class Builder {
 public:
   Builder(const BuildSite &site, const Recipe &recipe, const Rules &rules)
       : site(site), recipe(recipe), rules(rules) {}
 
+  /// Runs --setup, which is told of `commit`.
+  void setUp(const std::string &commit) const;
   /// Runs --setup, then brings the configuration up to date with `commit`, which is checked out.
-  /// --setup is told of `base`.
+  /// `base` is the commit of the history that it was made from.
   RunResult configure(const Repository &repository, const std::string &commit,
                       const std::string &base);
-  RunResult build(const Strings &targets, bool keepGoing);
+  /// For a check that only builds, the result is the answer. For a test, Passed means that it can
+  /// be run.
+  RunResult build(const Check &check, const Strings &wanted);
 
-  bool hasTarget(const std::string &name) const { return targets.contains(name); }
-  /// The output of the build that has this file name, or "".
-  std::string outputNamed(const std::string &name) const;
+  /// Known once it is configured.
+  const NinjaTargets &targets() const { return known; }
   /// Whether any command of the build really ran.
   bool didWork() const { return worked; }
 
 private:
-  RunResult step(Strings arguments, const std::string &what);
-  RunResult runSetup(const std::string &commit);
-  void readTargets();
+  RunResult step(Strings arguments, RunResult::Obstacle stage);
+  RunResult runCMake(const Strings &settings);
+  /// The user's folder keeps its cache, and takes only the settings that are given now.
+  RunResult configureBorrowed(bool hasRecipe);
 
   const BuildSite &site;
   const Recipe &recipe;
   const Rules &rules;
-  std::set<std::string> targets;
+  NinjaTargets known;
   bool worked = false;
 };
 

@@ -1,9 +1,6 @@
 #include "build/Check.h"
 
 #include "log/Paths.h"
-#include "text/Display.h"
-
-#include <fmt/core.h>
 
 namespace culprit {
 namespace {
@@ -55,49 +52,6 @@ std::optional<Check> checkFor(const Failure &failure, const Tree *tree, const Ru
   if (path.empty() || path.starts_with("..") || path.starts_with('/'))
     return std::nullopt;
   return Check{Check::Kind::LitTest, path};
-}
-
-const Failure *RunResult::find(const Signature &reference) const {
-  const Signature wanted = reference.without("test");
-  for (const Failure &failure : failures)
-    if (failure.signature.compatibleWith(wanted))
-      return &failure;
-  return nullptr;
-}
-
-Outcome RunResult::outcomeFor(const Signature &reference) const {
-  if (kind == Kind::Passed)
-    return Outcome::Good;
-  if (kind == Kind::Absent)
-    return Outcome::Absent;
-  return kind == Kind::Failed && find(reference) != nullptr ? Outcome::Bad : Outcome::Untestable;
-}
-
-RunResult missingTest(bool inGoodEnd) {
-  if (inGoodEnd)
-    return {RunResult::Kind::Untestable, {}, "the test is missing at this commit"};
-  return {RunResult::Kind::Absent};
-}
-
-void addRun(ProbeRecord &record, const RunResult &result, Outcome outcome) {
-  ++record.runs;
-  record.failures += outcome == Outcome::Bad ? 1 : 0;
-  record.buildSeconds += result.buildSeconds;
-  record.testSeconds += result.testSeconds;
-  if (record.failures > 0)
-    record.outcome = Outcome::Bad;
-  else if (outcome != Outcome::Untestable)
-    record.outcome = outcome;
-  record.reason = record.outcome == Outcome::Untestable ? result.whyUntestable() : "";
-}
-
-std::string RunResult::whyUntestable() const {
-  if (kind != Kind::Failed || failures.empty())
-    return reason;
-  const Failure &other = failures.front();
-  return shorten(fmt::format("it fails in another way ({}: {})", nameOf(other.kind),
-                             other.expected.empty() ? other.message : other.expected),
-                 200);
 }
 
 } // namespace culprit

@@ -10,6 +10,8 @@
 namespace culprit {
 namespace {
 
+constexpr std::string_view backendsSetting = "LLVM_TARGETS_TO_BUILD";
+
 std::optional<fs::path> findVersioned(const std::string &name) {
   constexpr int newest = 30;
   constexpr int oldest = 11;
@@ -102,6 +104,12 @@ std::string Recipe::identity() const {
   return digest(parts);
 }
 
+void Recipe::buildAllBackends() {
+  std::erase_if(settings,
+                [](const std::string &setting) { return contains(setting, backendsSetting); });
+  guessesBackends = false;
+}
+
 Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
                   const std::vector<Failure> &failures, const std::vector<Check> &checks,
                   const Tree &tree, const Rules &rules, const std::optional<std::string> &pinned) {
@@ -122,11 +130,8 @@ Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
         LitTest::parse(check.path, lit ? pinned.value_or(tree.read(check.path).value_or("")) : ""));
   }
   recipe.settings = recipe.llvmProject ? llvmSettings(tests, bot, &tree, rules) : bot.kept;
-  constexpr std::string_view backends = "LLVM_TARGETS_TO_BUILD";
-  if (options.allBackends)
-    std::erase_if(recipe.settings, [&](auto &setting) { return contains(setting, backends); });
-  recipe.guessesBackends = !bot.known && settingOf(recipe.settings, backends) &&
-                           !settingOf(options.cmakeArguments, backends);
+  recipe.guessesBackends = !bot.known && settingOf(recipe.settings, backendsSetting) &&
+                           !settingOf(options.cmakeArguments, backendsSetting);
   if (!onlyTests)
     matchToolchain(recipe, bot);
   append(recipe.settings, options.cmakeArguments);

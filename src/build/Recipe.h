@@ -22,9 +22,6 @@ struct BuildOptions {
   /// 0 leaves the choice to culprit.
   double testTimeout = 0;
   bool fullCheckout = false;
-  // Only `dropShortcut` sets these.
-  bool allTools = false;
-  bool allBackends = false;
 };
 
 /// How every state of one bisection is built.
@@ -44,6 +41,8 @@ struct Recipe {
   Strings arguments() const;
   /// Equal for recipes that can share a build directory.
   std::string identity() const;
+  /// Builds the tree's default back ends instead of the guessed ones.
+  void buildAllBackends();
 };
 
 /// `tree` is the bad end. `failures` and `checks` correspond.

@@ -68,6 +68,7 @@ void Workspace::checkOut(const std::string &commit, const Strings &folders) {
     fs::remove(source() / ".git/index");
   }
   select(folders);
+  own.git({"clean", "-ffdxq"});
   const Strings command = {"checkout", "--quiet", "--force", "--detach", commit};
   // git may report a file that it could not write, and still succeed.
   const auto unwritten = [&] { return own.git({"ls-files", "--deleted"}); };
@@ -80,6 +81,11 @@ void Workspace::checkOut(const std::string &commit, const Strings &folders) {
     throw MachineTrouble(fmt::format("git could not check out {}; the disk may be full, or the "
                                      "repository may lack that file",
                                      splitLines(names)[0]));
+}
+
+bool Workspace::omitsFiles() const {
+  return sparseFolders && !isIn("/*", *sparseFolders) &&
+         contains("\n" + own.git({"ls-files", "-t"}), "\nS ");
 }
 
 void Workspace::select(const Strings &folders) {

@@ -24,8 +24,14 @@ public:
   /// It can read every object of the user's.
   const Repository &repository() const { return own; }
 
-  /// Touches only the files that differ. With no `folders`, checks out everything.
+  /// For files that last no longer than one run of a test, and for caches.
+  fs::path scratch() const { return root / "build-scratch"; }
+
+  /// Touches only the files that differ, and removes those that git does not track. With no
+  /// `folders`, checks out everything.
   void checkOut(const std::string &commit, const Strings &folders);
+  /// Whether the last checkout left out files that a whole one would have.
+  bool omitsFiles() const;
 
 private:
   void select(const Strings &folders);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "cli/Options.h"
+#include "triage/Context.h"
 
+#include <functional>
 #include <variant>
 
 namespace culprit {
@@ -36,9 +37,12 @@ struct CommandSpec {
   Strings examples;
   /// Such as what its exit statuses mean.
   std::string remarks;
-  int (*run)(const Context &);
+  /// Returns the exit status. It owns the values that `options` point to.
+  std::function<int(const Context &)> run;
   /// It starts children that must be ended, and work that must be recorded, on Ctrl-C.
   bool stopsInOrder = false;
+  /// The value of --config, for a command that has it.
+  const std::string *configFile = nullptr;
 };
 
 constexpr auto programPurpose =
@@ -46,7 +50,17 @@ constexpr auto programPurpose =
 
 std::string_view programVersion();
 
-/// Their options point into `options`.
-std::vector<CommandSpec> commandsFor(Options &options);
+// Each is in the file of its name.
+CommandSpec triageCommand();
+CommandSpec mapCommand();
+CommandSpec bisectCommand();
+CommandSpec probeCommand();
+CommandSpec nightlyCommand();
+CommandSpec historyCommand();
+CommandSpec doctorCommand();
+CommandSpec cleanCommand();
+
+/// All of them, each with the options that point into `common`.
+std::vector<CommandSpec> commandsFor(CommonOptions &common);
 
 } // namespace culprit

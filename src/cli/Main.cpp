@@ -1,6 +1,7 @@
 #include "culprit/cli/Main.h"
 
 #include "cli/Help.h"
+#include "cli/Output.h"
 #include "culprit/support/Error.h"
 #include "sys/Interrupt.h"
 #include "sys/Progress.h"
@@ -58,7 +59,7 @@ void applyConfiguration(const fs::path &file, const CommandSpec &command, CLI::A
 }
 
 int parseAndRun(const Strings &arguments) {
-  Options options;
+  CommonOptions options;
   const std::vector<CommandSpec> commands = commandsFor(options);
   CLI::App app("", "culprit");
   app.set_version_flag("--version", "culprit " + std::string(programVersion()));
@@ -85,8 +86,8 @@ int parseAndRun(const Strings &arguments) {
   if (chosen() == commands.end())
     throw Error("a command is needed; 'culprit --help' lists them");
   const CommandSpec &command = *chosen();
-  if (!options.configFile.empty())
-    applyConfiguration(options.configFile, command, *app.get_subcommand(command.name));
+  if (command.configFile != nullptr && !command.configFile->empty())
+    applyConfiguration(*command.configFile, command, *app.get_subcommand(command.name));
   if (command.stopsInOrder)
     catchInterrupts();
   return command.run(Context(options));

@@ -1,85 +1,58 @@
-#include "cli/Nightly.h"
-
-#include "culprit/support/Error.h"
-#include "report/Document.h"
-#include "sys/Interrupt.h"
-#include "sys/Progress.h"
+#include "nightly/Nightly.h"
+#include "cli/Output.h"
+#include "cli/SharedOptions.h"
 
 namespace culprit {
 namespace {
 
-Report reportOf(const Night &night) {
-  Report report = night.report;
-  report.ofProblems = true;
-  sortByImpact(report.findings);
-  const auto fixed = std::ranges::find_if(report.findings, [](const Finding &finding) {
-    return finding.problem && finding.problem->state == ProblemState::Fixed;
+struct NightlyArguments : NightlyOptions {
+  std::string configFile;
+  std::string format = "text";
+};
+
+int runNightly(const Context &context, const NightlyArguments &options) {
+  const bool succeeded = runNight(context, options, [&](const Report &report) {
+    print(render(report, formatNamed(options.format)));
   });
-  Sweep &sweep = report.sweep.emplace(night.sweep);
-  sweep.fixed.assign(fixed, report.findings.end());
-  std::ranges::sort(sweep.leftOut);
-  report.findings.erase(fixed, report.findings.end());
-  return report;
-}
-
-void writeFiles(const Report &report, const fs::path &out) {
-  if (out.empty())
-    return;
-  writeFile(out / "report.json", render(report, ReportFormat::Json));
-  writeFile(out / "report.md", render(report, ReportFormat::Markdown));
-  writeFile(out / "index.html", render(report, ReportFormat::Html));
-}
-
-void saveStandings(Night &night) {
-  std::vector<Problem> problems;
-  for (const Finding &finding : night.report.findings)
-    if (finding.problem)
-      problems.push_back(*finding.problem);
-  night.history.saveStandings(problems);
-}
-
-bool failsOn(const std::string &which, const Report &report) {
-  return which != "never" && std::ranges::any_of(report.findings, [&](const Finding &finding) {
-           const ProblemState worst = which == "new" ? ProblemState::New : ProblemState::Ongoing;
-           return finding.problem && finding.problem->state <= worst;
-         });
+  return succeeded ? exitStatus::answered : exitStatus::undecided;
 }
 
 } // namespace
 
-int runNightly(const Context &context) {
-  const NightlyOptions &options = context.options.nightly;
-  if (options.master.empty() && options.logs.empty())
-    throw Error("nightly needs --buildbot or --logs; see 'culprit nightly --help'");
-  checkPosting(context);
-  if (!options.out.empty())
-    makeDirectories(options.out);
-  const FileLock lock(context.historyFile().string() + ".lock");
-  lock.acquire(context.historyFile());
-  History history(context.historyFile());
-
-  Night night = {context, history, {}, {std::time(nullptr)}};
-  sweepSources(night);
-  saveStandings(night);
-  readProblems(night);
-  // The bisections may take hours, or be killed.
-  writeFiles(reportOf(night), options.out);
-  bisectProblems(night);
-  if (options.post && !wasSignalled())
-    postComments(night);
-  saveStandings(night);
-
-  const Report report = reportOf(night);
-  writeFiles(report, options.out);
-  if (const std::string summary = environmentValue("GITHUB_STEP_SUMMARY"); !summary.empty())
-    appendDurably(summary, toMarkdown(describe(report), /*mostBytes=*/1'000'000));
-  print(render(report, context.format()));
-  // Last of all: what a killed run found is still new to the next.
-  history.markReported();
-  if (!options.out.empty())
-    announce("the page is " + (fs::path(options.out) / "index.html").string());
-  return wasSignalled() || failsOn(options.failOn, report) ? exitStatus::undecided
-                                                           : exitStatus::answered;
+CommandSpec nightlyCommand() {
+  const auto values = std::make_shared<NightlyArguments>();
+  NightlyArguments &o = *values;
+  const Specs own = {
+      {"--buildbot", "URL", &o.master, "The master to sweep"},
+      {"--builder", "NAME", &o.sweep.builders, "Sweep only these builders; * is a wildcard"},
+      {"--tag", "TAG", &o.sweep.tags, "Sweep only the builders with this tag"},
+      {"--logs", "PATH|URL", &o.logs, "Also read this folder of logs, artifact, or GitHub run"},
+      {"--config", "FILE", &o.configFile, "A TOML file with any of these options"},
+      databaseSpec(o.database),
+      {"--out", "DIR", &o.out, "Write index.html, report.md and report.json here"},
+      formatSpec(o.format),
+      {"--bisect-budget", "MINUTES", &o.bisectBudget,
+       "How long to bisect; 0 means not at all (default: 120)", 0},
+      {"--fail-on", "never|new|open", &o.failOn, "Which regressions make the exit status 1"},
+      {"--look-back", "N", &o.sweep.lookBack,
+       "How many builds to read of a builder met for the first time (default: 10)", 1, 500},
+      {"--requests", "N", &o.sweep.requests, "Parallel requests to the master (default: 4)", 1, 16},
+      {"--post", "", &o.post, "Comment on each guilty pull request"},
+      {"--github-repo", "OWNER/NAME", &o.githubRepository,
+       "Where those pull requests are (default: llvm/llvm-project)"},
+      {"--max-comments", "N", &o.mostComments,
+       "How many comments one run may write or edit (default: 5)", 0},
+      githubApiSpec(o.githubApi)};
+  return {"nightly",
+          "Sweep the bots, remember, bisect what is new, and report",
+          joined({own, searchSpecs(o.search, o.build), buildSpecs(o.build)}),
+          {"nightly --buildbot https://lab.llvm.org/buildbot/ --tag amdgpu --out report",
+           "nightly --config nightly.toml"},
+          "Exit status: 0 once the report is written; 1 for --fail-on or an interruption; 2 for an "
+          "error.",
+          [values](const Context &context) { return runNightly(context, *values); },
+          /*stopsInOrder=*/true,
+          &o.configFile};
 }
 
 } // namespace culprit

@@ -2,6 +2,8 @@
 
 #include "culprit/support/Error.h"
 #include "model/FailureJson.h"
+#include "text/Json.h"
+#include "text/Text.h"
 
 #include <fmt/core.h>
 
@@ -21,6 +23,7 @@ Json toJson(const RunResult &result) {
   setKnown(record, "reason", result.reason);
   setKnown(record, "build_seconds", result.buildSeconds);
   setKnown(record, "test_seconds", result.testSeconds);
+  setKnown(record, "expected", result.expected);
   for (const Failure &failure : result.failures)
     record["failures"].push_back(toJson(failure));
   return record;
@@ -34,7 +37,8 @@ RunResult runFromJson(const Json &record) {
                       {},
                       textOf(record, "reason"),
                       numberOf<double>(record, "build_seconds"),
-                      numberOf<double>(record, "test_seconds")};
+                      numberOf<double>(record, "test_seconds"),
+                      flagOf(record, "expected")};
   for (const Json &failure : member(record, "failures"))
     result.failures.push_back(failureFromJson(failure));
   return result;
@@ -61,23 +65,35 @@ Journal::Journal(fs::path path) : file(std::move(path)) {
       notes.erase(key);
     }
   }
+  reopen();
   if (!text.empty() && !text.ends_with('\n'))
     pending = "\n";
   if (!hasHeader)
     pending += dumpJson({{"journal", formatVersion}}) + "\n";
 }
 
-void Journal::write(const std::string &line) {
+void Journal::reopen() {
+  for (auto &[key, results] : runs)
+    for (RunResult &result : results)
+      result.remembered = true;
+}
+
+void Journal::write(const Json &record) {
+  if (file.empty())
+    return;
   // If this write fails midway, the next record must start on a line of its own.
-  appendDurably(file, std::exchange(pending, "\n") + line + "\n");
+  appendDurably(file, std::exchange(pending, "\n") + dumpJson(record) + "\n");
   pending.clear();
 }
 
 void Journal::addRun(const std::string &key, const RunResult &result) {
-  Json record = toJson(result);
-  record["key"] = key;
-  write(dumpJson(record));
+  if (!file.empty()) {
+    Json record = toJson(result);
+    record["key"] = key;
+    write(record);
+  }
   runs[key].push_back(result);
+  runs[key].back().output.clear();
 }
 
 std::optional<std::string> Journal::note(const std::string &key) const {
@@ -86,14 +102,14 @@ std::optional<std::string> Journal::note(const std::string &key) const {
 }
 
 void Journal::addNote(const std::string &key, const std::string &text) {
-  write(dumpJson({{"key", key}, {"note", text}}));
+  write({{"key", key}, {"note", text}});
   notes[key] = text;
 }
 
 void Journal::forget(const std::string &key) {
   if (runs[key].empty() && !notes.contains(key))
     return;
-  write(dumpJson({{"key", key}, {"forget", true}}));
+  write({{"key", key}, {"forget", true}});
   runs.erase(key);
   notes.erase(key);
 }

@@ -1,22 +1,22 @@
 #pragma once
 
-#include "explain/Diagnose.h"
+#include "explain/Explain.h"
 
 namespace culprit {
 
-// Each is empty where its cause does not hold. The table in Diagnose.cpp gives their order.
-std::optional<Diagnosis> checkMissingLinkDependency(const Conviction &conviction);
-std::optional<Diagnosis> checkMissingRequires(const Conviction &conviction);
-std::optional<Diagnosis> checkCollision(const Conviction &conviction);
-std::optional<Diagnosis> checkWrongTest(const Conviction &conviction);
+// Each is empty where its cause does not hold. The table in Explain.cpp gives their order.
+std::optional<Diagnosis> checkMissingLinkDependency(const Blame &blame);
+std::optional<Diagnosis> checkMissingRequires(const Blame &blame);
+std::optional<Diagnosis> checkCollision(const Blame &blame);
+std::optional<Diagnosis> checkWrongTest(const Blame &blame);
 /// Always holds.
-std::optional<Diagnosis> checkRegression(const Conviction &conviction);
+std::optional<Diagnosis> checkRegression(const Blame &blame);
 
 /// What the failing RUN line's tool printed in `other` and in the failing trial. Empty where
 /// either is unknown.
 std::optional<std::pair<std::string, std::string>> outputsOf(const Trial &other,
-                                                             const Conviction &conviction);
+                                                             const Blame &blame);
 /// The first pass whose output differs between the two sides of the proof, or "".
-std::string firstDifferingPass(const Conviction &conviction);
+std::string firstDifferingPass(const Blame &blame);
 
 } // namespace culprit

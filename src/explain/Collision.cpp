@@ -8,18 +8,18 @@
 
 namespace culprit {
 
-std::optional<Diagnosis> checkCollision(const Conviction &conviction) {
-  const Failure &failure = conviction.failure();
+std::optional<Diagnosis> checkCollision(const Blame &blame) {
+  const Failure &failure = blame.failure();
   // The proof's passing side shows that the lines passed without the guilty commit.
-  if (failure.kind != FailureKind::FileCheck || failure.line == 0 ||
-      conviction.proof == Proof::Added || conviction.inquiry.isPinned())
+  if (failure.kind != FailureKind::FileCheck || failure.line == 0 || blame.proof == Proof::Added ||
+      blame.trials.isPinned())
     return std::nullopt;
-  const Repository &repository = conviction.repository();
-  const GitCommit &guilty = conviction.commit();
-  const std::string &base = conviction.premergeBase;
+  const Repository &repository = blame.repository();
+  const GitCommit &guilty = blame.commit();
+  const std::string &base = blame.premergeBase;
   const std::int64_t since =
       base.empty() ? guilty.time - collisionSeconds : repository.commit(base).time;
-  const auto writer = recentWriterOfLine(repository, conviction.failing.commit, failure.file,
+  const auto writer = recentWriterOfLine(repository, blame.failing.source.commit, failure.file,
                                          failure.line, since - 1);
   if (!writer || *writer == guilty.id || !isAncestor(repository, *writer, guilty.id) ||
       (!base.empty() && isAncestor(repository, *writer, base)))
@@ -33,9 +33,9 @@ std::optional<Diagnosis> checkCollision(const Conviction &conviction) {
                                base.empty() ? "so this commit's premerge may not have run them"
                                             : "after the base on which premerge ran"),
                    fmt::format("If the new output is right, {} {}.",
-                               conviction.inquiry.test.generatedBy.empty()
+                               blame.trials.test.generatedBy.empty()
                                    ? "update the CHECK lines of"
-                                   : "run " + conviction.inquiry.test.generatedBy + " on",
+                                   : "run " + blame.trials.test.generatedBy + " on",
                                failure.file),
                    summarise(other)};
 }

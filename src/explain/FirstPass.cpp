@@ -34,13 +34,12 @@ std::optional<std::string> dumpingTest(const LitTest &test, int failingLine) {
 
 /// Each dump's heading and text.
 std::vector<std::pair<std::string, std::string>> dumpsOf(Trial trial, const std::string &test,
-                                                         Prober &prober) {
+                                                         Experiment &experiment) {
   static const Regex heading(R"(\*\*\* IR Dump After (.*) \*\*\*)");
-  trial.overlay[trial.check.path] = FileContent{test};
+  trial.testFiles[trial.check.path] = FileContent{test};
   trial.experiment = "printing after each pass";
-  const std::string text =
-      readFile(prober.leftovers(trial) / fmt::format("{}.tmp.passes", baseName(trial.check.path)))
-          .value_or("");
+  auto files = experiment.capture(trial).leftovers;
+  const std::string &text = files[fmt::format("{}.tmp.passes", baseName(trial.check.path))];
   std::vector<std::pair<std::string, std::string>> dumps;
   for (const std::string_view line : splitLines(text)) {
     if (const Match match = heading.search(line))
@@ -53,19 +52,19 @@ std::vector<std::pair<std::string, std::string>> dumpsOf(Trial trial, const std:
 
 } // namespace
 
-std::string firstDifferingPass(const Conviction &conviction) {
-  const Inquiry &inquiry = conviction.inquiry;
-  const std::string &path = conviction.failing.check.path;
-  const auto own = conviction.repository().read(conviction.failing.commit, path);
+std::string firstDifferingPass(const Blame &blame) {
+  const RangeTrials &trials = blame.trials;
+  const std::string &path = blame.failing.check.path;
+  const auto own = blame.repository().read(blame.failing.source.commit, path);
   const auto test =
-      dumpingTest(inquiry.isPinned() || !own ? inquiry.test : LitTest::parse(path, *own),
-                  conviction.failure().runLine);
+      dumpingTest(trials.isPinned() || !own ? trials.test : LitTest::parse(path, *own),
+                  blame.failure().runLine);
   if (!test)
     return "";
-  Trial passing = conviction.passing;
-  passing.check = conviction.failing.check;
-  const auto before = dumpsOf(passing, *test, inquiry.prober);
-  const auto after = dumpsOf(conviction.failing, *test, inquiry.prober);
+  Trial passing = blame.passing;
+  passing.check = blame.failing.check;
+  const auto before = dumpsOf(passing, *test, blame.experiment);
+  const auto after = dumpsOf(blame.failing, *test, blame.experiment);
   const auto [old, now] = std::ranges::mismatch(before, after);
   // A pass that crashes prints no dump, and one that was removed has none either.
   if (now == after.end() || (old != before.end() && old->first != now->first &&

@@ -6,16 +6,15 @@
 
 namespace culprit {
 
-std::optional<Diagnosis> checkMissingLinkDependency(const Conviction &conviction) {
-  const Failure &failure = conviction.failure();
+std::optional<Diagnosis> checkMissingLinkDependency(const Blame &blame) {
+  const Failure &failure = blame.failure();
   if (failure.kind != FailureKind::Link)
     return std::nullopt;
-  const Tree tree = {conviction.repository(), conviction.failing.commit};
+  const Tree tree = {blame.repository(), blame.failing.source.commit};
   Strings involved = split(failure.target, "/");
-  for (const FileChange &change : conviction.inquiry.range.changes(conviction.position))
+  for (const FileChange &change : blame.trials.range.changes(blame.position))
     involved.push_back(change.path);
-  const SourceIndex index(tree, sourceRootsFor(tree, conviction.rules, involved),
-                          conviction.indexCache);
+  const SourceIndex index(tree, sourceRootsFor(tree, blame.rules, involved), blame.indexCache);
   const auto missing = linkFactsOf(failure, tree, index).missingDependency;
   if (!missing)
     return std::nullopt;

@@ -4,22 +4,24 @@
 
 namespace culprit {
 
-std::optional<Diagnosis> checkRegression(const Conviction &conviction) {
+std::optional<Diagnosis> checkRegression(const Blame &blame) {
   constexpr size_t mostLines = 80;
-  const Inquiry &inquiry = conviction.inquiry;
-  Diagnosis diagnosis = {Cause::Regression, "The commit breaks the build.", "Fix or revert it."};
-  if (!inquiry.check.runsTest())
+  const RangeTrials &trials = blame.trials;
+  Diagnosis diagnosis = {Cause::Regression, "The commit breaks the build.",
+                         blame.revertHelps.value_or(true) ? "Fix the commit, or revert it."
+                                                          : "Fix what the commit broke."};
+  if (!trials.check.runsTest())
     return diagnosis;
-  diagnosis.why = conviction.proof == Proof::Added ? "The commit adds a test that fails."
-                                                   : "The test's result changes with this commit.";
-  if (conviction.failure().kind == FailureKind::FileCheck)
-    diagnosis.fix = fmt::format(
-        "Fix or revert it; or, if the new output is right, {} {}.",
-        inquiry.test.generatedBy.empty() ? "update" : "run " + inquiry.test.generatedBy + " on",
-        inquiry.check.path);
-  if (conviction.proof == Proof::Added)
+  diagnosis.why = blame.proof == Proof::Added ? "The commit adds a test that fails."
+                                              : "The test's result changes with this commit.";
+  if (blame.failure().kind == FailureKind::FileCheck)
+    diagnosis.fix += fmt::format(
+        " If the new output is right, {} {} instead.",
+        trials.test.generatedBy.empty() ? "update" : "run " + trials.test.generatedBy + " on",
+        trials.check.path);
+  if (blame.proof == Proof::Added)
     return diagnosis;
-  if (const auto outputs = outputsOf(conviction.passing, conviction)) {
+  if (const auto outputs = outputsOf(blame.passing, blame)) {
     const std::string diff = unifiedDiff(outputs->first, outputs->second, 2);
     const auto lines = splitLines(diff);
     for (size_t index = 0; index < std::min(lines.size(), mostLines); ++index)
@@ -27,8 +29,8 @@ std::optional<Diagnosis> checkRegression(const Conviction &conviction) {
     if (lines.size() > mostLines)
       diagnosis.diff += fmt::format("({} more lines)\n", lines.size() - mostLines);
   }
-  if (conviction.explain)
-    diagnosis.firstPass = firstDifferingPass(conviction);
+  if (blame.findsFirstPass)
+    diagnosis.firstPass = firstDifferingPass(blame);
   return diagnosis;
 }
 

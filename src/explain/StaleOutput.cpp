@@ -1,4 +1,4 @@
-#include "explain/Diagnose.h"
+#include "explain/Explain.h"
 
 #include "text/Display.h"
 
@@ -7,63 +7,83 @@
 namespace culprit {
 namespace {
 
-bool failsAfter(Inquiry &inquiry, size_t position, size_t earlier) {
-  if (inquiry.testAt(earlier).empty() || inquiry.testAt(position).empty())
-    return false;
-  Trial trial = inquiry.trialAt(position);
-  trial.after = std::make_shared<const Trial>(inquiry.trialAt(earlier));
-  trial.experiment = fmt::format("after {}'s test", shortId(trial.after->commit));
-  return inquiry.observeSteadily(trial) == Outcome::Bad;
-}
+/// Runs each commit's test on the Output/ of another's, as a bot that never cleans does.
+class Replay {
+public:
+  Replay(const RangeTrials &trials, Experiment &experiment)
+      : trials(trials), experiment(experiment) {}
 
-bool replays(Inquiry &inquiry, size_t position) {
-  return failsAfter(inquiry, position, position - 1) &&
-         inquiry.observeSteadily(inquiry.trialAt(position)) == Outcome::Good;
-}
-
-/// The commit that stopped writing what the bad end trips over.
-size_t bisectLeftovers(Inquiry &inquiry) {
-  size_t leaves = 0;
-  size_t leavesNothing = inquiry.range.size();
-  while (leavesNothing - leaves > 1) {
-    const size_t middle = (leaves + leavesNothing) / 2;
-    (failsAfter(inquiry, inquiry.range.size(), middle) ? leaves : leavesNothing) = middle;
+  bool failsAfter(size_t position, size_t earlier) {
+    return !trials.testAt(earlier).empty() && !trials.testAt(position).empty() &&
+           experiment.observeSteadily(after(position, earlier)) == Outcome::Bad;
   }
-  return leavesNothing;
-}
 
-Diagnosis describe(Inquiry &inquiry, size_t position) {
-  const fs::path older = inquiry.prober.leftovers(inquiry.trialAt(position - 1));
-  const fs::path newer = inquiry.prober.leftovers(inquiry.trialAt(position));
-  Strings files;
-  for (const auto &entry : fs::recursive_directory_iterator(older))
-    if (const fs::path name = entry.path().lexically_relative(older); !fs::exists(newer / name))
-      files.push_back("Output/" + name.string());
-  std::ranges::sort(files);
-  return {Cause::StaleOutput,
-          fmt::format("The test passes on a clean Output/, and fails once its parent's version has "
-                      "run there{}. lit keeps that folder, so only incremental bots fail.",
-                      files.empty() ? "" : " and left " + shorten(join(files, ", "), 300)),
-          fmt::format("Start {} with 'RUN: rm -rf %t*'.", inquiry.testAt(position))};
-}
+  bool startsAt(size_t position) {
+    return failsAfter(position, position - 1) &&
+           experiment.observeSteadily(trials.at(position)) == Outcome::Good;
+  }
+
+  /// The commit that stopped writing what the bad end trips over.
+  size_t lastToLeaveIt() {
+    size_t leaves = 0;
+    size_t leavesNothing = trials.range.size();
+    while (leavesNothing - leaves > 1) {
+      const size_t middle = (leaves + leavesNothing) / 2;
+      (failsAfter(trials.range.size(), middle) ? leaves : leavesNothing) = middle;
+    }
+    return leavesNothing;
+  }
+
+  StaleOutput blame(size_t position) {
+    const auto &newer = experiment.capture(trials.at(position)).leftovers;
+    Strings files;
+    for (const auto &[name, text] : experiment.capture(trials.at(position - 1)).leftovers)
+      if (!newer.contains(name))
+        files.push_back("Output/" + name);
+    return {position,
+            {Cause::StaleOutput,
+             fmt::format("The test passes on a clean Output/, and fails once its parent's version "
+                         "has run there{}. lit keeps that folder, so only incremental bots fail.",
+                         files.empty() ? "" : " and left " + shorten(join(files, ", "), 300)),
+             fixFor(position)},
+            after(position - 1, position - 1),
+            after(position, position - 1)};
+  }
+
+  std::string fixFor(size_t position) const {
+    return fmt::format("Start {} with 'RUN: rm -rf %t*'.", trials.testAt(position));
+  }
+
+private:
+  Trial after(size_t position, size_t earlier) const {
+    Trial trial = trials.at(position);
+    trial.after = std::make_shared<const Trial>(trials.at(earlier));
+    trial.experiment = fmt::format("after {}'s test", shortId(trial.after->source.commit));
+    return trial;
+  }
+
+  const RangeTrials &trials;
+  Experiment &experiment;
+};
 
 } // namespace
 
-std::optional<StaleOutput> findStaleOutput(Inquiry &inquiry) {
-  const size_t last = inquiry.range.size();
-  if (inquiry.check.kind != Check::Kind::LitTest || !contains(toLower(inquiry.test.text), "%t") ||
-      !failsAfter(inquiry, last, 0))
+std::optional<StaleOutput> findStaleOutput(const RangeTrials &trials, Experiment &experiment) {
+  const size_t last = trials.range.size();
+  Replay replay(trials, experiment);
+  if (trials.check.kind != Check::Kind::LitTest || !contains(toLower(trials.test.text), "%t") ||
+      !replay.failsAfter(last, 0))
     return std::nullopt;
   for (size_t position = 1; position <= last; ++position)
-    if (inquiry.changesTest(position) && replays(inquiry, position))
-      return StaleOutput{position, describe(inquiry, position)};
-  if (const size_t position = bisectLeftovers(inquiry); replays(inquiry, position))
-    return StaleOutput{position, describe(inquiry, position)};
+    if (trials.changesTest(position) && replay.startsAt(position))
+      return replay.blame(position);
+  if (const size_t position = replay.lastToLeaveIt(); replay.startsAt(position))
+    return replay.blame(position);
   return StaleOutput{0,
                      {Cause::StaleOutput,
                       "The test passes on a clean Output/, and fails once the good revision's "
                       "version has run there; no single commit shows that against its parent.",
-                      fmt::format("Start {} with 'RUN: rm -rf %t*'.", inquiry.check.path)}};
+                      replay.fixFor(last)}};
 }
 
 } // namespace culprit

@@ -51,29 +51,29 @@ std::string nearestLine(std::string_view pattern, const std::string &output) {
 
 } // namespace
 
-std::optional<Diagnosis> checkWrongTest(const Conviction &conviction) {
+std::optional<Diagnosis> checkWrongTest(const Blame &blame) {
   static const Regex directive(R"(^.*?[\w}]:\s*)");
-  const Inquiry &inquiry = conviction.inquiry;
-  const Failure &failure = conviction.failure();
-  const GitCommit &guilty = conviction.commit();
-  if (failure.kind != FailureKind::FileCheck || failure.line == 0 || inquiry.isPinned() ||
-      conviction.proof == Proof::Revert ||
-      recentWriterOfLine(conviction.repository(), guilty.id, failure.file, failure.line,
+  const RangeTrials &trials = blame.trials;
+  const Failure &failure = blame.failure();
+  const GitCommit &guilty = blame.commit();
+  if (failure.kind != FailureKind::FileCheck || failure.line == 0 || trials.isPinned() ||
+      blame.proof == Proof::Revert ||
+      recentWriterOfLine(blame.repository(), guilty.id, failure.file, failure.line,
                          guilty.time - 1) != guilty.id)
     return std::nullopt;
 
   // The commit's test, on its parent's code.
-  Trial trial = conviction.failing;
-  trial.commit = inquiry.range[conviction.position - 1].id;
+  Trial trial = blame.failing;
+  trial.source = {trials.range[blame.position - 1].id};
   trial.experiment = "with the next commit's test";
-  for (const FileChange &change : inquiry.range.changes(conviction.position))
-    if (!change.after.id.empty() &&
-        (inquiry.isTestInput(change.path) || change.path == failure.file))
-      trial.overlay[change.path] =
-          FileContent{conviction.repository().blob(change.after.id), change.after.mode};
-  if (conviction.inquiry.observe(trial).outcome != Outcome::Bad)
+  Strings files = {trial.check.path};
+  for (const FileChange &change : trials.range.changes(blame.position))
+    if (trials.isTestInput(change.path) || change.path == failure.file)
+      files.push_back(change.path);
+  trial.useTestOf(blame.repository(), guilty.id, files);
+  if (blame.experiment.observe(trial).outcome != Outcome::Bad)
     return std::nullopt;
-  const auto outputs = outputsOf(trial, conviction);
+  const auto outputs = outputsOf(trial, blame);
   if (!outputs || outputs->first != outputs->second)
     return std::nullopt;
 

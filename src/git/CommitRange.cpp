@@ -88,15 +88,25 @@ Strings CommitRange::namesOf(const std::string &path) const {
     });
     if (!addedHere)
       continue;
-    for (const auto &[from, to] :
-         renamesBetween(repository, commits[position - 1].id, commits[position].id)) {
-      if (to == name) {
-        name = from;
-        break;
-      }
-    }
+    name = formerName(position, name);
   }
   return names;
+}
+
+std::string CommitRange::formerName(size_t position, const std::string &name) const {
+  // A move may take two commits: one copies the file, and a later one removes the original.
+  for (size_t later = position; later <= size(); ++later) {
+    if (std::ranges::none_of(changed[later], [&](const FileChange &change) {
+          return change.after.id.empty() &&
+                 (later == position || extension(change.path) == extension(name));
+        }))
+      continue;
+    for (const auto &[from, to] :
+         renamesBetween(repository, commits[position - 1].id, commits[later].id))
+      if (to == name)
+        return from;
+  }
+  return name;
 }
 
 size_t CommitRange::revertedAt(size_t position) const {
@@ -142,9 +152,10 @@ bool saysItReverts(const GitCommit &later, const GitCommit &commit) {
 
 std::vector<std::pair<std::string, std::string>>
 renamesBetween(const Repository &repository, const std::string &from, const std::string &to) {
-  const Strings fields = split(
-      repository.git({"diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", from, to}),
-      std::string_view("\0", 1));
+  // git's usual 50% misses a short test that was edited as it moved.
+  const Strings fields = split(repository.git({"diff-tree", "-r", "-z", "-M30%", "--diff-filter=R",
+                                               "--name-status", from, to}),
+                               std::string_view("\0", 1));
   std::vector<std::pair<std::string, std::string>> renames;
   for (size_t index = 0; index + 2 < fields.size(); index += 3)
     renames.emplace_back(fields[index + 1], fields[index + 2]);

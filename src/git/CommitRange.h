@@ -32,6 +32,9 @@ public:
                                   const std::function<bool(const std::string &)> &matters) const;
 
 private:
+  /// What the file that this position adds was called before; `name` if it is new.
+  std::string formerName(size_t position, const std::string &name) const;
+
   Repository repository;
   std::vector<GitCommit> commits;
   std::vector<std::vector<FileChange>> changed;

@@ -121,27 +121,35 @@ std::string writeCommit(const Repository &repository, const std::string &tree,
   return std::string(trim(repository.git({"hash-object", "-t", "commit", "-w", "--stdin"}, text)));
 }
 
-std::string unifiedDiff(std::string_view before, std::string_view after, unsigned context) {
+Patch patchBetween(std::string_view before, std::string_view after, unsigned context) {
   [[maybe_unused]] static const int started = git_libgit2_init();
   git_diff_options options;
   git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
   options.context_lines = context;
-  const auto onHunk = [](const git_diff_delta *, const git_diff_hunk *hunk, void *text) {
-    static_cast<std::string *>(text)->append(hunk->header, hunk->header_len);
+  const auto onHunk = [](const git_diff_delta *, const git_diff_hunk *hunk, void *patch) {
+    static_cast<Patch *>(patch)->push_back(
+        {std::string(trimRight(std::string_view(hunk->header, hunk->header_len)))});
     return 0;
   };
   const auto onLine = [](const git_diff_delta *, const git_diff_hunk *, const git_diff_line *line,
-                         void *text) {
+                         void *patch) {
     std::string_view content(line->content, line->content_len);
     consumeSuffix(content, "\n");
     if (line->origin == ' ' || line->origin == '+' || line->origin == '-')
-      static_cast<std::string *>(text)->append(1, line->origin).append(content).append("\n");
+      static_cast<Patch *>(patch)->back().lines.push_back(line->origin + std::string(content));
     return 0;
   };
-  std::string text;
+  Patch patch;
   checkGit(git_diff_buffers(before.data(), before.size(), nullptr, after.data(), after.size(),
-                            nullptr, &options, nullptr, nullptr, onHunk, onLine, &text),
+                            nullptr, &options, nullptr, nullptr, onHunk, onLine, &patch),
            "compare two texts");
+  return patch;
+}
+
+std::string unifiedDiff(std::string_view before, std::string_view after, unsigned context) {
+  std::string text;
+  for (const Hunk &hunk : patchBetween(before, after, context))
+    text += fmt::format("{}\n{}\n", hunk.header, join(hunk.lines, "\n"));
   return text;
 }
 

@@ -14,6 +14,17 @@ struct FileContent {
   bool operator==(const FileContent &) const = default;
 };
 
+/// One run of changed lines, with the lines around it.
+struct Hunk {
+  /// "@@ -1,3 +1,4 @@", and the name of the enclosing function where git finds one.
+  std::string header;
+  /// Each starts with ' ', '-' or '+'.
+  Strings lines;
+};
+
+/// The changes to one file.
+using Patch = std::vector<Hunk>;
+
 /// Files to put in place of a commit's. An empty value removes the file.
 using Overlay = std::map<std::string, std::optional<FileContent>>;
 
@@ -29,7 +40,9 @@ std::string commitOverlay(const Repository &repository, const std::string &base,
 std::string writeCommit(const Repository &repository, const std::string &tree,
                         const Strings &parents, const std::string &message);
 
-/// Hunks in unified format, without file headers. Empty for equal or binary texts.
+/// Empty for equal or binary texts.
+Patch patchBetween(std::string_view before, std::string_view after, unsigned context);
+/// The same in unified format, without file headers.
 std::string unifiedDiff(std::string_view before, std::string_view after, unsigned context);
 
 } // namespace culprit

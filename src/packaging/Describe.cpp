@@ -123,7 +123,7 @@ case $words[1] in
 int main(int argc, char **argv) {
   try {
     const fs::path folder = Strings(argv, argv + argc).at(1);
-    Options options;
+    CommonOptions options;
     const Commands commands = commandsFor(options);
     writeFile(folder / "culprit.1", manPage(commands));
     writeFile(folder / "culprit.bash", bashCompletion(commands));

@@ -73,6 +73,8 @@ void describeVerdict(const Verdict &verdict, Document::Section &section) {
 
   section.add(found ? "Culprit" : "Candidates", blamed);
   section.fields.back().important = true;
+  section.add("Also guilty",
+              firstOf(verdict.also, mostListed, [](auto &one) { return itemOf(one); }));
   if (verdict.proof)
     section.addLiteral("Proof", std::string(nameOf(*verdict.proof)), explain(*verdict.proof));
   if (const auto &diagnosis = verdict.diagnosis) {
@@ -88,6 +90,13 @@ void describeVerdict(const Verdict &verdict, Document::Section &section) {
   section.add(fmt::format("Evidence, {}", countOf(verdict.builds, "build")), probes);
   if (!probes.empty())
     section.fields.back().picture = verdict;
+  section.add("Control, run last and in turns",
+              firstOf(verdict.control, SIZE_MAX, [](const ProbeRecord &side) {
+                Document::Item item = itemOf(side);
+                if (side.buildSeconds == 0)
+                  item.prose += ", with no build";
+                return item;
+              }));
   section.addProse("Notes", verdict.notes);
   section.addCode("Repeat", verdict.repeat, "sh");
 }

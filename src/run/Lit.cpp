@@ -21,20 +21,70 @@ Strings commandFor(const fs::path &lit) {
 
 RunResult resultOf(const Json &test, const BuildSite &site, const Rules &rules) {
   const std::string code = textOf(test, "code");
-  if (code == "PASS" || code == "XFAIL" || code == "FLAKYPASS")
-    return {RunResult::Kind::Passed};
-  if (!isFailingCode(code))
-    return {RunResult::Kind::Untestable,
-            {},
-            shorten(fmt::format("lit says {}: {}", code, trim(textOf(test, "output"))), 200)};
+  RunResult result = {.kind = RunResult::Kind::Passed,
+                      .expected = code == "XFAIL",
+                      .output = textOf(test, "output")};
+  if (code == "PASS" || code == "FLAKYPASS")
+    return result;
+  if (!result.expected && !isFailingCode(code)) {
+    result.kind = RunResult::Kind::Untestable;
+    result.obstacle = RunResult::Obstacle::Unsupported;
+    result.reason = shorten(fmt::format("lit says {}: {}", code, trim(result.output)), 200);
+    return result;
+  }
   LogReader reader(rules, site.source);
-  reader.readTest(textOf(test, "name"), code, textOf(test, "output"));
-  RunResult result = {RunResult::Kind::Failed, reader.finish().failures};
+  reader.readTest(textOf(test, "name"), result.expected ? "FAIL" : code, result.output);
+  result.kind = RunResult::Kind::Failed;
+  result.failures = reader.finish().failures;
   for (const Failure &failure : result.failures)
     if (failure.kind == FailureKind::Infra)
       throw MachineTrouble(fmt::format("the test stopped for {}; mend that and run the same "
                                        "command again",
                                        failure.message));
+  return result;
+}
+
+RunResult runLitOnce(const LitRequest &request, const fs::path &pythonCache, const BuildSite &site,
+                     const Rules &rules) {
+  const fs::path resultFile = site.scratch / "result.json";
+  makeDirectories(site.scratch);
+  fs::remove(resultFile);
+  Strings arguments = request.command;
+  append(arguments, {request.dumpInputs ? "-a" : "-v", "-j1", "-o", resultFile, request.test});
+  // Python's compiled files stay out of the checkout, and lit's filters out of the run.
+  const ProcessResult process = site.runLogged(
+      {.arguments = arguments,
+       .directory = fs::exists(site.build) ? site.build : site.scratch,
+       .environment = {{inLitVariable, "1"},
+                       {"PYTHONPYCACHEPREFIX", pythonCache},
+                       {"PYTHONDONTWRITEBYTECODE", ""},
+                       {"LIT_OPTS", ""},
+                       {"LIT_FILTER", ""},
+                       {"LIT_FILTER_OUT", ""},
+                       {"LIT_XFAIL", ""},
+                       {"LIT_NUM_SHARDS", ""},
+                       {"LIT_RUN_SHARD", ""},
+                       {"FILECHECK_OPTS",
+                        request.dumpInputs ? "--dump-input=always --dump-input-filter=all" : ""}},
+       .timeoutSeconds = request.timeoutSeconds});
+
+  Json tests = member(Json::parse(readFile(resultFile).value_or(""), nullptr, false), "tests");
+  if (process.timedOut)
+    tests = Json::array(
+        {{{"name", request.test.filename()},
+          {"code", "TIMEOUT"},
+          {"output", fmt::format("Reached timeout of {} seconds", request.timeoutSeconds)}}});
+  RunResult result;
+  if (tests.is_array() && tests.size() == 1)
+    result = resultOf(tests[0], site, rules);
+  else if (process.signal != 0 || contains(process.output, "No space left on device"))
+    throw MachineTrouble("lit was killed or ran out of space; check the memory and the disk, and "
+                         "run the same command again");
+  else
+    result = {.reason = shorten("lit does not run the test: " + process.complaint(), 300),
+              .obstacle = RunResult::Obstacle::Lit,
+              .output = process.output};
+  result.testSeconds = process.seconds;
   return result;
 }
 
@@ -77,47 +127,18 @@ Strings findLit(const fs::path &build, const std::string &chosen) {
   throw Error("cannot find lit; install it (on Debian: apt install llvm-19-tools) or pass --lit");
 }
 
-LitRun runLit(const LitRequest &request, const BuildSite &site, const Rules &rules) {
-  const fs::path resultFile = site.build / "CMakeFiles" / "culprit-result.json";
-  makeDirectories(resultFile.parent_path());
-  fs::remove(resultFile);
-  Strings arguments = request.command;
-  append(arguments, {request.dumpInputs ? "-a" : "-v", "-j1", "-o", resultFile, request.test});
-  // Python's compiled files stay out of the checkout, and lit's filters out of the run.
-  fs::path pythonCache = environmentValue("PYTHONPYCACHEPREFIX");
-  if (!pythonCache.is_absolute())
-    pythonCache = site.build / "CMakeFiles" / "culprit-python";
-  const ProcessResult process = site.runLogged(
-      {.arguments = arguments,
-       .directory = site.build,
-       .environment = {{"PYTHONPYCACHEPREFIX", pythonCache},
-                       {"PYTHONDONTWRITEBYTECODE", ""},
-                       {"LIT_OPTS", ""},
-                       {"LIT_FILTER", ""},
-                       {"LIT_FILTER_OUT", ""},
-                       {"LIT_XFAIL", ""},
-                       {"LIT_NUM_SHARDS", ""},
-                       {"LIT_RUN_SHARD", ""},
-                       {"FILECHECK_OPTS",
-                        request.dumpInputs ? "--dump-input=always --dump-input-filter=all" : ""}},
-       .timeoutSeconds = request.timeoutSeconds});
-
-  Json tests = member(Json::parse(readFile(resultFile).value_or(""), nullptr, false), "tests");
-  if (process.timedOut)
-    tests = Json::array(
-        {{{"name", request.test.filename()},
-          {"code", "TIMEOUT"},
-          {"output", fmt::format("Reached timeout of {} seconds", request.timeoutSeconds)}}});
-  LitRun run;
-  if (tests.is_array() && tests.size() == 1)
-    run = {resultOf(tests[0], site, rules), textOf(tests[0], "output")};
-  else if (process.signal != 0 || contains(process.output, "No space left on device"))
-    throw MachineTrouble("lit was killed or ran out of space; check the memory and the disk, and "
-                         "run the same command again");
-  else
-    run.result.reason = shorten("lit does not run the test: " + process.complaint(), 300);
-  run.result.testSeconds = process.seconds;
-  return run;
+RunResult runLit(const LitRequest &request, const BuildSite &site, const Rules &rules) {
+  const fs::path ownCache = site.scratch / "python";
+  const fs::path usersCache = environmentValue("PYTHONPYCACHEPREFIX");
+  RunResult result =
+      runLitOnce(request, usersCache.is_absolute() ? usersCache : ownCache, site, rules);
+  if (result.obstacle != RunResult::Obstacle::Lit &&
+      std::ranges::count(result.failures, FailureKind::Unresolved, &Failure::kind) == 0)
+    return result;
+  // Python trusts a compiled file that a full disk cut short, so lit's own trouble is checked
+  // without any.
+  fs::remove_all(ownCache);
+  return runLitOnce(request, ownCache, site, rules);
 }
 
 } // namespace culprit

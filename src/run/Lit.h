@@ -4,11 +4,8 @@
 
 namespace culprit {
 
-struct LitRun {
-  RunResult result;
-  /// What lit recorded of the test's commands.
-  std::string output;
-};
+/// Set for lit, which does not pass it on to tests. So a program can tell which of the two ran it.
+constexpr auto inLitVariable = "CULPRIT_LIT_IS_STARTING";
 
 struct LitRequest {
   /// The lit program, and any arguments before the test.
@@ -20,7 +17,7 @@ struct LitRequest {
 };
 
 /// lit's exit status misleads, so this reads its result file.
-LitRun runLit(const LitRequest &request, const BuildSite &site, const Rules &rules);
+RunResult runLit(const LitRequest &request, const BuildSite &site, const Rules &rules);
 
 /// lit does not quote the paths that it substitutes, so below a folder with a space most tests fail
 /// at every commit. Throws Error for such a `test`.

@@ -39,7 +39,7 @@ config.substitutions += [("%clang_cc1", "clang -cc1"), ("%clangxx", "clang++"), 
                          ("%llc_dwarf", "llc"), ("%python", "python3")]
 )python";
 
-fs::path suiteDirectory(const BuildSite &site) { return site.build / "standalone"; }
+fs::path suiteDirectory(const BuildSite &site) { return site.scratch / "standalone"; }
 
 /// Packaged releases often lack FileCheck, `not` and `count`, so an installed LLVM may lend them.
 fs::path lendHelpers(const BuildSite &site) {
@@ -85,8 +85,8 @@ fs::path standaloneOutputDirectory(const BuildSite &site) {
   return suiteDirectory(site) / "Output";
 }
 
-LitRun runStandalone(const fs::path &tools, const fs::path &test, const BuildOptions &options,
-                     bool dumpInputs, const BuildSite &site, const Rules &rules) {
+RunResult runStandalone(const fs::path &tools, const fs::path &test, const BuildOptions &options,
+                        bool dumpInputs, const BuildSite &site, const Rules &rules) {
   // Another version's tool on PATH must never stand in for one that is missing here.
   const std::string text = readFile(test).value_or("");
   for (const RunCommand &command : LitTest::parse(test, text).commands) {
@@ -95,7 +95,7 @@ LitRun runStandalone(const fs::path &tools, const fs::path &test, const BuildOpt
     const std::string name =
         command.program.starts_with('%') && tool != nullptr ? tool->target : command.program;
     if (llvmTool.matches(name) && !fs::exists(tools / name))
-      return {{RunResult::Kind::Untestable, {}, fmt::format("{} has no {}", tools.string(), name)}};
+      return {RunResult::Kind::Untestable, {}, fmt::format("{} has no {}", tools.string(), name)};
   }
   writeFile(suiteDirectory(site) / "lit.cfg.py", configuration);
   Strings backends;

@@ -12,8 +12,8 @@ fs::path binFolderOf(const fs::path &directory);
 
 /// Runs a lit test against a folder of tools, with a configuration of culprit's own in place of
 /// the one that a build would generate.
-LitRun runStandalone(const fs::path &tools, const fs::path &test, const BuildOptions &options,
-                     bool dumpInputs, const BuildSite &site, const Rules &rules);
+RunResult runStandalone(const fs::path &tools, const fs::path &test, const BuildOptions &options,
+                        bool dumpInputs, const BuildSite &site, const Rules &rules);
 fs::path standaloneOutputDirectory(const BuildSite &site);
 
 } // namespace culprit

@@ -32,14 +32,14 @@ std::vector<double> weighted(std::vector<double> chances, const std::vector<doub
 }
 
 /// Broken commits come in stretches.
-double chanceOfTestable(const std::vector<Site> &sites, size_t position) {
+double chanceOfTestable(const std::vector<Probed> &probed, size_t position) {
   double chance = 1;
   for (const std::ptrdiff_t step : {-1, 1}) {
     size_t at = position + step;
     double distance = 1;
-    for (; at < sites.size() && !sites[at].seen() && !sites[at].untestable; at += step)
+    for (; at < probed.size() && !probed[at].seen() && !probed[at].untestable; at += step)
       ++distance;
-    if (at < sites.size() && sites[at].untestable)
+    if (at < probed.size() && probed[at].untestable)
       chance *= distance / (distance + 3);
   }
   return chance;
@@ -74,22 +74,22 @@ Planner::Planner(std::vector<Candidate> all, Oracle &oracle)
 }
 
 Planner::Option Planner::bestCheckout(const std::vector<double> &chances,
-                                      const std::vector<Site> &sites) const {
+                                      const std::vector<Probed> &probed) const {
   const auto proofShare = [&](size_t culprit, size_t otherEnd) {
-    if (culprit >= sites.size() || otherEnd >= sites.size())
+    if (culprit >= probed.size() || otherEnd >= probed.size())
       return culprit == 0 ? chances[0] * finishing : 0.0;
-    return chances[culprit] * (sites[otherEnd].seen() ? finishing : starting);
+    return chances[culprit] * (probed[otherEnd].seen() ? finishing : starting);
   };
   Option best = {{}, -1};
   double after = 0;
-  for (size_t position = 0; position < sites.size(); ++position) {
+  for (size_t position = 0; position < probed.size(); ++position) {
     after += chances[position];
-    if (!sites[position].open)
+    if (!probed[position].open)
       continue;
     double bits = entropy(after);
-    if (!sites[position].seen())
+    if (!probed[position].seen())
       bits += proofShare(position, position - 1) + proofShare(position + 1, position);
-    const double worth = value(bits * chanceOfTestable(sites, position), oracle.cost({position}));
+    const double worth = value(bits * chanceOfTestable(probed, position), oracle.cost({position}));
     if (worth > best.worth)
       best = {{position}, worth};
   }
@@ -131,19 +131,19 @@ Planner::Option Planner::bestRevert(const std::vector<double> &chances) const {
 }
 
 Planner::Option Planner::bestOfAll(const std::vector<double> &chances,
-                                   const std::vector<Site> &sites) const {
-  const Option checkout = bestCheckout(chances, sites);
+                                   const std::vector<Probed> &probed) const {
+  const Option checkout = bestCheckout(chances, probed);
   const Option revert = bestRevert(chances);
   return revert.worth > std::max(checkout.worth, 0.0) ? revert : checkout;
 }
 
 Planner::Option Planner::guidedChoice(const std::vector<double> &evidence,
-                                      const std::vector<Site> &sites) const {
-  return bestOfAll(weighted(weighted(evidence, shown), leaning), sites);
+                                      const std::vector<Probed> &probed) const {
+  return bestOfAll(weighted(weighted(evidence, shown), leaning), probed);
 }
 
 Planner::Option Planner::unguidedChoice(const std::vector<double> &evidence,
-                                        const std::vector<Site> &sites) const {
+                                        const std::vector<Probed> &probed) const {
   constexpr double mostExtraReverts = 8;
   // Until a revert has passed, those that failed may all have failed for another reason.
   constexpr double leastTrust = 0.2;
@@ -152,21 +152,21 @@ Planner::Option Planner::unguidedChoice(const std::vector<double> &evidence,
     weight = revertsWork ? weight : std::max(weight, leastTrust);
   weights[0] *= nobody;
   const std::vector<double> chances = weighted(evidence, weights);
-  Option checkout = bestCheckout(chances, sites);
+  Option checkout = bestCheckout(chances, probed);
   // A revert can still settle what unbuildable commits hide.
-  const bool mayRevert = (revertsWork || checkout.worth < 0) && probesLeft > -mostExtraReverts;
-  if (!mayRevert)
+  const bool reverts = (revertsWork || checkout.worth < 0) && probesLeft > -mostExtraReverts;
+  if (!reverts)
     return checkout;
-  return checkout.worth < 0 ? guidedChoice(evidence, sites) : bestOfAll(chances, sites);
+  return checkout.worth < 0 ? guidedChoice(evidence, probed) : bestOfAll(chances, probed);
 }
 
-std::optional<SourceState> Planner::next(const std::vector<double> &evidence,
-                                         const std::vector<Site> &sites) {
-  Option best = probesLeft > 0 ? guidedChoice(evidence, sites) : Option{{}, -1};
+std::optional<State> Planner::next(const std::vector<double> &evidence,
+                                   const std::vector<Probed> &probed) {
+  Option best = probesLeft > 0 ? guidedChoice(evidence, probed) : Option{{}, -1};
   const bool guided = best.worth >= 0 && oracle.cost(best.state) <= secondsLeft;
   if (!guided) {
     probesLeft = std::min(probesLeft, 0.0);
-    best = unguidedChoice(evidence, sites);
+    best = unguidedChoice(evidence, probed);
   }
   if (best.worth < 0)
     return std::nullopt;
@@ -177,7 +177,7 @@ std::optional<SourceState> Planner::next(const std::vector<double> &evidence,
   return best.state;
 }
 
-void Planner::learnFromRevert(const SourceState &state, Outcome outcome) {
+void Planner::learnFromRevert(const State &state, Outcome outcome) {
   // Neither result is certain: a later commit may depend on the reverted one, or repeat its fault.
   constexpr double surprising = 0.01;
   triedReverts.insert(state.reverted);

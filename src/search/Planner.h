@@ -2,12 +2,13 @@
 
 #include "search/Search.h"
 
+#include <algorithm>
 #include <set>
 
 namespace culprit {
 
 /// What is known of one position.
-struct Site {
+struct Probed {
   Tally tally;
   /// More runs there would settle something.
   bool open = true;
@@ -23,22 +24,27 @@ public:
   Planner(std::vector<Candidate> candidates, Oracle &oracle);
 
   /// `evidence` is from Belief. Empty where no state is left that could tell anything.
-  std::optional<SourceState> next(const std::vector<double> &evidence,
-                                  const std::vector<Site> &sites);
-  void learnFromRevert(const SourceState &state, Outcome outcome);
+  std::optional<State> next(const std::vector<double> &evidence, const std::vector<Probed> &probed);
+  void learnFromRevert(const State &state, Outcome outcome);
+  bool mayRevert(const State &state) const {
+    return largestGroup > 0 && std::ranges::all_of(state.reverted, [&](size_t position) {
+             return candidates[position].revertible;
+           });
+  }
   void stopReverting() { largestGroup = 0; }
 
 private:
   struct Option {
-    SourceState state;
+    State state;
     double worth = 0;
   };
 
-  Option guidedChoice(const std::vector<double> &evidence, const std::vector<Site> &sites) const;
+  Option guidedChoice(const std::vector<double> &evidence, const std::vector<Probed> &probed) const;
   /// Without the ranking.
-  Option unguidedChoice(const std::vector<double> &evidence, const std::vector<Site> &sites) const;
-  Option bestOfAll(const std::vector<double> &chances, const std::vector<Site> &sites) const;
-  Option bestCheckout(const std::vector<double> &chances, const std::vector<Site> &sites) const;
+  Option unguidedChoice(const std::vector<double> &evidence,
+                        const std::vector<Probed> &probed) const;
+  Option bestOfAll(const std::vector<double> &chances, const std::vector<Probed> &probed) const;
+  Option bestCheckout(const std::vector<double> &chances, const std::vector<Probed> &probed) const;
   Option bestRevert(const std::vector<double> &chances) const;
 
   std::vector<Candidate> candidates;

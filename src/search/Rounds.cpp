@@ -1,6 +1,5 @@
 #include "search/Rounds.h"
 
-#include <numeric>
 #include <set>
 
 namespace culprit {
@@ -57,44 +56,77 @@ std::vector<size_t> choose(const std::vector<size_t> &open, size_t probes, size_
 /// False where the bad end turns out not to fail.
 bool runRound(std::set<size_t> waiting, size_t badEnd, Pool &pool, Outcomes &outcomes) {
   for (const size_t position : waiting)
-    pool.start(position);
+    pool.start({position});
   bool reproduced = true;
   while (!waiting.empty()) {
-    const size_t ended = pool.next();
+    const size_t ended = pool.next().position;
     waiting.erase(ended);
     outcomes[ended] = Outcome::Untestable;
     // The bad end's own failure may show that an earlier result was of another.
     for (auto &[position, outcome] : outcomes)
-      outcome = pool.outcomeAt(position);
+      outcome = pool.outcomeOf({position});
     reproduced = !outcomes.contains(badEnd) || outcomes[badEnd] == Outcome::Bad;
     const Window window = windowOf(outcomes, badEnd);
     std::erase_if(waiting, [&](size_t position) {
       const bool matters = reproduced && (position == badEnd || window.isSplitAt(position));
       if (!matters)
-        pool.cancel(position);
+        pool.cancel({position});
       return !matters;
     });
   }
   return reproduced;
 }
 
+/// The reverts that are likely enough to be worth a round, best first.
+std::vector<State> likelyReverts(const std::vector<Candidate> &candidates) {
+  constexpr double likely = 0.15;
+  const size_t badEnd = candidates.size() - 1;
+  double total = 0;
+  for (size_t position = 1; position <= badEnd; ++position)
+    total += candidates[position].suspicion;
+  std::vector<State> reverts;
+  // Reverting the newest commit is only a weaker way of testing its parent.
+  for (size_t position = 1; position < badEnd; ++position)
+    if (candidates[position].revertible && candidates[position].suspicion >= likely * total)
+      reverts.push_back({badEnd, {position}});
+  std::ranges::stable_sort(reverts, std::greater(), [&](const State &state) {
+    return candidates[state.reverted[0]].suspicion;
+  });
+  return reverts;
+}
+
+/// Runs the bad end beside as many of `reverts` as there are other workers, and drops the rest.
+void runRevertRound(std::vector<State> &reverts, size_t badEnd, Pool &pool) {
+  reverts.resize(std::min(reverts.size(), std::max<size_t>(pool.beginRound(), 2) - 1));
+  pool.start({badEnd});
+  for (const State &state : reverts)
+    pool.start(state);
+  for (size_t ended = 0; ended <= reverts.size(); ++ended)
+    pool.next();
+}
+
 } // namespace
 
-std::vector<size_t> narrowInRounds(const std::vector<Candidate> &candidates, Pool &pool) {
+std::vector<State> narrowInRounds(const std::vector<Candidate> &candidates, Pool &pool) {
   const size_t badEnd = candidates.size() - 1;
   Outcomes outcomes;
+  std::vector<State> states = likelyReverts(candidates);
+  if (!states.empty()) {
+    runRevertRound(states, badEnd, pool);
+    if ((outcomes[badEnd] = pool.outcomeOf({badEnd})) != Outcome::Bad)
+      return {};
+    if (std::ranges::any_of(states,
+                            [&](auto &one) { return pool.outcomeOf(one) == Outcome::Good; }))
+      return states;
+  }
   for (;;) {
     const Window window = windowOf(outcomes, badEnd);
     std::vector<size_t> open;
     for (size_t position = window.first; position < window.last; ++position)
       if (!outcomes.contains(position))
         open.push_back(position);
-    if (open.empty()) {
-      const size_t first = std::max<size_t>(window.first, 1) - 1;
-      std::vector<size_t> around(std::min(window.last + 1, badEnd) - first);
-      std::iota(around.begin(), around.end(), first);
-      return around;
-    }
+    if (open.empty())
+      break;
     const size_t workers = pool.beginRound();
     std::set<size_t> round;
     if (outcomes.empty())
@@ -104,6 +136,10 @@ std::vector<size_t> narrowInRounds(const std::vector<Candidate> &candidates, Poo
     if (!runRound(round, badEnd, pool, outcomes))
       return {};
   }
+  for (const auto &[position, outcome] : outcomes)
+    if (position != badEnd)
+      states.push_back({position});
+  return states;
 }
 
 } // namespace culprit

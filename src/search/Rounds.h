@@ -4,24 +4,24 @@
 
 namespace culprit {
 
-/// Machines that probe several positions at once.
+/// Machines that probe several states at once.
 class Pool {
 public:
   virtual ~Pool() = default;
 
   /// Begins a round, and returns how many probes it may have. At least 1.
   virtual size_t beginRound() = 0;
-  virtual void start(size_t position) = 0;
-  virtual void cancel(size_t position) = 0;
-  /// Waits for one of the started probes, and returns its position.
-  virtual size_t next() = 0;
+  virtual void start(const State &state) = 0;
+  virtual void cancel(const State &state) = 0;
+  /// Waits for one of the started probes, and returns its state.
+  virtual State next() = 0;
   /// Of a probe that has ended: Bad if any run showed the failure.
-  virtual Outcome outcomeAt(size_t position) = 0;
+  virtual Outcome outcomeOf(const State &state) = 0;
 };
 
-/// Closes in on where the failure starts, in as few rounds as the pool's size allows. It decides
-/// nothing: it returns the positions around that place, for `search` to weigh first. Empty where
-/// the bad end does not fail, or is the only position that matters.
-std::vector<size_t> narrowInRounds(const std::vector<Candidate> &candidates, Pool &pool);
+/// Tries the reverts of the best suspects, and then closes in on where the failure starts, in as
+/// few rounds as the pool's size allows. It decides nothing: it returns the states that it has run
+/// but for the bad end, for `search` to weigh first. Empty where the bad end does not fail.
+std::vector<State> narrowInRounds(const std::vector<Candidate> &candidates, Pool &pool);
 
 } // namespace culprit

@@ -1,7 +1,7 @@
 #include "search/Search.h"
 
 #include "search/Belief.h"
-#include "search/Cure.h"
+#include "search/Fix.h"
 #include "search/Planner.h"
 
 #include <algorithm>
@@ -9,30 +9,11 @@
 namespace culprit {
 namespace {
 
-/// A state that fails in another way gets a second run, in case that was a fluke.
-constexpr int mostOtherResults = 2;
-
-bool gaveNoAnswer(const Tally &tally) {
-  return tally.absent || (tally.others >= mostOtherResults && tally.others > tally.runs() / 2);
-}
-
-void runOnce(Oracle &oracle, const SourceState &state, Tally &tally, Belief::Side *side) {
+Observation runOnce(Oracle &oracle, const State &state, Belief::Side &side) {
   const Observation observation = oracle.run(state);
-  tally.add(observation);
-  if (side != nullptr &&
-      (observation.outcome == Outcome::Good || observation.outcome == Outcome::Bad))
-    side->observe(observation.outcome == Outcome::Bad);
-}
-
-void repeatUntilSteady(Oracle &oracle, size_t position, const SearchOptions &options, Tally &tally,
-                       Belief::Side *side) {
-  const int runs = options.deterministic ? 1 : options.steadyRuns;
-  // A failure that has not shown yet is worth a longer wait.
-  const auto inTime = [&] {
-    return tally.seconds < options.steadySeconds * (tally.failures > 0 ? 1 : 10);
-  };
-  while (tally.runs() < runs && !gaveNoAnswer(tally) && (tally.runs() < 2 || inTime()))
-    runOnce(oracle, {position}, tally, side);
+  if (observation.outcome == Outcome::Good || observation.outcome == Outcome::Bad)
+    side.observe(observation.outcome == Outcome::Bad);
+  return observation;
 }
 
 class Search {
@@ -42,109 +23,94 @@ public:
          const Tally &atFloor, Oracle &oracle, const SearchOptions &options)
       : candidates(candidates), oracle(oracle), options(options), last(candidates.size() - 1),
         doubt((1 - options.confidence) / 5), belief(candidates, options.deterministic),
-        planner(candidates, oracle), sites(candidates.size()) {
+        planner(candidates, oracle), probed(candidates.size()) {
     Belief::Side side = belief.sideOf(last);
     for (int run = 0; run < badEnd.passes + badEnd.failures; ++run)
       side.observe(run < badEnd.failures);
     belief.absorb(last, side);
-    sites[last].tally = badEnd;
+    probed[last].tally = badEnd;
     if (badEnd.passes > 0)
       planner.stopReverting();
     if (floor > 0) {
       belief.absorbAbsence(floor);
-      sites[floor].tally = atFloor;
+      probed[floor].tally = atFloor;
     }
   }
 
-  SearchResult run(const std::vector<size_t> &first = {}) {
-    for (const size_t position : first)
-      probe(position);
+  SearchResult run(const std::vector<State> &first) {
+    for (const State &state : first)
+      if (state.reverted.empty() ? !probed[state.position].seen() : planner.mayRevert(state))
+        if (auto result = visit(state))
+          return *result;
     for (;;) {
       const std::vector<double> evidence = belief.probabilities();
-      if (auto result = conclude(evidence)) {
-        if (result->proof == Proof::Boundary && repeatSides(result->positions[0]))
-          continue;
+      if (auto result = conclude(evidence))
         return *result;
-      }
-      markOpenSites(evidence);
-      const auto state = planner.next(evidence, sites);
+      markOpenPositions(evidence);
+      const auto state = planner.next(evidence, probed);
       if (!state)
         return {Status::Ambiguous, remaining(evidence)};
-      if (state->reverted.empty()) {
-        probe(state->position);
-      } else if (const auto confidence = tryRevert(*state)) {
-        oracle.probed(*state, 1);
-        return {Status::Found, state->reverted, Proof::Revert, *confidence};
-      }
-      oracle.probed(*state, remaining(belief.probabilities()).size());
+      if (auto result = visit(*state))
+        return *result;
     }
   }
 
-  const std::vector<Site> &knownSites() const { return sites; }
+  const std::vector<Probed> &results() const { return probed; }
 
 private:
+  /// Returns a result where a revert settles the search.
+  std::optional<SearchResult> visit(const State &state) {
+    if (state.reverted.empty()) {
+      probe(state.position);
+    } else if (const auto confidence = tryRevert(state)) {
+      oracle.finished(state, 1);
+      return SearchResult{Status::Found, state.reverted, Proof::Revert, *confidence};
+    }
+    oracle.finished(state, remaining(belief.probabilities()).size());
+    return std::nullopt;
+  }
+
   bool exhausted(const Tally &tally) const {
-    return gaveNoAnswer(tally) || (options.deterministic && tally.runs() > 0) ||
+    return tally.gaveNoAnswer() || (options.deterministic && tally.runs() > 0) ||
            tally.runs() >= options.mostRuns || tally.seconds >= options.mostSeconds;
   }
 
   /// Runs the test until the state's side is clear.
-  void settle(const SourceState &state, Tally &tally, Belief::Side &side) const {
-    constexpr int fewestRuns = 3;
+  void settle(const State &state, Tally &tally, Belief::Side &side) const {
     const auto clear = [&] {
       // A revert that fails only guides the search, so that is not worth confirming.
       if (!state.reverted.empty() && tally.failures > 0)
         return true;
-      const bool repeated = tally.runs() >= fewestRuns || tally.seconds >= options.steadySeconds;
-      return repeated && ((side.after() > 1 - doubt && tally.failures > 0) ||
-                          (side.after() < doubt && tally.passes > 0));
+      return tally.runs() > 1 && ((side.after() > 1 - doubt && tally.failures > 0) ||
+                                  (side.after() < doubt && tally.passes > 0));
     };
     do { // a chosen state always gets a run, so the search ends
-      runOnce(oracle, state, tally, &side);
+      tally.add(runOnce(oracle, state, side));
     } while (!exhausted(tally) && !clear());
   }
 
   void probe(size_t position) {
-    Site &site = sites[position];
-    lastProbed = position;
+    Probed &here = probed[position];
     Belief::Side side = belief.sideOf(position);
-    settle({position}, site.tally, side);
-    if (position == 0 && site.tally.failures > 0)
-      repeatUntilSteady(oracle, position, options, site.tally, &side);
+    settle({position}, here.tally, side);
+    if (position == 0 && here.tally.failures > 0)
+      here.tally =
+          repeat([&] { return runOnce(oracle, {0}, side); }, options.patienceAtEnds(), here.tally);
     belief.absorb(position, side);
-    if (site.tally.absent)
+    if (here.tally.absent)
       belief.absorbAbsence(position);
-    if (site.seen())
+    if (here.seen())
       return;
     // Its inert neighbours are built from the same inputs.
     size_t first = position;
     while (first > 0 && candidates[first].inert)
       --first;
     for (size_t at = first; at <= last && (at == first || candidates[at].inert); ++at)
-      sites[at].untestable = !sites[at].seen();
-  }
-
-  /// Three failures in a row may be a flake's. Returns whether there was a run left to make.
-  bool repeatSides(size_t guilty) {
-    constexpr int proofRuns = 8;
-    bool ran = false;
-    // The side that is still built goes first.
-    const size_t first = lastProbed == guilty ? guilty : guilty - 1;
-    for (const size_t position : {first, 2 * guilty - 1 - first}) {
-      Tally &tally = sites[position].tally;
-      Belief::Side side = belief.sideOf(position);
-      while (!exhausted(tally) && tally.runs() < proofRuns &&
-             tally.seconds < options.steadySeconds) {
-        runOnce(oracle, {position}, tally, &side);
-        ran = true;
-      }
-      belief.absorb(position, side);
-    }
-    return ran;
+      probed[at].untestable = !probed[at].seen();
   }
 
   /// The confidence, where one commit's revert passes steadily.
-  std::optional<double> tryRevert(const SourceState &state) {
+  std::optional<double> tryRevert(const State &state) {
     Tally tally;
     Belief::Side side = belief.unknownSide();
     settle(state, tally, side);
@@ -156,20 +122,23 @@ private:
     if (passes)
       outcome = Outcome::Good;
     planner.learnFromRevert(state, outcome);
-    return passes && state.reverted.size() == 1 ? std::optional(1 - side.after()) : std::nullopt;
+    // Where a later commit undid these lines, another may have written them again.
+    const bool proves =
+        passes && state.reverted.size() == 1 && oracle.rewritersOf(state.reverted[0]).empty();
+    return proves ? std::optional(1 - side.after()) : std::nullopt;
   }
 
-  void markOpenSites(const std::vector<double> &evidence) {
+  void markOpenPositions(const std::vector<double> &evidence) {
     double after = 0;
     for (size_t position = 0; position <= last; ++position) {
       after += evidence[position];
-      Site &site = sites[position];
+      Probed &here = probed[position];
       const bool unsettled = after > doubt && after < 1 - doubt;
       // However sure the search is, a proof needs the commit and its parent really run.
       const bool neededForProof =
-          (evidence[position] > 0.5 && site.tally.failures == 0) ||
-          (position < last && evidence[position + 1] > 0.5 && site.tally.passes == 0);
-      site.open = !site.untestable && !exhausted(site.tally) && (unsettled || neededForProof);
+          (evidence[position] > 0.5 && here.tally.failures == 0) ||
+          (position < last && evidence[position + 1] > 0.5 && here.tally.passes == 0);
+      here.open = !here.untestable && !exhausted(here.tally) && (unsettled || neededForProof);
     }
   }
 
@@ -189,75 +158,74 @@ private:
     double passes = 0;
     double failures = 0;
     for (size_t position = first; position <= last; ++position) {
-      passes += sites[position].tally.passes;
-      failures += sites[position].tally.failures;
+      passes += probed[position].tally.passes;
+      failures += probed[position].tally.failures;
     }
     return passes == 0 ? 0 : failures / (failures + passes);
   }
 
+  double differenceAt(size_t guilty) const {
+    constexpr double least = 0.005;
+    std::array<double, 2> runs = {0, 0};
+    std::array<double, 2> failures = {0, 0};
+    for (size_t position = 0; position <= last; ++position) {
+      const Tally &tally = probed[position].tally;
+      runs.at(position < guilty ? 0 : 1) += tally.passes + tally.failures;
+      failures.at(position < guilty ? 0 : 1) += tally.failures;
+    }
+    return std::max(least, failures[1] / runs[1] - failures[0] / std::max(runs[0], 1.0));
+  }
+
   std::optional<SearchResult> conclude(const std::vector<double> &evidence) const {
     const auto best = static_cast<size_t>(std::ranges::max_element(evidence) - evidence.begin());
-    if (evidence[best] < options.confidence || sites[best].tally.failures == 0)
+    if (evidence[best] < options.confidence || probed[best].tally.failures == 0)
       return std::nullopt;
     const double rate = failureRateFrom(best);
     if (best == 0)
       return SearchResult{
           rate > 0 ? Status::Flaky : Status::AlreadyFailing, {}, {}, evidence[0], rate};
-    const Tally &parent = sites[best - 1].tally;
+    const Tally &parent = probed[best - 1].tally;
     if (parent.passes == 0 && !parent.absent)
       return std::nullopt;
-    return SearchResult{Status::Found,
-                        {best},
-                        parent.absent ? Proof::Added : Proof::Boundary,
-                        evidence[best],
-                        rate};
+    return SearchResult{Status::Found,     {best}, parent.absent ? Proof::Added : Proof::Boundary,
+                        evidence[best],    rate,   0,
+                        differenceAt(best)};
   }
 
   const std::vector<Candidate> &candidates;
   Oracle &oracle;
   const SearchOptions &options;
   size_t last;
-  size_t lastProbed = 0;
   /// The chance of error allowed for one state.
   double doubt;
   Belief belief;
   Planner planner;
-  std::vector<Site> sites;
+  std::vector<Probed> probed;
 };
 
 } // namespace
 
-void Tally::add(const Observation &observation) {
-  passes += observation.outcome == Outcome::Good ? 1 : 0;
-  failures += observation.outcome == Outcome::Bad ? 1 : 0;
-  others += observation.outcome == Outcome::Untestable ? 1 : 0;
-  absent |= observation.outcome == Outcome::Absent;
-  seconds += observation.seconds;
-}
-
-Tally runEnd(Oracle &oracle, size_t position, const SearchOptions &options) {
-  Tally tally;
-  repeatUntilSteady(oracle, position, options, tally, nullptr);
-  return tally;
+Tally runSteadily(Oracle &oracle, const State &state, Patience patience) {
+  return repeat([&] { return oracle.run(state); }, patience);
 }
 
 SearchResult search(const std::vector<Candidate> &candidates, const Tally &badEnd, Oracle &oracle,
                     const SearchOptions &options) {
-  Cure cure;
+  Fix fix;
   size_t earlier = 0;
   for (;;) {
-    Search search(candidates, badEnd, cure.position, cure.tally, oracle, options);
-    SearchResult result = search.run(earlier == 0 ? options.first : std::vector<size_t>());
-    const bool cured = isCured(cure.tally);
-    result.superseded = cured ? earlier : 0;
-    if (earlier != 0 && !cured && result.status == Status::Ambiguous &&
-        result.positions[0] == cure.position + 1)
+    Search search(candidates, badEnd, fix.position, fix.tally, oracle, options);
+    SearchResult result = search.run(earlier == 0 ? options.first : std::vector<State>());
+    const bool fixed = isFixed(fix.tally);
+    result.superseded = fixed ? earlier : 0;
+    if (earlier != 0 && !fixed && result.status == Status::Ambiguous &&
+        result.positions[0] == fix.position + 1)
       result.positions.insert(result.positions.begin(), earlier);
     if (!result.proof || result.proof == Proof::Revert)
       return result;
     earlier = result.positions[0];
-    cure = findCure(result, candidates, search.knownSites(), oracle, options);
-    if (cure.position == 0)
+    fix = findFix(result, candidates, search.results(), oracle, options);
+    if (fix.position == 0)
       return result;
   }
 }

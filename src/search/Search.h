@@ -1,19 +1,19 @@
 #pragma once
 
-#include "culprit/model/Verdict.h"
+#include "search/Steady.h"
 
 #include <compare>
 
 namespace culprit {
 
 /// A range's positions run from 0, the good end, to n, the bad end. A state is the commit at one
-/// position, or the bad end with the commits at some positions reverted.
-struct SourceState {
+/// position, with the commits at some earlier positions reverted.
+struct State {
   size_t position = 0;
   /// In ascending order.
   std::vector<size_t> reverted;
 
-  auto operator<=>(const SourceState &) const = default;
+  auto operator<=>(const State &) const = default;
 };
 
 struct Candidate {
@@ -29,52 +29,36 @@ struct Candidate {
   size_t revertedAt = 0;
 };
 
-struct Observation {
-  Outcome outcome = Outcome::Untestable;
-  /// Of the test alone.
-  double seconds = 0;
-};
-
 /// The search's view of the world.
 class Oracle {
 public:
   virtual ~Oracle() = default;
   /// Runs the test once more, building the state first if it has to.
-  virtual Observation run(const SourceState &state) = 0;
+  virtual Observation run(const State &state) = 0;
   /// The estimated seconds to build the state and test it. Above 0.
-  virtual double cost(const SourceState &state) = 0;
+  virtual double cost(const State &state) = 0;
   /// The later positions that change the lines which this one changed, newest first.
   virtual std::vector<size_t> rewritersOf(size_t /*position*/) { return {}; }
   /// Of a position that has shown the failure: whether even its details were the bad end's.
   virtual bool failsJustAsBadEnd(size_t /*position*/) { return true; }
   /// Called after a state's runs, with how many commits may still be guilty.
-  virtual void probed(const SourceState & /*state*/, size_t /*candidatesLeft*/) {}
+  virtual void finished(const State & /*state*/, size_t /*candidatesLeft*/) {}
 };
 
 struct SearchOptions {
   double confidence = 0.99;
   /// One run settles a state, as it does for a build failure.
   bool deterministic = false;
-  /// The ends are run this often, unless that takes longer than `steadySeconds`.
-  int steadyRuns = 20;
-  double steadySeconds = 5;
   /// The most that one state gets when the test is flaky.
   int mostRuns = 1000;
   double mostSeconds = 1800;
-  /// Positions to probe before any is chosen, because their runs are at hand.
-  std::vector<size_t> first;
-};
+  /// States to probe before any is chosen, because their runs or their tools are at hand.
+  std::vector<State> first;
 
-struct Tally {
-  int passes = 0;
-  int failures = 0;
-  /// Runs that said nothing of this failure.
-  int others = 0;
-  bool absent = false;
-  double seconds = 0;
-
-  int runs() const { return passes + failures + others; }
-  void add(const Observation &observation);
+  Patience patienceAtEnds() const {
+    return deterministic ? Patience::Once : Patience::UntilItFails;
+  }
+  Patience patience() const { return deterministic ? Patience::Once : Patience::Steady; }
 };
 
 struct SearchResult {
@@ -87,13 +71,15 @@ struct SearchResult {
   double failureRate = 0;
   /// An earlier guilty commit whose failure the range itself ends, or 0.
   size_t superseded = 0;
+  /// How much more often the test failed from the guilty position on than before it.
+  double difference = 1;
 };
 
-/// Runs one end of the range until it is known whether it fails, and how steadily.
-Tally runEnd(Oracle &oracle, size_t position, const SearchOptions &options);
+/// Runs a state until its result can be believed.
+Tally runSteadily(Oracle &oracle, const State &state, Patience patience);
 
-/// `candidates[0]` stands for the good end and is not a candidate. `badEnd` is from `runEnd`, and
-/// has a failure.
+/// `candidates[0]` stands for the good end and is not a candidate. `badEnd` has a failure. What it
+/// finds is a verdict only once a control has confirmed it.
 SearchResult search(const std::vector<Candidate> &candidates, const Tally &badEnd, Oracle &oracle,
                     const SearchOptions &options);
 

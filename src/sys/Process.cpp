@@ -118,22 +118,22 @@ ProcessResult run(const Command &command) {
   const auto started = Clock::now();
   bp::pipe output;
   bp::pipe errors;
+  std::optional<Session> session;
+  if (command.isolated)
+    session.emplace(command.sessionFile);
   bp::child child = start(command, output, errors);
   std::array<pollfd, 2> pipes = {
       {{output.native_source(), POLLIN, 0}, {errors.native_source(), POLLIN, 0}}};
   ProcessResult result;
-  {
-    std::optional<Session> session;
-    if (command.isolated)
-      session.emplace(child.id(), command.sessionFile);
-    // A child may close its pipes and run on, or exit while a grandchild holds them.
-    while (child.running() && !shouldStop() && !result.timedOut) {
-      const bool closed = pipes[0].fd < 0 && pipes[1].fd < 0;
-      readSome(pipes, closed ? 1 : 50, command, result);
-      result.timedOut =
-          command.timeoutSeconds > 0 && secondsSince(started) > command.timeoutSeconds;
-    }
+  if (session)
+    session->begin(child.id());
+  // A child may close its pipes and run on, or exit while a grandchild holds them.
+  while (child.running() && !shouldStop() && !result.timedOut) {
+    const bool closed = pipes[0].fd < 0 && pipes[1].fd < 0;
+    readSome(pipes, closed ? 1 : 50, command, result);
+    result.timedOut = command.timeoutSeconds > 0 && secondsSince(started) > command.timeoutSeconds;
   }
+  session.reset();
   if (child.running())
     child.terminate();
   checkInterrupt();

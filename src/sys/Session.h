@@ -5,17 +5,22 @@
 namespace culprit {
 
 /// Ends every process of a POSIX session when it goes out of scope. A process group is not
-/// enough: Ninja puts each compiler in a group of its own.
+/// enough: Ninja puts each compiler in a group of its own. A daemon that left the session is ended
+/// too.
 class Session {
 public:
   /// `record`, unless empty, holds the id for as long as the session may have processes.
-  Session(int id, fs::path record);
+  explicit Session(fs::path record);
   ~Session();
   Session(const Session &) = delete;
   Session &operator=(const Session &) = delete;
 
+  /// `leader` has just been started.
+  void begin(int leader);
+
 private:
-  int id;
+  int id = 0;
+  std::int64_t startedAt = 0;
   fs::path record;
 };
 

@@ -7,7 +7,7 @@ from harness import PROJECT
 # "support" is the folder of the installed Error.h and ByteSource.h.
 ORDER = ["support", "text", "sys", "git", "model", "report", "rules", "log", "ci", "locate",
          "build", "triage", "search", "run", "experiment", "explain", "bisect", "history",
-         "nightly", "cli", "packaging"]
+         "nightly", "housekeeping", "cli", "packaging"]
 
 
 class Layers(unittest.TestCase):

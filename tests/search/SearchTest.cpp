@@ -89,23 +89,23 @@ TEST_CASE("a commit that adds a failing test is proved by that") {
 TEST_CASE("after a revert and a reland, the reland is guilty") {
   World world(40);
   world.guilty = 5;
-  world.curedFrom = world.candidates[5].revertedAt = 30;
-  world.curedUntil = 32;
+  world.fixedFrom = world.candidates[5].revertedAt = 30;
+  world.fixedUntil = 32;
   favour(world, 5);
   CHECK(world.solve().positions == Positions{32});
 }
 
-TEST_CASE("a cure that no message declares is found by its lines, or by the failure's details") {
-  for (size_t cure = 6; cure < 39; ++cure) {
+TEST_CASE("a fix that no message declares is found by its lines, or by the failure's details") {
+  for (size_t fix = 6; fix < 39; ++fix) {
     for (const bool byLines : {true, false}) {
       World world(40);
       world.guilty = 5;
-      world.curedFrom = cure;
-      world.curedUntil = cure + 1;
-      world.rewriters = byLines ? Positions{39, cure} : Positions();
-      world.detailsChangeAt = byLines ? 0 : cure + 1;
+      world.fixedFrom = fix;
+      world.fixedUntil = fix + 1;
+      world.rewriters = byLines ? Positions{39, fix} : Positions();
+      world.detailsChangeAt = byLines ? 0 : fix + 1;
       favour(world, 5);
-      CHECK(world.solve().positions == Positions{cure + 1});
+      CHECK(world.solve().positions == Positions{fix + 1});
     }
   }
 }
@@ -145,8 +145,8 @@ TEST_CASE("a misleading ranking costs at most twice a plain bisection") {
       misled.checkoutCost = checkoutCost;
       allowReverts(misled);
       World plain = misled;
-      plain.probed({64}, 64);
-      plain.probed({0}, 64);
+      plain.finished({64}, 64);
+      plain.finished({0}, 64);
       plain.bisectPlainly();
       for (size_t position = 1; position <= 64; ++position)
         misled.candidates[position].suspicion =

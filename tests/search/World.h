@@ -12,26 +12,26 @@ struct World : Oracle {
   explicit World(size_t commits, unsigned seed = 0)
       : candidates(commits + 1), untestable(commits + 1), random(seed) {}
 
-  Observation run(const SourceState &state) override {
+  Observation run(const State &state) override {
     if (untestable[state.position])
       return {Outcome::Untestable};
     if (state.position < testAddedAt)
       return {Outcome::Absent};
-    const bool cured = state.position >= curedFrom && state.position < curedUntil;
+    const bool fixed = state.position >= fixedFrom && state.position < fixedUntil;
     const bool after =
-        state.position >= guilty && !cured &&
+        state.position >= guilty && !fixed &&
         std::find(state.reverted.begin(), state.reverted.end(), guilty) == state.reverted.end();
     return {std::bernoulli_distribution(after ? rateAfter : rateBefore)(random) ? Outcome::Bad
                                                                                 : Outcome::Good};
   }
 
-  double cost(const SourceState &state) override {
+  double cost(const State &state) override {
     if (state.reverted.empty())
       return 1 + checkoutCost * static_cast<double>(candidates.size() - 1 - state.position);
     return 1 + checkoutCost * static_cast<double>(state.reverted.size());
   }
 
-  void probed(const SourceState &state, size_t /*candidatesLeft*/) override {
+  void finished(const State &state, size_t /*candidatesLeft*/) override {
     ++builds;
     spent += cost(state);
   }
@@ -44,7 +44,7 @@ struct World : Oracle {
 
   SearchResult solve() {
     const Tally badEnd = runEnd(*this, candidates.size() - 1, {});
-    probed({candidates.size() - 1}, 0);
+    finished({candidates.size() - 1}, 0);
     return badEnd.failures == 0 ? SearchResult{Status::NotReproduced}
                                 : search(candidates, badEnd, *this, {});
   }
@@ -56,7 +56,7 @@ struct World : Oracle {
     for (size_t skipped = 0; skipped + 1 < bad - good;) {
       const size_t position = good + 1 + ((bad - good - 1) / 2 + skipped) % (bad - good - 1);
       const Outcome outcome = run({position}).outcome;
-      probed({position}, 0);
+      finished({position}, 0);
       skipped = outcome == Outcome::Untestable ? skipped + 1 : 0;
       if (outcome != Outcome::Untestable)
         (outcome == Outcome::Bad ? bad : good) = position;
@@ -71,8 +71,8 @@ struct World : Oracle {
   double rateBefore = 0;
   double rateAfter = 1;
   size_t testAddedAt = 0;
-  size_t curedFrom = 0;
-  size_t curedUntil = 0;
+  size_t fixedFrom = 0;
+  size_t fixedUntil = 0;
   std::vector<size_t> rewriters;
   size_t detailsChangeAt = 0;
   double checkoutCost = 1;

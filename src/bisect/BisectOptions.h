@@ -1,0 +1,34 @@
+#pragma once
+
+#include "build/Recipe.h"
+#include "triage/Ends.h"
+#include "triage/Intake.h"
+
+namespace culprit {
+
+// `culprit bisect --help` says what each of these means.
+
+/// How to search, for `bisect` and `nightly` alike.
+struct SearchFlags {
+  std::string proof = "any";
+  double confidence = 0.99;
+  std::string remote;
+  bool explain = false;
+};
+
+struct BisectOptions {
+  InputOptions input;
+  Ends ends;
+  Strings tests;
+  SearchFlags search;
+  BuildOptions build;
+  std::string pinTest;
+  int mostProblems = 5;
+  Strings toolchains;
+  bool extend = false;
+  bool trustPullRequest = false;
+  bool fresh = false;
+  bool dryRun = false;
+};
+
+} // namespace culprit

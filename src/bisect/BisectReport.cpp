@@ -1,0 +1,181 @@
+#include "bisect/BisectReport.h"
+
+#include "bisect/Plan.h"
+#include "bisect/Premerge.h"
+#include "bisect/Verdicts.h"
+#include "ci/BotConfiguration.h"
+#include "culprit/support/Error.h"
+#include "experiment/LocalExecutor.h"
+#include "experiment/RemoteExecutor.h"
+#include "locate/Suspects.h"
+#include "run/Lit.h"
+#include "triage/Analysis.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+/// Whether the ends are to be premerge's own. Revisions that the user names are the user's.
+bool testsPullRequest(const BisectOptions &options, Origin &origin) {
+  if (!options.ends.bad.empty() || !options.ends.good.empty())
+    origin.head.clear();
+  if (origin.head.empty())
+    return false;
+  if (!options.trustPullRequest)
+    throw Error(
+        "this failure is in an unmerged pull request, whose code would run on this machine; "
+        "read it, then pass --trust-pr");
+  return true;
+}
+
+void finishVerdicts(const BisectOptions &options, const std::vector<Job> &jobs,
+                    const Repository &repository, const Origin &origin) {
+  for (const Job &job : jobs) {
+    auto &verdict = job.finding->verdict;
+    if (!verdict)
+      continue;
+    verdict->repeat = repeatCommand(options, origin, job);
+    // The merge exists only here; people know the pull request by its head.
+    for (CommitSummary &commit : verdict->commits) {
+      if (!origin.head.empty() && commit.id == origin.bad) {
+        commit = summarise(repository.commit(origin.head));
+        commit.pullRequest = origin.pullRequest;
+        verdict->notes.emplace_back(
+            "The base passes, and fails once the pull request is merged into it.");
+      }
+    }
+  }
+}
+
+/// A worker runs only what its own clone has, in a build that its owner has set up.
+void refuseWhatWorkersCannotDo(const Context &context, const BisectOptions &options,
+                               const Report &report) {
+  const BuildOptions &build = options.build;
+  for (const auto &[what, given] :
+       {std::pair("an unmerged pull request", !report.origin.head.empty()),
+        std::pair("--pin-test", !options.pinTest.empty()),
+        std::pair("--setup", !build.setup.empty()),
+        std::pair("--prebuilt", !build.prebuilt.empty()),
+        std::pair("--target", !build.targets.empty()),
+        std::pair("--source-dir", !build.sourceDirectory.empty()),
+        std::pair("--explain", options.search.explain), std::pair("--dry-run", options.dryRun)})
+    if (given)
+      throw Error(fmt::format("--remote does not work with {}; bisect it locally", what));
+  const Failure anyBuild = {.kind = FailureKind::Compile};
+  const BotConfiguration allowed =
+      narrowedTo({anyBuild}, {.kept = build.cmakeArguments}, context.rules);
+  if (allowed.kept.size() < build.cmakeArguments.size())
+    throw Error("workers take only the --cmake-arg settings that rules/cmake.toml allows; put the "
+                "others into the builder's definition");
+}
+
+/// What is to be bisected, once the report has been read.
+struct Request {
+  const Context &context;
+  const BisectOptions &options;
+  Report &report;
+  const Tree &badEnd;
+  const CommitRange &range;
+  const std::vector<Job> &jobs;
+  std::optional<std::string> pinned;
+
+  void giveVerdicts(const Repository &repository, Executor &executor, const fs::path &journalFile,
+                    const std::function<Strings()> &settings) const {
+    Journal journal(journalFile);
+    Verdicts{context, options,  report.origin, repository, range,
+             pinned,  executor, journal,       settings}
+        .giveTo(jobs);
+  }
+
+  void runHere(Workspace &workspace) const {
+    std::vector<Failure> failures;
+    std::vector<Check> checks;
+    for (const Job &job : withAlike(jobs)) {
+      failures.push_back(job.finding->failure);
+      checks.push_back(job.check);
+      if (job.check.kind == Check::Kind::LitTest)
+        refuseSpaces(context.workDirectory,
+                     pinned.value_or(badEnd.read(job.check.path).value_or("")),
+                     "choose a --work-dir without one");
+    }
+    const Recipe recipe = makeRecipe(options.build, report.origin.configuration, failures, checks,
+                                     badEnd, context.rules, pinned);
+    for (const std::string &notice : recipe.notices)
+      addOnce(report.notices, notice);
+    if (options.dryRun) {
+      for (const Job &job : jobs)
+        job.finding->plan =
+            planOf({workspace.repository(), range, job.check, job.finding->failure, pinned},
+                   job.finding->suspects, workspace, recipe, seriesOptionsOf(options));
+      return;
+    }
+    LocalExecutor executor(workspace, recipe, context.rules);
+    giveVerdicts(workspace.repository(), executor, workspace.directory() / "journal.jsonl",
+                 [&] { return executor.settings(); });
+  }
+
+  void runOnWorkers() const {
+    BotConfiguration bot = report.origin.configuration;
+    append(bot.kept, options.build.cmakeArguments);
+    RemoteExecutor executor(options.search.remote, context.workDirectory, badEnd.repository, bot,
+                            options.build.buildTimeout);
+    const fs::path home = Workspace::directoryFor(context.workDirectory, badEnd.repository);
+    const FileLock lock(home / "remote.lock");
+    lock.acquire(home);
+    giveVerdicts(badEnd.repository, executor, home / "remote-journal.jsonl",
+                 [&] { return bot.kept; });
+  }
+};
+
+} // namespace
+
+bool bisectReport(const Context &context, const BisectOptions &options, Report &report) {
+  const Repository &user = context.requireRepository();
+  if (options.tests.empty() && std::ranges::all_of(report.findings, [](const Finding &finding) {
+        return finding.failure.kind == FailureKind::Infra;
+      })) {
+    report.notices.emplace_back("There is nothing to bisect: no test or build failed for a reason "
+                                "that a commit could have.");
+    return true;
+  }
+  Origin &origin = report.origin;
+  const bool remote = !options.search.remote.empty();
+  const bool premerge = testsPullRequest(options, origin);
+  if (remote)
+    refuseWhatWorkersCannotDo(context, options, report);
+  else if (options.build.prebuilt.empty() && !options.dryRun)
+    requireBuildTools();
+  // The user's repository words the errors about its own history.
+  std::optional<CommitRange> range;
+  if (!premerge) {
+    resolveRange(context, options.ends, /*required=*/true, report);
+    range.emplace(user, origin.good, origin.firstBad.empty() ? origin.bad : origin.firstBad);
+  }
+  std::optional<Workspace> workspace;
+  if (!remote)
+    workspace.emplace(context.workDirectory, user);
+  if (!range) {
+    rebuildMerge(user, workspace.value(), origin);
+    range.emplace(workspace->repository(), origin.good, origin.bad);
+  }
+  const Tree tree = {premerge ? workspace.value().repository() : user, range->bad().id};
+  selectTests(context, options.tests, tree, report);
+  const std::vector<Job> jobs = chooseJobs(context, options, tree, report);
+  if (jobs.empty())
+    return false;
+  const Request request = {
+      context, options, report, tree, *range, jobs, pinnedText(context, options.pinTest, jobs)};
+  analyse(context, &tree, &*range, report, request.pinned);
+  if (workspace)
+    request.runHere(*workspace);
+  else
+    request.runOnWorkers();
+  const std::vector<Job> all = withAlike(jobs);
+  finishVerdicts(options, all, tree.repository, origin);
+  return std::ranges::all_of(all, [](const Job &job) {
+    return !job.finding->verdict || isAnswer(job.finding->verdict->status);
+  });
+}
+
+} // namespace culprit

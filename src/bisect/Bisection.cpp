@@ -1,0 +1,261 @@
+#include "bisect/Bisection.h"
+
+#include "bisect/InParallel.h"
+#include "search/Control.h"
+#include "search/LaterCulprits.h"
+#include "text/Display.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+namespace culprit {
+namespace {
+
+std::string describeControl(const std::vector<ProbeRecord> &sides) {
+  Strings parts;
+  for (const ProbeRecord &side : sides) {
+    const std::string label = labelOf(side.commit, side.reverted, side.experiment);
+    parts.push_back(
+        side.outcome == Outcome::Untestable
+            ? fmt::format("{} could not be tested ({})", label, side.reason)
+            : fmt::format("{} failed {} of {}", label, side.failures, countOf(side.runs, "run")));
+  }
+  return join(parts, ", and ");
+}
+
+std::vector<size_t> everyPosition(size_t last) {
+  std::vector<size_t> positions(last);
+  std::iota(positions.begin(), positions.end(), 1);
+  return positions;
+}
+
+/// One pass from the bad end to the control.
+class Attempt {
+public:
+  Attempt(Series &series, Experiment &experiment, const BisectionOptions &options, bool wary)
+      : series(series), experiment(experiment), options(options), last(series.size()),
+        oracle(series, experiment, options.announce), wary(wary),
+        searching{.confidence = options.confidence,
+                  .deterministic = !series.trialAt(last).check.runsTest(),
+                  .first = options.first} {}
+
+  void search() {
+    for (const State &state : runInParallel(series, experiment))
+      searching.first.push_back(state);
+    badEnd = experiment.reproduce(series.trialAt(last), wary && !searching.deterministic
+                                                            ? Patience::Long
+                                                            : searching.patienceAtEnds());
+    if (badEnd.failures > 0)
+      candidates = series.candidates(experiment);
+    oracle.finished({last}, last);
+    if (badEnd.failures == 0)
+      return;
+    conclusion.result = culprit::search(candidates, badEnd, oracle, searching);
+    if (conclusion.result.status != Status::Found)
+      return;
+    const size_t guilty = conclusion.result.positions[0];
+    if (conclusion.result.proof == Proof::Revert) {
+      setSides({last, {guilty}}, {last});
+      conclusion.revertHelps = true;
+    } else {
+      setSides({guilty - 1}, {guilty});
+      if (conclusion.result.proof == Proof::Boundary && conclusion.result.difference == 1 &&
+          series.canRevert(guilty))
+        tryRevert();
+    }
+  }
+
+  /// A verdict that blames nobody, or several, has no control. So it may not rest on remembered
+  /// runs or on a sparse checkout. Returns whether it did, and those runs are forgotten.
+  bool forgetDoubtfulRuns() {
+    const SearchResult &result = conclusion.result;
+    std::vector<size_t> decisive = {0, last};
+    if (result.status == Status::Ambiguous) {
+      decisive = result.positions;
+      decisive.push_back(result.positions.front() - 1);
+    }
+    const bool wasSparse = experiment.executor.useWholeTree();
+    bool forgot = wasSparse;
+    for (const size_t position : decisive) {
+      const Trial trial = series.trialAt(position);
+      if (const ProbeRecord *record = experiment.recordOf(trial);
+          record != nullptr && (record->remembered || wasSparse)) {
+        experiment.forget(trial);
+        forgot = true;
+      }
+    }
+    return forgot;
+  }
+
+  void lookForStaleOutput() {
+    if (conclusion.result.status != Status::NotReproduced || badEnd.passes == 0)
+      return;
+    // A replay that once passed may fail now, and so is never taken from the journal.
+    experiment.forgetUnobserved();
+    auto stale = series.findStaleOutput(experiment);
+    if (!stale)
+      return;
+    conclusion.diagnosis = stale->diagnosis;
+    conclusion.result = stale->position == 0
+                            ? SearchResult{Status::Ambiguous, everyPosition(last)}
+                            : SearchResult{Status::Found, {stale->position}, Proof::Replay};
+    conclusion.passing = std::move(stale->passing);
+    conclusion.failing = std::move(stale->failing);
+  }
+
+  /// Why the guilty position cannot be blamed after all, or "".
+  std::string control() {
+    const Trial &passing = conclusion.passing;
+    const Trial &failing = conclusion.failing;
+    const Proof proof = conclusion.result.proof.value();
+    const bool holds = runControl(experiment, passing, failing, proof, conclusion.result.difference,
+                                  conclusion.control);
+    const std::string shown = describeControl(conclusion.control);
+    if (options.announce)
+      options.announce("control: " + shown);
+    if (!holds)
+      return fmt::format("when both sides were run again in turns, {}. The environment changed "
+                         "between runs, or the test is flaky",
+                         shown);
+    if (proof != Proof::Added && failing.check.runsTest() &&
+        !series.inputsDiffer(passing, failing) &&
+        experiment.executor.haveEqualTools(passing, failing))
+      return "both sides have the same programs and the same test, so it is innocent";
+    for (const LaterCulprit &next : later) {
+      std::vector<ProbeRecord> records;
+      if (!confirms(next, records))
+        break;
+      conclusion.also.push_back(next.position);
+      conclusion.control.insert(conclusion.control.end(), records.begin(), records.end());
+    }
+    return "";
+  }
+
+  Conclusion conclusion;
+
+private:
+  void setSides(const State &passing, const State &failing) {
+    conclusion.sides = {passing, failing};
+    conclusion.passing = series.trialOf(passing).value();
+    conclusion.failing = series.trialOf(failing).value();
+  }
+
+  void tryRevert() {
+    SearchResult &result = conclusion.result;
+    RevertCheck check = checkRevert(result.positions[0], candidates, oracle, searching);
+    conclusion.revertHelps = check.helps;
+    later = std::move(check.later);
+    // The first commit's failure may have been mended before the next one broke the test again.
+    while (!later.empty()) {
+      const size_t next = later[0].position;
+      if (next - 1 == result.positions[0] || !passes({next - 1}))
+        return;
+      if (runSteadily(oracle, {next}, searching.patience()).agreedOutcome() != Outcome::Bad) {
+        result = {Status::Ambiguous, everyPosition(last)};
+        result.positions.erase(result.positions.begin(),
+                               result.positions.begin() + static_cast<std::ptrdiff_t>(next - 1));
+        return;
+      }
+      oracle.finished({next}, 1);
+      result.superseded = std::exchange(result.positions[0], next);
+      setSides({next - 1}, {next});
+      later.erase(later.begin());
+      conclusion.revertHelps = later.empty() ? std::nullopt : std::optional(false);
+    }
+  }
+
+  bool passes(const State &state) {
+    const Outcome outcome = runSteadily(oracle, state, searching.patience()).agreedOutcome();
+    oracle.finished(state, 1);
+    return outcome == Outcome::Good;
+  }
+
+  /// A later culprit may break the test in a way of its own.
+  bool confirms(const LaterCulprit &next, std::vector<ProbeRecord> &records) {
+    const Failure wanted = experiment.failure;
+    if (!searching.deterministic)
+      experiment.failure.signature = {};
+    const bool holds =
+        runControl(experiment, series.trialOf(next.passing).value(),
+                   series.trialOf(next.failing).value(), Proof::Boundary, 1, records);
+    experiment.failure = wanted;
+    return holds;
+  }
+
+  Series &series;
+  Experiment &experiment;
+  const BisectionOptions &options;
+  size_t last;
+  SeriesOracle oracle;
+  /// An earlier attempt was misled.
+  bool wary;
+  SearchOptions searching;
+  Tally badEnd;
+  std::vector<Candidate> candidates;
+  std::vector<LaterCulprit> later;
+};
+
+} // namespace
+
+Verdict Conclusion::verdict() const {
+  return {.status = result.status,
+          .proof = result.proof,
+          .diagnosis = diagnosis,
+          .confidence = result.confidence,
+          .failureRate = result.failureRate,
+          .notes = notes,
+          .control = control};
+}
+
+bool runControl(Experiment &experiment, const Trial &passing, const Trial &failing, Proof proof,
+                double difference, std::vector<ProbeRecord> &records) {
+  Control control(difference, !failing.check.runsTest(), proof != Proof::Added);
+  std::array<ProbeRecord, 2> sides = {experiment.newRecord(passing), experiment.newRecord(failing)};
+  for (auto order = control.nextRuns(); !order.empty(); order = control.nextRuns()) {
+    std::vector<Trial> trials;
+    trials.reserve(order.size());
+    for (const bool failingSide : order)
+      trials.push_back(failingSide ? failing : passing);
+    const std::vector<RunResult> results = experiment.runNow(trials);
+    for (size_t run = 0; run < order.size(); ++run) {
+      const Observation observation = experiment.judge(results[run]);
+      ProbeRecord &side = sides.at(order[run] ? 1 : 0);
+      control.add(order[run], observation);
+      addRun(side, results[run], observation.outcome);
+      if (!results[run].page.empty())
+        side.log = results[run].page;
+    }
+  }
+  std::ranges::copy_if(sides, std::back_inserter(records), [](auto &one) { return one.runs > 0; });
+  return control.holds();
+}
+
+Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions &options) {
+  constexpr size_t mostMisled = 3;
+  Strings doubts;
+  for (bool rechecked = false;; experiment.startAgain()) {
+    Attempt attempt(series, experiment, options, /*wary=*/!doubts.empty());
+    Conclusion &conclusion = attempt.conclusion;
+    attempt.search();
+    if (conclusion.result.status != Status::Found && !std::exchange(rechecked, true) &&
+        attempt.forgetDoubtfulRuns())
+      continue;
+    attempt.lookForStaleOutput();
+    const std::string doubt = conclusion.result.status == Status::Found ? attempt.control() : "";
+    if (doubt.empty()) {
+      conclusion.notes = doubts;
+      return conclusion;
+    }
+    doubts.push_back(fmt::format("A search pointed at {}, which is not blamed for that: {}.",
+                                 series.trialAt(conclusion.result.positions[0]).label(), doubt));
+    if (doubts.size() == mostMisled)
+      return {.result = {Status::Ambiguous, everyPosition(series.size())}, .notes = doubts};
+    if (options.announce)
+      options.announce("The control does not confirm the search, which starts again.");
+    experiment.forgetAll();
+    experiment.executor.distrustBuilds();
+  }
+}
+
+} // namespace culprit

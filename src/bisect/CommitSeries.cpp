@@ -1,0 +1,85 @@
+#include "bisect/CommitSeries.h"
+
+namespace culprit {
+
+CommitSeries::CommitSeries(const RangeTrials &trials, Ranking ranking, CommitSeriesOptions options)
+    : costs(trials, nullptr, options.prebuilt), trials(trials), ranking(std::move(ranking)),
+      options(options) {
+  for (size_t position = trials.range.size(); position > 0 && testChangedAt == 0; --position)
+    testChangedAt = trials.changesTest(position) ? position : 0;
+}
+
+std::vector<Candidate> CommitSeries::candidates(Experiment &experiment) {
+  if (experiment.wasReproduced()) {
+    // A resumed run must see the same costs, to take the same path.
+    const Trial badEnd = trials.at(size());
+    costs = RangeCosts(experiment.remember(
+        {"costs", experiment.executor.keyOf(badEnd), trials.range.good().id, trials.range.bad().id},
+        [&] {
+          const auto graph = experiment.executor.buildGraph(badEnd);
+          return RangeCosts(trials, graph ? &*graph : nullptr, options.prebuilt).serialise();
+        }));
+  }
+  return candidatesFor(ranking(experiment.failure));
+}
+
+std::vector<Candidate> CommitSeries::candidatesFor(const std::vector<Suspect> &suspects) {
+  const CommitRange &range = trials.range;
+  const double even = 1 / static_cast<double>(range.size());
+  std::vector<Candidate> candidates(range.size() + 1, {even});
+  for (const Suspect &suspect : suspects)
+    if (const auto position = range.positionOf(suspect.commit.id))
+      candidates[*position].suspicion = suspect.probability;
+  for (size_t position = 1; position <= range.size(); ++position) {
+    Candidate &candidate = candidates[position];
+    candidate.unlikely = costs.isInert(position);
+    candidate.inert = candidate.unlikely && !options.hasSetup;
+    candidate.revertedAt = candidate.inert ? 0 : range.revertedAt(position);
+    // Trying a revert in memory takes milliseconds, which add up over a long range.
+    candidate.revertible =
+        options.provesByRevert && !candidate.unlikely && candidate.revertedAt == 0 &&
+        (range.size() <= 200 || candidate.suspicion > even) && canRevert(position);
+  }
+  return candidates;
+}
+
+bool CommitSeries::canRevert(size_t position) {
+  // The lines that fail may be newer than the commit, and may never have passed with it.
+  return !options.prebuilt && position > testChangedAt && trials.of({size(), {position}});
+}
+
+double CommitSeries::cost(const State &state) {
+  constexpr double nearlyFree = 0.05;
+  const bool absent =
+      trials.check.kind == Check::Kind::LitTest && trials.testAt(state.position).empty();
+  return absent ? nearlyFree : costs.cost(state);
+}
+
+std::vector<size_t> CommitSeries::rewritersOf(size_t position) {
+  return trials.range.rewritersOf(position, [&](const std::string &path) {
+    return trials.isTestInput(path) || !(isDocumentation(path) || isPlainTest(path));
+  });
+}
+
+bool CommitSeries::inputsDiffer(const Trial &left, const Trial &right) {
+  if (options.hasSetup || left.after || right.after)
+    return true;
+  Strings paths;
+  for (const FileChange &change :
+       trials.repository.changes(left.source.commit, right.source.commit))
+    paths.push_back(change.path);
+  for (const Trial *trial : {&left, &right})
+    for (const auto &[path, content] : trial->source.patched)
+      paths.push_back(path);
+  // Only a file that is compiled is known to reach the test through the programs alone.
+  return std::ranges::any_of(paths, [&](const std::string &path) {
+    return extension(path) != ".cpp" || isInTestFolder(path) || trials.isTestInput(path) ||
+           contains(trials.test.text, baseName(path));
+  });
+}
+
+std::optional<StaleOutput> CommitSeries::findStaleOutput(Experiment &experiment) {
+  return culprit::findStaleOutput(trials, experiment);
+}
+
+} // namespace culprit

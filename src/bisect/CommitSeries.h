@@ -1,0 +1,48 @@
+#pragma once
+
+#include "bisect/RangeCosts.h"
+#include "bisect/Series.h"
+#include "culprit/model/Report.h"
+
+namespace culprit {
+
+struct CommitSeriesOptions {
+  /// A passing revert may be the proof.
+  bool provesByRevert = true;
+  /// The tools come from --prebuilt, so a revert would take a build that nothing else needs.
+  bool prebuilt = false;
+  /// --setup may read any file, so no commit is excluded.
+  bool hasSetup = false;
+};
+
+/// A range of commits, ranked, and priced by the build of its bad end.
+class CommitSeries : public Series {
+public:
+  /// Ranks the range by the failure as it is known.
+  using Ranking = std::function<std::vector<Suspect>(const Failure &)>;
+
+  CommitSeries(const RangeTrials &trials, Ranking ranking, CommitSeriesOptions options);
+
+  size_t size() const override { return trials.range.size(); }
+  std::optional<Trial> trialOf(const State &state) override { return trials.of(state); }
+  std::vector<Candidate> candidates(Experiment &experiment) override;
+  bool canRevert(size_t position) override;
+  double cost(const State &state) override;
+  void markBuilt(const State &state) override { costs.markBuilt(state); }
+  std::vector<size_t> rewritersOf(size_t position) override;
+  bool inputsDiffer(const Trial &left, const Trial &right) override;
+  std::optional<StaleOutput> findStaleOutput(Experiment &experiment) override;
+
+  std::vector<Candidate> candidatesFor(const std::vector<Suspect> &suspects);
+
+  RangeCosts costs;
+
+private:
+  const RangeTrials &trials;
+  Ranking ranking;
+  CommitSeriesOptions options;
+  /// The last position that changes the test, or 0.
+  size_t testChangedAt = 0;
+};
+
+} // namespace culprit

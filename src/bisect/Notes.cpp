@@ -1,0 +1,89 @@
+#include "bisect/Notes.h"
+
+#include "text/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+Strings onGuiltyCommit(const Conclusion &conclusion, const RangeTrials &trials,
+                       const Finding &finding, const Verdicts &given) {
+  const CommitRange &range = trials.range;
+  const size_t position = conclusion.result.positions[0];
+  const GitCommit &guilty = range[position];
+  Strings notes;
+  if (const size_t earlier = conclusion.result.superseded; earlier != 0)
+    notes.push_back(fmt::format(
+        "{} failed in the same way earlier in the range, and that was reverted or fixed.",
+        shortId(range[earlier].id)));
+  if (!conclusion.revertHelps.value_or(true))
+    notes.push_back(fmt::format("The bad end still fails without this commit{}.",
+                                conclusion.also.empty() ? ", so something else is wrong there too"
+                                                        : ", because a later one breaks it too"));
+  // The merge that premerge tested is in nobody's history.
+  if (!given.origin.head.empty())
+    return notes;
+  if (guilty.parents.size() > 1)
+    notes.push_back(fmt::format(
+        "It is a merge. To search the merged branch, pass --bad {} --good $(git merge-base {} {}).",
+        shortId(guilty.parents[1]), shortId(guilty.parents[0]), shortId(guilty.parents[1])));
+  Strings files;
+  addOnce(files, trials.check.path);
+  for (const FileChange &change : range.changes(position))
+    if (std::ranges::count(finding.implementation, change.path, &ImplementationFile::path) > 0)
+      addOnce(files, change.path);
+  const auto head = given.context.requireRepository().tryResolve("HEAD");
+  const bool headIsNewer = head && isAncestor(trials.repository, range.bad().id, *head);
+  append(notes, describeLaterCommits(trials.repository, guilty,
+                                     headIsNewer ? *head : range.bad().id, files));
+  return notes;
+}
+
+Strings onMissingFailure(const ProbeRecord &badEnd, const Verdicts &given) {
+  const Origin &origin = given.origin;
+  const BotConfiguration &bot = origin.configuration;
+  const Strings settings = given.settings();
+  Strings notes = {fmt::format("The bad end was built with {}; the log is {}.",
+                               settings.empty() ? "the default settings" : shellJoin(settings),
+                               badEnd.log)};
+  if (!bot.unmatched.empty() && given.options.search.remote.empty())
+    notes.push_back(fmt::format("The bot differs from this host: {}.", join(bot.unmatched, "; ")));
+  if (!bot.known && !given.options.input.path.empty())
+    notes.push_back(
+        fmt::format("The bot's configuration is unknown; {}pass it with --cmake-arg.",
+                    origin.url.empty() || origin.premerge ? "" : "fetch it with --follow, or "));
+  return notes;
+}
+
+Strings onFailingGoodEnd(const RangeTrials &trials, Experiment &experiment, const Verdicts &given) {
+  Strings notes;
+  if (experiment.failsAsExpected(trials.at(0)))
+    notes.emplace_back("At the good end the test is marked XFAIL, which hid the failure from the "
+                       "bot; the range may have removed that mark too early.");
+  if (!given.options.extend)
+    notes.emplace_back(given.origin.premerge
+                           ? "The base fails too, without the pull request."
+                           : "To search further back for a good end, pass --extend.");
+  return notes;
+}
+
+} // namespace
+
+Strings notesOn(const Conclusion &conclusion, const RangeTrials &trials, Experiment &experiment,
+                const Finding &finding, const Verdicts &given) {
+  const ProbeRecord *goodEnd = experiment.recordOf(trials.at(0));
+  const ProbeRecord *badEnd = experiment.recordOf(trials.at(trials.range.size()));
+  const Status status = conclusion.result.status;
+  if (status == Status::Found)
+    return onGuiltyCommit(conclusion, trials, finding, given);
+  if (status == Status::NotReproduced && badEnd != nullptr)
+    return onMissingFailure(*badEnd, given);
+  if (status == Status::AlreadyFailing)
+    return onFailingGoodEnd(trials, experiment, given);
+  if (status == Status::Ambiguous && goodEnd != nullptr && goodEnd->outcome == Outcome::Untestable)
+    return {"The good end could not be tested, so the failure may be older than the range."};
+  return {};
+}
+
+} // namespace culprit

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "build/Workspace.h"
+
+namespace culprit {
+
+/// Makes the merge that premerge tested again, in the workspace. Sets the origin's ends to its base
+/// and to it.
+void rebuildMerge(const Repository &user, const Workspace &workspace, Origin &origin);
+
+} // namespace culprit

@@ -1,0 +1,175 @@
+#include "bisect/Probe.h"
+
+#include "culprit/support/Error.h"
+#include "experiment/Experiment.h"
+#include "experiment/LocalExecutor.h"
+#include "experiment/RemoteProtocol.h"
+#include "experiment/Renames.h"
+#include "run/Lit.h"
+#include "sys/Progress.h"
+#include "sys/Session.h"
+#include "text/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+using Print = std::function<void(std::string_view)>;
+
+/// The commit that `git bisect start` was told is bad, or else HEAD. The test has the log's name
+/// there, and one recipe for the whole bisection keeps one build.
+std::string referenceCommit(const Repository &repository, const std::string &head) {
+  static const Regex firstBad(R"((?m)^# (?:bad|new): \[([0-9a-f]+)\])");
+  const std::string log = repository.tryGit({"bisect", "log"}).value_or("");
+  const Match match = firstBad.search(log);
+  return match ? match.str(1) : head;
+}
+
+/// The check under the names that `head` has for it.
+RenamedCheck checkAt(const Tree &head, const Tree &reference, const Check &check,
+                     const Failure &failure) {
+  const Repository &repository = head.repository;
+  const bool present =
+      check.kind == Check::Kind::LitTest && fs::exists(repository.root() / check.path);
+  if (present || head.commit == reference.commit ||
+      !isAncestor(repository, head.commit, reference.commit))
+    return {{check}};
+  RenamedCheck renamed = followRenames(
+      repository, CommitRange(repository, head.commit, reference.commit), check, failure);
+  if (check.kind == Check::Kind::LitTest && renamed.checks[0].path.empty())
+    renamed.checks[0].path = check.path;
+  return renamed;
+}
+
+/// Throws Error where the test is absent by mistake, and not because it is newer.
+bool isNewerThanCheckout(const Check &check, const Tree &head, const Tree &reference) {
+  const Repository &repository = head.repository;
+  if (check.kind != Check::Kind::LitTest)
+    return false;
+  if (const auto text = readFile(repository.root() / check.path)) {
+    refuseSpaces(repository.root(), *text,
+                 "move the checkout, or use 'culprit bisect', which has one of its own");
+    return false;
+  }
+  if (head.has(check.path))
+    throw Error(fmt::format(
+        "{} is in HEAD but not checked out; restore it, or widen the sparse checkout", check.path));
+  if (!reference.has(check.path) &&
+      repository.git({"log", "--all", "-1", "--format=%H", "--", check.path}).empty())
+    throw Error(fmt::format("no commit has the test {}; check its name", check.path));
+  return true;
+}
+
+/// Runs the trials that a remote bisection asks for, in a checkout of culprit's own.
+Outcome work(const Context &context, const Recipe &recipe, const Failure &failure,
+             const std::vector<Trial> &trials, const Print &print) {
+  Workspace workspace(context.workDirectory, context.requireRepository());
+  LocalExecutor executor(workspace, recipe, context.rules);
+  Journal journal;
+  Experiment experiment(executor, journal, failure, /*fresh=*/false);
+  const std::vector<RunResult> results = experiment.runNow(trials);
+  ProbeRecord record;
+  for (size_t index = 0; index < results.size(); ++index) {
+    print(runLine(results[index], &trials[index], index));
+    addRun(record, results[index], experiment.judge(results[index]).outcome);
+  }
+  return record.outcome;
+}
+
+/// One failure is enough, but a pass may be luck.
+void runUntilFailureOrSteadyPass(Experiment &experiment, const Trial &trial) {
+  const Patience patience = trial.check.runsTest() ? Patience::Steady : Patience::Once;
+  for (Tally tally; tally.failures == 0 && !hasEnoughRuns(tally, patience);)
+    tally.add(experiment.observe(trial));
+}
+
+void printRuns(Experiment &experiment, Journal &journal, const Trial &trial, int most,
+               const Print &print) {
+  constexpr double mostSeconds = 60;
+  const std::vector<RunResult> &runs = journal.runsOf(experiment.executor.keyOf(trial));
+  Tally tally;
+  do
+    tally.add(experiment.observe(trial));
+  while (runs.back().ranTest() && std::ssize(runs) < most &&
+         (runs.size() < 2 || tally.seconds < mostSeconds));
+  for (const RunResult &result : runs)
+    print(runLine(result, nullptr, 0));
+}
+
+Outcome probeCheckout(const Context &context, const ProbeOptions &options, const Recipe &recipe,
+                      const Failure &failure, const RenamedCheck &renamed, const Tree &head,
+                      const Print &print) {
+  const fs::path &source = head.repository.root();
+  const fs::path home = Workspace::directoryFor(context.workDirectory, head.repository);
+  const fs::path build = options.buildDirectory.empty()
+                             ? home / ("build-" + digest({recipe.identity(), source}))
+                             : fs::weakly_canonical(fs::absolute(options.buildDirectory));
+  const std::string name = "probe-" + digest({build});
+  const FileLock lock(home / (name + ".lock"));
+  lock.acquire(build);
+  const BuildSite site = {.source = source,
+                          .build = build,
+                          .scratch = home / ("build-scratch-" + name),
+                          .log = home / "logs" / fmt::format("{}-{}", shortId(head.commit), name) /
+                                 "probe.log",
+                          .sessionFile = home / (name + ".session"),
+                          .borrowed = !options.buildDirectory.empty(),
+                          .label = shortId(head.commit)};
+  endLeftovers(site.sessionFile, "/");
+  fs::remove(site.log);
+
+  CheckoutExecutor executor(site, recipe, context.rules, head);
+  Journal journal;
+  Experiment experiment(executor, journal, failure, /*fresh=*/false);
+  experiment.formerNames = renamed.formerNames;
+  const Trial trial = {.source = {head.commit}, .check = renamed.checks[0]};
+  if (options.runs > 0)
+    printRuns(experiment, journal, trial, options.runs, print);
+  else
+    runUntilFailureOrSteadyPass(experiment, trial);
+  const ProbeRecord &record = experiment.records().front();
+  if (record.outcome == Outcome::Untestable)
+    announce(fmt::format("{} skip: {} (log: {})", site.label, record.reason, record.log));
+  else
+    announce(fmt::format("{} {}: {} (log: {})", site.label,
+                         record.outcome == Outcome::Bad ? "bad" : "good", failure.title(),
+                         record.log));
+  return record.outcome;
+}
+
+} // namespace
+
+Outcome probe(const Context &context, const ProbeOptions &options, const Print &print) {
+  const Repository &repository = context.requireRepository();
+  const Tree head = {repository, repository.resolve("HEAD", "revision")};
+  const Tree reference = {repository, referenceCommit(repository, head.commit)};
+  Report report = readInput(context, options.input);
+  selectTests(context, options.tests, reference, report);
+  const auto finding = std::ranges::find_if(report.findings, [&](const Finding &one) {
+    return checkFor(one.failure, &reference, context.rules).has_value();
+  });
+  if (finding == report.findings.end())
+    throw Error("the input has no failure that can be run here; name a test with --test");
+  Failure &failure = finding->failure;
+  placeInTree(failure, reference);
+  const auto trials = options.runs > 0
+                          ? trialsIn(readFile(options.input.path).value_or(""), head, context.rules)
+                          : std::vector<Trial>();
+  const Check check =
+      trials.empty() ? checkFor(failure, &reference, context.rules).value() : trials.back().check;
+  const Recipe recipe = makeRecipe(options.build, report.origin.configuration, {failure}, {check},
+                                   reference, context.rules);
+  requireBuildTools();
+  if (!trials.empty())
+    return work(context, recipe, failure, trials, print);
+
+  const RenamedCheck renamed = checkAt(head, reference, check, failure);
+  if (isNewerThanCheckout(renamed.checks[0], head, reference)) {
+    announce(fmt::format("{} good: {} does not exist yet", shortId(head.commit), check.path));
+    return Outcome::Absent;
+  }
+  return probeCheckout(context, options, recipe, failure, renamed, head, print);
+}
+
+} // namespace culprit

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "explain/Explain.h"
+
+namespace culprit {
+
+/// What is bisected: commits, installed toolchains, or a simulated history. Position 0 is the good
+/// end, and `size()` the bad one.
+class Series {
+public:
+  virtual ~Series() = default;
+
+  virtual size_t size() const = 0;
+  /// Empty where the reverts conflict.
+  virtual std::optional<Trial> trialOf(const State &state) = 0;
+  /// One for each position. More is known of them once the bad end has been run.
+  virtual std::vector<Candidate> candidates(Experiment &experiment) = 0;
+  /// Whether a revert of this position, which is known to be guilty, can be tried.
+  virtual bool canRevert(size_t /*position*/) { return false; }
+  /// See Oracle.
+  virtual double cost(const State & /*state*/) { return 1; }
+  virtual void markBuilt(const State & /*state*/) {}
+  virtual std::vector<size_t> rewritersOf(size_t /*position*/) { return {}; }
+  /// Whether the two trials' tests may read different files, programs aside.
+  virtual bool inputsDiffer(const Trial & /*left*/, const Trial & /*right*/) { return true; }
+  /// For a bad end that passes.
+  virtual std::optional<StaleOutput> findStaleOutput(Experiment & /*experiment*/) {
+    return std::nullopt;
+  }
+
+  Trial trialAt(size_t position) { return trialOf({position}).value(); }
+};
+
+} // namespace culprit

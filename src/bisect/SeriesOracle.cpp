@@ -1,0 +1,57 @@
+#include "bisect/SeriesOracle.h"
+
+#include "log/Paths.h"
+#include "text/Display.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace culprit {
+
+const std::optional<Trial> &SeriesOracle::trialOf(const State &state) {
+  const auto [entry, isNew] = trials.try_emplace(state);
+  if (isNew)
+    entry->second = series.trialOf(state);
+  return entry->second;
+}
+
+Observation SeriesOracle::run(const State &state) {
+  const auto &trial = trialOf(state);
+  return trial ? experiment.observe(*trial) : Observation();
+}
+
+bool SeriesOracle::failsJustAsBadEnd(size_t position) {
+  const Failure *shown = experiment.failureIn(trialOf({position}).value());
+  const Failure &wanted = experiment.failure;
+  return shown == nullptr || (shown->message == wanted.message && shown->actual == wanted.actual) ||
+         stableText(shown->message + shown->actual) == stableText(wanted.message + wanted.actual);
+}
+
+void SeriesOracle::finished(const State &state, size_t candidatesLeft) {
+  const auto &trial = trialOf(state);
+  const ProbeRecord *record = trial ? experiment.recordOf(*trial) : nullptr;
+  if (record == nullptr || !visited.insert(state).second)
+    return;
+  if (record->outcome != Outcome::Absent)
+    series.markBuilt(state);
+  if (visited.size() > 1)
+    secondsSpent += record->buildSeconds + record->testSeconds;
+  if (!announce)
+    return;
+  std::string line =
+      fmt::format("[{}] {}: {}", visited.size(), trial->label(), nameOf(record->outcome));
+  if (record->outcome == Outcome::Untestable)
+    line += ", " + record->reason;
+  line += record->remembered
+              ? " (remembered)"
+              : fmt::format(" (build {}, {} in {})", formatDuration(record->buildSeconds),
+                            countOf(record->runs, "run"), formatDuration(record->testSeconds));
+  line += fmt::format(", {} left", countOf(candidatesLeft, "candidate"));
+  if (candidatesLeft > 1 && visited.size() > 1)
+    line += ", about " + formatDuration(std::log2(candidatesLeft) * secondsSpent /
+                                        static_cast<double>(visited.size() - 1));
+  announce(line);
+}
+
+} // namespace culprit

@@ -1,0 +1,78 @@
+#include "build/Tools.h"
+
+#include "build/Targets.h"
+
+namespace culprit {
+namespace {
+
+bool isCMakesOwn(std::string_view path) { return contains(path, "CMakeFiles/"); }
+
+void sortOutputs(const NinjaTargets &targets, const std::set<std::string> &needed, Tools &tools) {
+  for (const auto &[name, rule] : targets) {
+    if (rule == "phony" || rule == "RERUN_CMAKE" || isCMakesOwn(name) || name.starts_with('/') ||
+        !contains(rule, "_"))
+      continue;
+    const bool program = contains(rule, "EXECUTABLE_LINKER") || dirName(name) == "bin";
+    if (!needed.contains(name))
+      tools.unbuilt.insert(name);
+    if (program && needed.contains(name))
+      tools.programs[std::string(baseName(name))] = name;
+    else if (program)
+      tools.unbuiltPrograms.push_back(name);
+  }
+}
+
+/// A file that moved has its object elsewhere, and the library that it left says nothing of it.
+std::string failingTarget(const Check &check, const BuildSite &site, const NinjaTargets &targets) {
+  const bool compiles = check.target.ends_with(".o") && !targets.contains(check.target);
+  if (std::string object = compiles ? objectOf(site, check.path) : ""; !object.empty())
+    return object;
+  return targetFor(check.target, [&](const std::string &name) { return targets.contains(name); });
+}
+
+} // namespace
+
+Strings targetsOf(const Check &check, const BuildSite &site, const Recipe &recipe,
+                  const Rules &rules, const std::set<std::string> &targets,
+                  const MoreTargets &more) {
+  const TargetExists exists = [&](const std::string &name) { return targets.contains(name); };
+  Strings wanted = recipe.options.targets;
+  if (wanted.empty() && check.kind == Check::Kind::LitTest)
+    wanted = targetsFor(LitTest::parse(check.path, readFile(site.source / check.path).value_or("")),
+                        rules, exists, more.wholeSuite);
+  else if (wanted.empty())
+    wanted = {targetFor(check.target, exists)};
+  for (const std::string &name : more.named)
+    if (exists(name))
+      addOnce(wanted, name);
+  return wanted;
+}
+
+Build buildFor(const Check &check, const BuildSite &site, const Recipe &recipe, const Rules &rules,
+               const MoreTargets &more, const Tree &checkout, const std::string &base) {
+  Builder builder(site, recipe, rules);
+  Build build = {builder.configure(checkout.repository, checkout.commit, base)};
+  Tools &tools = build.tools;
+  for (const auto &[name, rule] : builder.targets())
+    if (!isCMakesOwn(name))
+      tools.targets.insert(name);
+  if (build.result.kind == RunResult::Kind::Passed && check.kind == Check::Kind::UnitTest &&
+      !tools.targets.contains(check.target))
+    build.result.kind = RunResult::Kind::Absent;
+  if (build.result.kind == RunResult::Kind::Passed && check.kind != Check::Kind::Configure) {
+    tools.built = check.runsTest() || !recipe.options.targets.empty()
+                      ? targetsOf(check, site, recipe, rules, tools.targets, more)
+                      : Strings{failingTarget(check, site, builder.targets())};
+    const double configuring = build.result.buildSeconds;
+    build.result = builder.build(check, tools.built);
+    build.result.buildSeconds += configuring;
+  }
+  if (check.runsTest() && build.result.kind == RunResult::Kind::Passed)
+    sortOutputs(builder.targets(), filesBehind(site, tools.built), tools);
+  else if (check.runsTest() && build.result.kind == RunResult::Kind::Failed)
+    build.result.kind = RunResult::Kind::Untestable;
+  build.didWork = builder.didWork();
+  return build;
+}
+
+} // namespace culprit

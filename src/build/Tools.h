@@ -1,0 +1,45 @@
+#pragma once
+
+#include "build/Builder.h"
+
+namespace culprit {
+
+/// What one source state's build made, and what it could have made.
+struct Tools {
+  /// The targets that were built.
+  Strings built;
+  /// Every target of that state but its object files.
+  std::set<std::string> targets;
+  /// The files that Ninja could have made, and was not asked for. The build folder may hold them
+  /// from another state.
+  std::set<std::string> unbuilt;
+  /// Those of them that are programs.
+  Strings unbuiltPrograms;
+  /// The programs that were built, by file name.
+  std::map<std::string, std::string> programs;
+};
+
+/// Targets beyond those that a test's RUN lines name.
+struct MoreTargets {
+  Strings named;
+  bool wholeSuite = false;
+};
+
+/// The targets that `check` needs in the checkout of `site`, out of `targets`.
+Strings targetsOf(const Check &check, const BuildSite &site, const Recipe &recipe,
+                  const Rules &rules, const std::set<std::string> &targets,
+                  const MoreTargets &more);
+
+struct Build {
+  /// Passed means that the test can be run. For a check that only builds, it is the answer.
+  RunResult result;
+  Tools tools;
+  /// Whether any command really ran.
+  bool didWork = false;
+};
+
+/// Configures and builds what `check` needs. `commit` is checked out, and was made from `base`.
+Build buildFor(const Check &check, const BuildSite &site, const Recipe &recipe, const Rules &rules,
+               const MoreTargets &more, const Tree &checkout, const std::string &base);
+
+} // namespace culprit

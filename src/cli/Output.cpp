@@ -1,0 +1,29 @@
+#include "cli/Output.h"
+
+#include "culprit/support/Error.h"
+#include "sys/Progress.h"
+
+#include <unistd.h>
+
+namespace culprit {
+
+ReportFormat formatNamed(std::string_view name) {
+  if (name == "json")
+    return ReportFormat::Json;
+  if (name == "html")
+    return ReportFormat::Html;
+  if (name == "markdown")
+    return ReportFormat::Markdown;
+  return wantsColour(STDOUT_FILENO) ? ReportFormat::ColouredText : ReportFormat::Text;
+}
+
+void print(std::string_view text) {
+  clearStatus();
+  const bool written =
+      std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
+  if (!written && errno != EPIPE)
+    throw Error(
+        "cannot write the report to standard output; free some space, or send it elsewhere");
+}
+
+} // namespace culprit

@@ -1,0 +1,121 @@
+#include "experiment/BuildingExecutor.h"
+
+#include "run/StandIns.h"
+#include "run/TestRunner.h"
+#include "sys/Progress.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+
+Strings pathsNamedIn(std::string_view output, const fs::path &folder) {
+  std::set<std::string> paths;
+  for (const Match &match :
+       Regex(Regex::quote(folder.string()) + R"(/([\w./+@-]*[\w+]))").searchAll(output))
+    paths.insert(normalPath(match[1]));
+  return {paths.begin(), paths.end()};
+}
+
+std::vector<RunResult> BuildingExecutor::run(const std::vector<Trial> &trials) {
+  std::vector<RunResult> results;
+  results.reserve(trials.size());
+  for (const Trial &trial : trials)
+    results.push_back(runOne(trial));
+  return results;
+}
+
+RunResult BuildingExecutor::runOne(const Trial &trial) {
+  const fs::path seed = trial.after ? leftoversOf(*trial.after) : fs::path();
+  for (double buildSeconds = 0;;) {
+    RunResult result = prepare(trial);
+    buildSeconds += result.buildSeconds;
+    StandIns::Calls calls;
+    if (result.kind == RunResult::Kind::Passed && trial.check.runsTest()) {
+      std::optional<StandIns> standIns;
+      if (installed.empty())
+        standIns.emplace(site, tools.unbuiltPrograms);
+      result = TestRunner{site, recipe, rules, tools.programs, installed}.run(trial.check,
+                                                                              trial.capture, seed);
+      if (standIns)
+        calls = standIns->takeCalls();
+    }
+    calledByLit = calls.byLit;
+    result.buildSeconds = buildSeconds;
+    if (!alsoBuild(calls.byTest))
+      return result;
+  }
+}
+
+fs::path BuildingExecutor::leftoversOf(const Trial &trial) {
+  if (const auto known = leftovers.find(keyOf(trial)); known != leftovers.end())
+    return known->second;
+  const bool ran = runOne(trial).ranTest();
+  const fs::path copy = site.scratch / "leftovers" / std::to_string(leftovers.size());
+  fs::remove_all(copy);
+  makeDirectories(copy);
+  const fs::path output =
+      TestRunner{site, recipe, rules, {}, installed}.outputDirectory(trial.check);
+  if (ran && fs::exists(output))
+    fs::copy(output, copy, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+  return leftovers[keyOf(trial)] = copy;
+}
+
+bool BuildingExecutor::alsoBuild(const Strings &outputs) {
+  Strings added;
+  for (const std::string &output : outputs)
+    if (tools.unbuilt.contains(output) && !isIn(output, more.named))
+      added.push_back(output);
+  if (added.empty())
+    return false;
+  announce(fmt::format("The test also needs {}, which is built from now on.", join(added, ", ")));
+  append(more.named, added);
+  discardPrepared();
+  return true;
+}
+
+bool BuildingExecutor::dropShortcut(const Trial &trial, const RunResult &result,
+                                    Surprise surprise) {
+  using Obstacle = RunResult::Obstacle;
+  // What a shell, and LLVM's tools, say of something that is missing.
+  static const Regex lacksProgram(R"(command not found|: not found|(?:status|Code): 127\b)");
+  static const Regex lacksBackend("unable to get target|No available targets|invalid target");
+  if (!trial.check.runsTest() || !(surprise.untestable || surprise.unconfirmed))
+    return false;
+  if (result.ranTest() && (alsoBuild(pathsNamedIn(result.output, site.build)) ||
+                           (surprise.untestable && alsoBuild(calledByLit))))
+    return true;
+  // The rest may take hours, which only the bad end is worth.
+  if (!surprise.unconfirmed)
+    return false;
+  if (!more.wholeSuite && recipe.options.targets.empty() && installed.empty() && result.ranTest() &&
+      (result.obstacle == Obstacle::Lit || lacksProgram.matches(result.output))) {
+    announce("The test may lack a tool, so all of its suite's tools are built.");
+    more.wholeSuite = true;
+  } else if (recipe.guessesBackends &&
+             (result.obstacle == Obstacle::CMake || result.obstacle == Obstacle::Unsupported ||
+              lacksBackend.matches(result.output))) {
+    announce("The test may lack a back end, so the default ones are built.");
+    recipe.buildAllBackends();
+  } else {
+    return false;
+  }
+  discardPrepared();
+  return true;
+}
+
+CheckoutExecutor::CheckoutExecutor(BuildSite site, Recipe recipe, const Rules &rules, Tree head)
+    : BuildingExecutor(std::move(recipe), rules), head(std::move(head)) {
+  this->site = std::move(site);
+  StandIns::removeFrom(this->site.build);
+}
+
+RunResult CheckoutExecutor::prepare(const Trial &trial) {
+  if (ready)
+    return {RunResult::Kind::Passed};
+  Build build = buildFor(trial.check, site, recipe, rules, more, head, head.commit);
+  tools = std::move(build.tools);
+  ready = build.result.kind == RunResult::Kind::Passed;
+  return build.result;
+}
+
+} // namespace culprit

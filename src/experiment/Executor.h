@@ -1,0 +1,69 @@
+#pragma once
+
+#include "build/BuildGraph.h"
+#include "experiment/Trial.h"
+#include "model/RunResult.h"
+
+namespace culprit {
+
+/// Machines that run several trials at the same time.
+class Workers {
+public:
+  virtual ~Workers() = default;
+
+  /// Begins a round, and returns how many trials it may have. At least 1.
+  virtual size_t beginRound() = 0;
+  virtual void start(const Trial &trial) = 0;
+  virtual void cancel(const Trial &trial) = 0;
+  /// Waits for one of the started trials, and returns it with its runs.
+  virtual std::pair<Trial, std::vector<RunResult>> next() = 0;
+};
+
+/// Why a run that did not pass may be the fault of a shortcut.
+struct Surprise {
+  /// It shows neither a pass nor the failure that is looked for.
+  bool untestable = false;
+  /// It is of the bad end, and no log vouches for what it shows.
+  bool unconfirmed = false;
+};
+
+/// Runs trials: here, with installed tools, on Buildbot workers, or in a simulation. Nothing above
+/// it knows which.
+class Executor {
+public:
+  virtual ~Executor() = default;
+
+  /// Runs each trial once, now and in this order, on one machine and with tools of one origin.
+  /// Throws MachineTrouble where that says nothing about the source.
+  virtual std::vector<RunResult> run(const std::vector<Trial> &trials) = 0;
+  /// Names the trial's runs in the journal. It covers all else that they depend on.
+  virtual std::string keyOf(const Trial &trial) const = 0;
+  virtual std::string logOf(const Trial & /*trial*/) const { return ""; }
+  /// How many builds it has needed.
+  virtual int builds() const { return 0; }
+
+  /// The failure that the next trials are about.
+  virtual void lookFor(const Failure & /*failure*/) {}
+  /// How many runs of a trial are worth asking for at once.
+  virtual size_t runsAtOnce() const { return 1; }
+  /// Null where there is only this machine.
+  virtual Workers *workers() { return nullptr; }
+  /// What the build of a trial that has just been run reads, where that can be known.
+  virtual std::optional<BuildGraph> buildGraph(const Trial & /*trial*/) { return std::nullopt; }
+  /// Whether both trials are known to have run the very same programs.
+  virtual bool haveEqualTools(const Trial & /*left*/, const Trial & /*right*/) { return false; }
+
+  // A sparse checkout, few tools and few back ends save time, and must never decide a result.
+
+  /// Gives up one that may explain the result. Returns whether the trial should be run again.
+  virtual bool dropShortcut(const Trial & /*trial*/, const RunResult & /*result*/,
+                            Surprise /*surprise*/) {
+    return false;
+  }
+  /// Checks out every file from now on. Returns whether any was left out.
+  virtual bool useWholeTree() { return false; }
+  /// Results have contradicted each other, so nothing that was built before is used again.
+  virtual void distrustBuilds() {}
+};
+
+} // namespace culprit

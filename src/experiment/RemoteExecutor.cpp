@@ -1,0 +1,147 @@
+#include "experiment/RemoteExecutor.h"
+
+#include "experiment/RemoteProtocol.h"
+#include "git/CommitRange.h"
+#include "search/Steady.h"
+#include "sys/Interrupt.h"
+#include "sys/Progress.h"
+#include "text/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+/// Asks often at first, and more and more rarely while a long build runs.
+void pauseSince(Clock::time_point start) {
+  sleepInterruptibly(std::clamp(secondsSince(start) / 20, 0.25, 15.0));
+}
+
+} // namespace
+
+RemoteExecutor::RemoteExecutor(const std::string &url, const fs::path &workDirectory,
+                               Repository repository, BotConfiguration bot, double timeoutSeconds)
+    : builder(url, workDirectory), repository(std::move(repository)), bot(std::move(bot)),
+      timeoutSeconds(timeoutSeconds) {}
+
+RemoteExecutor::~RemoteExecutor() { cancelAll(); }
+
+void RemoteExecutor::lookFor(const Failure &failure) {
+  cancelAll();
+  wanted = failure;
+  round = 0;
+}
+
+size_t RemoteExecutor::runsAtOnce() const { return steadyRuns; }
+
+std::string RemoteExecutor::reportOf(const Trial &trial) const {
+  Failure failure = wanted;
+  if (trial.check.kind == Check::Kind::LitTest)
+    failure.test = trial.check.path;
+  return reportFor(failure, bot);
+}
+
+std::string RemoteExecutor::keyOf(const Trial &trial) const {
+  return digest({builder.identity(), trial.source.commit,
+                 trial.isPlain() ? reportOf(trial) : withTrials(reportOf(trial), {trial})});
+}
+
+size_t RemoteExecutor::beginRound() {
+  constexpr double patience = 600;
+  ++round;
+  for (const auto start = Clock::now(); secondsSince(start) < std::min(patience, timeoutSeconds);
+       pauseSince(start)) {
+    if (const size_t connected = builder.workers(); connected > 0)
+      return connected;
+    showStatus("waiting for a worker to connect");
+  }
+  throw MachineTrouble("the builder has no connected worker; start one and run the command again");
+}
+
+void RemoteExecutor::force(Forced &forced) {
+  ++forced.attempts;
+  // The worker checks out the newest commit that a trial names, and so has all the others.
+  Strings named;
+  for (const Trial &trial : forced.trials)
+    for (const std::string &commit : {trial.source.commit, trial.testCommit})
+      addOnce(named, commit);
+  const auto newest = std::ranges::max_element(
+      named, [&](auto &left, auto &right) { return isAncestor(repository, left, right); });
+  forced.request = builder.force(*newest, withTrials(reportFor(wanted, bot), forced.trials));
+}
+
+void RemoteExecutor::startBuild(const std::vector<Trial> &trials) {
+  Forced forced = {trials};
+  force(forced);
+  underWay[trials[0].identity()] = std::move(forced);
+  announce(fmt::format("round {}: forcing {}", round, trials[0].label()));
+}
+
+void RemoteExecutor::start(const Trial &trial) {
+  startBuild(std::vector(trial.check.runsTest() ? runsAtOnce() : 1, trial));
+}
+
+std::vector<RunResult> RemoteExecutor::run(const std::vector<Trial> &trials) {
+  cancelAll();
+  beginRound();
+  startBuild(trials);
+  return next().second;
+}
+
+void RemoteExecutor::cancel(const Trial &trial) {
+  const auto pending = underWay.extract(trial.identity());
+  if (pending.empty())
+    return;
+  const InterruptShield shield;
+  try {
+    builder.cancel(pending.mapped().request);
+  } catch (const std::exception &error) {
+    announce(
+        fmt::format("The build of {} could not be cancelled: {}", trial.label(), error.what()));
+  }
+}
+
+void RemoteExecutor::cancelAll() {
+  while (!underWay.empty())
+    cancel(Trial(underWay.begin()->second.trials[0]));
+}
+
+/// A build that ends without its runs says nothing of the source, so it is forced again.
+std::vector<RunResult> RemoteExecutor::collect(Forced &forced) {
+  static const Regex error("(?m)^culprit: error: (.*)$");
+  constexpr int mostAttempts = 3;
+  const auto build = builder.poll(forced.request);
+  if (!build)
+    return {};
+  std::vector<RunResult> runs = runsIn(build->output);
+  for (RunResult &run : runs) {
+    run.page = build->page;
+    run.round = round;
+  }
+  if (runs.size() == forced.trials.size())
+    return runs;
+  const Match said = error.search(build->output);
+  const std::string_view complaint = said ? said[1] : "it did not get as far as a result";
+  if (forced.attempts == mostAttempts)
+    throw MachineTrouble(fmt::format("{} could not be probed ({}); see {}",
+                                     forced.trials[0].label(), complaint, build->page));
+  announce(fmt::format("{}: {}; trying again", build->page, complaint));
+  force(forced);
+  return {};
+}
+
+std::pair<Trial, std::vector<RunResult>> RemoteExecutor::next() {
+  for (const auto start = Clock::now(); secondsSince(start) < timeoutSeconds; pauseSince(start)) {
+    for (auto entry = underWay.begin(); entry != underWay.end(); ++entry) {
+      if (std::vector<RunResult> runs = collect(entry->second); !runs.empty()) {
+        ++finished;
+        return {underWay.extract(entry).mapped().trials[0], std::move(runs)};
+      }
+    }
+    showStatus(fmt::format("waiting for {} ({})", countOf(underWay.size(), "remote build"),
+                           formatDuration(secondsSince(start))));
+  }
+  throw MachineTrouble("no remote build ended within --build-timeout; check the workers");
+}
+
+} // namespace culprit

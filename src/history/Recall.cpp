@@ -1,0 +1,75 @@
+#include "history/Recall.h"
+
+#include "culprit/support/Error.h"
+#include "history/History.h"
+#include "log/Paths.h"
+#include "text/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+/// `stored` is lit's name, or a build output.
+bool isSameTest(const std::string &stored, const std::string &given) {
+  const auto pathOf = [](const std::string &name) {
+    return "/" + (contains(name, " :: ") ? name.substr(name.find(" :: ") + 4) : name);
+  };
+  if (contains(given, " :: "))
+    return stored == given;
+  return pathOf(stored).ends_with(pathOf(given)) || pathOf(given).ends_with(pathOf(stored)) ||
+         stored == testNameFromJUnit(given);
+}
+
+} // namespace
+
+void recall(const Context &context, const std::string &database, Report &report) {
+  if (!fs::exists(context.historyFile(database))) {
+    if (!database.empty())
+      addOnce(report.notices,
+              fmt::format("There is no history at {}; 'culprit nightly' writes it.", database));
+    return;
+  }
+  try {
+    History history(context.historyFile(database));
+    for (Finding &finding : report.findings) {
+      const Id id = history.problemOf(finding.failure.signature);
+      if (Problem known = id != 0 ? history.problem(id).standing : Problem(); !known.bots.empty())
+        finding.problem = std::move(known);
+    }
+  } catch (const Error &error) {
+    addOnce(report.notices, fmt::format("The history was not used: {}.", error.what()));
+  }
+}
+
+Report historyOf(const Context &context, const std::string &database, const Strings &tests) {
+  constexpr size_t mostProblems = 50;
+  if (!fs::exists(context.historyFile(database)))
+    throw Error(fmt::format("there is no history at {}; run 'culprit nightly' first, or pass --db",
+                            context.historyFile(database).string()));
+  History history(context.historyFile(database));
+  Report report = {.ofProblems = true};
+  for (std::string given : tests) {
+    if (const std::string name = testNameOf(normalPath(given), context.rules); !name.empty())
+      given = name;
+    auto found = history.problemsOfTests(given);
+    std::erase_if(found, [&](const auto &entry) { return !isSameTest(entry.second, given); });
+    if (found.empty())
+      report.notices.push_back(fmt::format("No swept build has failed {}.", given));
+    if (found.size() > mostProblems) {
+      report.notices.push_back(fmt::format("{} has had {}; these are the last {}.", given,
+                                           countOf(found.size(), "problem"), mostProblems));
+      found.resize(mostProblems);
+    }
+    for (const auto &[id, name] : found) {
+      StoredProblem stored = history.problem(id);
+      if (!stored.failure.test.empty())
+        stored.failure.test = name;
+      report.findings.push_back(
+          {.failure = stored.failure, .verdict = stored.verdict, .problem = stored.standing});
+    }
+  }
+  return report;
+}
+
+} // namespace culprit

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "culprit/model/Report.h"
+#include "triage/Context.h"
+
+namespace culprit {
+
+// `database` is the value of --db.
+
+/// Gives each failure what the nightly history, if there is one, knows of it.
+void recall(const Context &context, const std::string &database, Report &report);
+/// The problems that these tests have had.
+Report historyOf(const Context &context, const std::string &database, const Strings &tests);
+
+} // namespace culprit

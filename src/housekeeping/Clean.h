@@ -1,0 +1,20 @@
+#pragma once
+
+#include "triage/Context.h"
+
+#include <functional>
+
+namespace culprit {
+
+/// What to remove. With none of them, sizes are only shown.
+struct CleanOptions {
+  bool builds = false;
+  bool caches = false;
+  bool all = false;
+};
+
+/// Passes a line for each thing that is stored to `print`.
+void clean(const Context &context, const CleanOptions &options,
+           const std::function<void(std::string_view)> &print);
+
+} // namespace culprit

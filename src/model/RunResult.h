@@ -1,0 +1,48 @@
+#pragma once
+
+#include "culprit/model/Failure.h"
+#include "culprit/model/Verdict.h"
+
+namespace culprit {
+
+/// One run, before it is compared with the failure being looked for.
+struct RunResult {
+  enum class Kind : std::uint8_t { Passed, Failed, Absent, Untestable };
+  /// What kept the test from running.
+  enum class Obstacle : std::uint8_t { None, CMake, Ninja, Lit, Unsupported };
+
+  Kind kind = Kind::Untestable;
+  std::vector<Failure> failures;
+  /// Why it is untestable.
+  std::string reason;
+  double buildSeconds = 0;
+  double testSeconds = 0;
+  /// The test failed, and is marked XFAIL.
+  bool expected = false;
+
+  // The journal keeps none of the rest.
+  Obstacle obstacle = Obstacle::None;
+  /// What the test, or the step that failed, printed.
+  std::string output;
+  /// For a trial that captures: the files in lit's Output/ afterwards, by name.
+  std::map<std::string, std::string> leftovers;
+  /// The page of the remote build that made this run, and the round in which it was forced.
+  std::string page;
+  int round = 0;
+  /// It comes from an earlier run of culprit.
+  bool remembered = false;
+
+  /// False where the source did not build, so that running it again is pointless.
+  bool ranTest() const { return testSeconds > 0; }
+  /// The failure that is compatible with `reference`, or null. Renames change a test's name, so
+  /// that part is not compared.
+  const Failure *find(const Signature &reference) const;
+  Outcome outcomeFor(const Signature &reference) const;
+  /// A line for the user on why the outcome is Untestable.
+  std::string whyUntestable() const;
+};
+
+/// Counts one more run of a trial.
+void addRun(ProbeRecord &record, const RunResult &result, Outcome outcome);
+
+} // namespace culprit

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "git/Repository.h"
+#include "rules/Rules.h"
+
+namespace culprit {
+
+/// The options that every command has. `culprit COMMAND --help` says what each means.
+struct CommonOptions {
+  std::string repository;
+  Strings rules;
+  std::string workDirectory;
+};
+
+/// What every command starts from.
+struct Context {
+  explicit Context(const CommonOptions &options);
+
+  /// Throws Error where there is none.
+  const Repository &requireRepository() const;
+  fs::path indexCache() const { return workDirectory / "index-v1"; }
+  /// `given` is the value of --db.
+  fs::path historyFile(const std::string &given = "") const {
+    return given.empty() ? workDirectory / "history.db" : fs::absolute(given);
+  }
+
+  Rules rules;
+  std::optional<Repository> repository;
+  /// The user named the repository, rather than happening to be in one.
+  bool repositoryWasNamed;
+  fs::path workDirectory;
+};
+
+} // namespace culprit

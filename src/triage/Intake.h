@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ci/BuildbotReport.h"
+#include "culprit/model/Report.h"
+#include "locate/Tree.h"
+#include "triage/Context.h"
+
+namespace culprit {
+
+struct InputOptions {
+  /// A file, "-" or a URL; or "" for none.
+  std::string path;
+  bool follow = false;
+  std::string githubApi;
+};
+
+/// Reads INPUT, whether a file or a URL, into a report that has only its origin and failures.
+/// Throws Error where it is not CI output.
+Report readInput(const Context &context, const InputOptions &options);
+
+/// What the repository, if there is one, says of the revisions that builds name.
+KnownRevisions revisionsOf(const Context &context);
+
+/// The failures that --test names: the log's own where it has them, and otherwise ones that any
+/// failure of the test matches. All of the log's without --test.
+void selectTests(const Context &context, const Strings &tests, const Tree &tree, Report &report);
+
+/// A TEST argument as a path in the repository where it is a file here; otherwise unchanged.
+std::string relativeToRepository(const std::string &test, const Repository &repository);
+
+} // namespace culprit
