@@ -16,30 +16,33 @@ struct Farm : Pool {
     return workers;
   }
 
-  void start(size_t position) override {
-    running.push_back(position);
+  void start(const State &state) override {
+    running.push_back(state);
     REQUIRE(running.size() <= workers);
   }
 
-  void cancel(size_t position) override { cancelled += std::erase(running, position); }
+  void cancel(const State &state) override { cancelled += std::erase(running, state); }
 
-  size_t next() override {
-    const size_t position = running[world.random() % running.size()];
-    std::erase(running, position);
-    return position;
+  State next() override {
+    State state = running[world.random() % running.size()];
+    std::erase(running, state);
+    return state;
   }
 
-  Outcome outcomeAt(size_t position) override { return world.run({position}).outcome; }
+  Outcome outcomeOf(const State &state) override { return world.run(state).outcome; }
 
   SearchResult solve() {
     const SearchOptions options = {.first = narrowInRounds(world.candidates, *this)};
-    return search(world.candidates, runEnd(world, world.candidates.size() - 1, options), world,
+    asked = static_cast<int>(options.first.size());
+    return search(world.candidates,
+                  runSteadily(world, {world.candidates.size() - 1}, Patience::Steady), world,
                   options);
   }
 
   World &world;
   size_t workers;
-  std::vector<size_t> running;
+  std::vector<State> running;
+  int asked = 0;
   int rounds = 0;
   size_t cancelled = 0;
 };
@@ -57,7 +60,7 @@ TEST_CASE("three workers need at most 4 rounds for 64 commits, whatever the rank
       const SearchResult result = farm.solve();
       CHECK(result.positions == std::vector<size_t>(guilty == 0 ? 0 : 1, guilty));
       CHECK(farm.rounds <= 4);
-      CHECK_MESSAGE(world.builds == 0, "the search needed a probe that no round made");
+      CHECK_MESSAGE(world.builds == farm.asked, "the search needed a probe that no round made");
       cancelled += farm.cancelled;
     }
   }
@@ -78,5 +81,14 @@ TEST_CASE("a bad end that passes ends the rounds") {
   world.rateAfter = 0;
   Farm farm(world, 3);
   CHECK(narrowInRounds(world.candidates, farm).empty());
+  CHECK(farm.rounds == 1);
+}
+
+TEST_CASE("a likely suspect's revert runs beside the bad end, and settles it in one round") {
+  World world(64);
+  world.guilty = 20;
+  world.candidates[20] = {.suspicion = 100, .revertible = true};
+  Farm farm(world, 3);
+  CHECK(farm.solve().proof == Proof::Revert);
   CHECK(farm.rounds == 1);
 }

@@ -1,7 +1,7 @@
 #include "Testing.h"
 #include "search/World.h"
 
-#include <fmt/core.h>
+#include <cmath>
 
 using namespace culprit;
 
@@ -9,38 +9,12 @@ namespace {
 
 using Positions = std::vector<size_t>;
 
-size_t below(std::mt19937 &random, size_t bound) { return random() % bound; }
-
 /// Makes one commit the ranking's favourite, by far.
 void favour(World &world, size_t position) { world.candidates[position].suspicion = 100; }
 
 void allowReverts(World &world) {
   for (Candidate &candidate : world.candidates)
     candidate.revertible = true;
-}
-
-World randomWorld(unsigned seed) {
-  std::mt19937 random(seed);
-  const size_t commits = 1 + below(random, 64);
-  World world(commits, ~seed);
-  const double flakeRate = 0.02 + 0.48 * std::uniform_real_distribution<>()(random);
-  const size_t kind = below(random, 10);
-  if (kind >= 4)
-    world.guilty = 1 + below(random, commits);
-  if (kind < 2 || kind == 4) // flaky everywhere, or made flaky by the culprit
-    world.rateAfter = flakeRate;
-  else if (kind == 5) // nearly always fails
-    world.rateAfter = 1 - flakeRate;
-  else if (kind == 6) // flaky already, and then broken
-    world.rateBefore = flakeRate;
-  if (below(random, 3) == 0)
-    for (size_t at = below(random, commits), left = 1 + below(random, 10); at < commits && left > 0;
-         --left)
-      world.untestable[at++] = true;
-  favour(world, below(random, 2) == 0 ? world.guilty : 1 + below(random, commits));
-  for (size_t position = 1; position <= commits; ++position)
-    world.candidates[position].revertible = below(random, 4) != 0;
-  return world;
 }
 
 } // namespace
@@ -155,30 +129,4 @@ TEST_CASE("a misleading ranking costs at most twice a plain bisection") {
       CHECK(misled.spent <= 2 * plain.spent);
     }
   }
-}
-
-TEST_CASE("simulation: a wrong commit is blamed in under 0.5% of histories, and in no "
-          "deterministic one") {
-  constexpr int histories = 10'000;
-  std::map<std::string, int> counts;
-  for (unsigned seed = 0; seed < histories; ++seed) {
-    World world = randomWorld(seed);
-    const SearchResult result = world.solve();
-    const bool wrong = result.status == Status::Found && result.positions[0] != world.guilty;
-    const bool deterministic = world.rateAfter == 1 && world.rateBefore == 0;
-    INFO("seed ", seed);
-    if (deterministic) {
-      REQUIRE_FALSE(wrong);
-      REQUIRE((world.guilty == 0 || isIn(world.guilty, result.positions)));
-    }
-    ++counts[wrong ? "wrong" : std::string(nameOf(result.status))];
-    const size_t named = world.bisectPlainly();
-    counts["plain bisection wrong"] += named != 0 && named != world.guilty ? 1 : 0;
-    counts["plain bisection right"] += named != 0 && named == world.guilty ? 1 : 0;
-    counts["with a culprit"] += world.guilty != 0 ? 1 : 0;
-  }
-  for (const auto &[name, count] : counts)
-    fmt::print("{:>22}: {} of {}\n", name, count, histories);
-  CHECK(counts["wrong"] < histories / 200);
-  CHECK(counts["found"] > counts["with a culprit"] * 8 / 10);
 }

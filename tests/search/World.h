@@ -43,7 +43,7 @@ struct World : Oracle {
   bool failsJustAsBadEnd(size_t position) override { return position >= detailsChangeAt; }
 
   SearchResult solve() {
-    const Tally badEnd = runEnd(*this, candidates.size() - 1, {});
+    const Tally badEnd = runSteadily(*this, {candidates.size() - 1}, Patience::UntilItFails);
     finished({candidates.size() - 1}, 0);
     return badEnd.failures == 0 ? SearchResult{Status::NotReproduced}
                                 : search(candidates, badEnd, *this, {});
