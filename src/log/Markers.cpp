@@ -165,7 +165,7 @@ Marker markerOf(std::string_view line) {
   if (line[0] >= 'A' && line[0] <= 'Z') {
     if (const std::string_view code = resultCodeOf(line); !code.empty())
       return resultOf(line, code);
-    if (line.ends_with("):"))
+    if (line.ends_with("):") && contains(line, " Tests ("))
       return listOf(line);
   }
   return patternOf(line);

@@ -193,8 +193,10 @@ TEST_CASE("a result survives the line breaks of a terminal") {
         std::string folded;
         size_t column = 0;
         for (const char c : line) {
-          if ((c & 0xC0) != 0x80 && column++ % width == 0 && column > 1)
+          const bool startsCharacter = (c & 0xC0) != 0x80;
+          if (startsCharacter && column > 0 && column % width == 0)
             folded += '\n';
+          column += startsCharacter ? 1 : 0;
           folded += c;
         }
         return folded + "\n";
