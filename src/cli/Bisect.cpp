@@ -40,16 +40,19 @@ CommandSpec bisectCommand() {
   const auto values = std::make_shared<BisectArguments>();
   BisectArguments &o = *values;
   const Specs own = {
-      {"--pin-test", "FILE|REV", &o.pinTest, "Run this text of the test at every commit"},
+      {"--pin-test", "FILE|REV", &o.pinTest,
+       "At every commit, run the test as this file or revision has it."},
       {"--max-problems", "N", &o.mostProblems,
-       "How many of the log's problems to bisect (default: 5)"},
+       "Bisect at most this many of the log's problems. The default is 5."},
       {"--toolchain", "DIR", &o.toolchains,
-       "Bisect installed toolchains, oldest first, instead of commits"},
-      {"--extend", "", &o.extend, "If the good end fails too, search further back"},
+       "Bisect installed toolchains instead of commits. Give the option once for each, oldest "
+       "first."},
+      {"--extend", "", &o.extend, "If the good revision fails too, search further back."},
       {"--trust-pr", "", &o.trustPullRequest,
-       "Allow building and running an unmerged pull request"},
-      {"--fresh", "", &o.fresh, "Run again what earlier runs recorded"},
-      {"--dry-run", "", &o.dryRun, "Print the plan and its estimated time, and build nothing"}};
+       "Allow the code of an unmerged pull request to be built and run on this machine."},
+      {"--fresh", "", &o.fresh,
+       "Run the tests again, instead of using the results that earlier runs recorded."},
+      {"--dry-run", "", &o.dryRun, "Print the plan and its estimated time, and build nothing."}};
   return {"bisect",
           "Find the commit that caused a failure, and why",
           joined({inputSpecs(o.input),
@@ -62,8 +65,8 @@ CommandSpec bisectCommand() {
           {"bisect https://lab.llvm.org/buildbot/#/builders/153/builds/7305",
            "bisect failure.log --good HEAD~40",
            "bisect --test llvm/test/CodeGen/AMDGPU/add.ll --good v1 --bad v2"},
-          "Exit status: 0 for an answer; 1 for ambiguous, not-reproduced or interrupted; 2 for an "
-          "error.",
+          "The exit status is 0 if there is an answer, 1 if a verdict is ambiguous, not-reproduced "
+          "or interrupted, and 2 after an error.",
           [values](const Context &context) { return runBisect(context, *values); },
           /*stopsInOrder=*/true};
 }

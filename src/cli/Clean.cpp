@@ -16,12 +16,14 @@ CommandSpec cleanCommand() {
   const auto values = std::make_shared<CleanOptions>();
   CleanOptions &o = *values;
   return {"clean",
-          "Show and free what culprit has stored",
-          {{"--builds", "", &o.builds, "Remove checkouts and builds; journals and logs stay"},
-           {"--caches", "", &o.caches, "Remove downloads and the source index"},
-           {"--all", "", &o.all, "Remove everything but the nightly history"}},
+          "Show what culprit has stored, and free the space",
+          {{"--builds", "", &o.builds,
+            "Remove culprit's checkouts and builds. Journals and logs stay."},
+           {"--caches", "", &o.caches, "Remove the downloads and the source index."},
+           {"--all", "", &o.all, "Remove everything but the nightly history."}},
           {"clean --builds"},
-          "With no flag, nothing is removed. --repo limits it to one checkout's files.",
+          "Nothing is removed unless you pass --builds, --caches or --all. With --repo, only the "
+          "files kept for that checkout are shown or removed.",
           [values](const Context &context) { return runClean(context, *values); }};
 }
 

@@ -24,10 +24,10 @@ CommandSpec doctorCommand() {
   const auto values = std::make_shared<DoctorArguments>();
   DoctorArguments &o = *values;
   return {"doctor",
-          "Check this machine and checkout, and say how to mend them",
+          "Check that this machine and checkout are ready to bisect",
           {githubApiSpec(o.githubApi), formatSpec(o.format, "text|markdown|json")},
           {"doctor --repo llvm-project"},
-          "Exit status: 0 where bisect can work, and 1 where it cannot.",
+          "The exit status is 0 if bisect can work here, and 1 if it cannot.",
           [values](const Context &context) { return runDoctor(context, *values); }};
 }
 

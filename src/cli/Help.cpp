@@ -42,8 +42,8 @@ std::string programHelp(const std::vector<CommandSpec> &commands) {
   for (const CommandSpec &command : commands)
     text += entry(command.name, command.purpose, 12);
   return text + "\n" +
-         wrap("'culprit COMMAND --help' has each command's options and examples, and 'culprit "
-              "--version' the version.",
+         wrap("Run 'culprit COMMAND --help' for a command's options and examples. Run 'culprit "
+              "--version' for the version.",
               width());
 }
 

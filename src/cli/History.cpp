@@ -25,7 +25,8 @@ CommandSpec historyCommand() {
           "Show what the nightly runs have seen of a test",
           {{.name = "TEST",
             .target = &o.tests,
-            .help = "A path, 'Suite :: path', premerge's name or a file name",
+            .help = "Give each test's path or file name, or its name as lit ('Suite :: path') or "
+                    "premerge prints it.",
             .required = true},
            databaseSpec(o.database),
            formatSpec(o.format)},

@@ -63,17 +63,19 @@ int runMap(const Context &context, const MapArguments &options) {
 CommandSpec mapCommand() {
   const auto values = std::make_shared<MapArguments>();
   MapArguments &o = *values;
-  return {"map",
-          "List the files that implement a lit test",
-          {{.name = "TEST",
-            .target = &o.tests,
-            .help = "A path, 'Suite :: path' or premerge's name",
-            .required = true},
-           {"--rev", "REV", &o.revision, "The revision to read (default: HEAD)"},
-           formatSpec(o.format, "text|markdown|json")},
-          {"map llvm/test/tools/llvm-split/AMDGPU/declarations.ll"},
-          "",
-          [values](const Context &context) { return runMap(context, *values); }};
+  return {
+      "map",
+      "List the files that implement a lit test",
+      {{.name = "TEST",
+        .target = &o.tests,
+        .help =
+            "Give each test's path, or its name as lit ('Suite :: path') or premerge prints it.",
+        .required = true},
+       {"--rev", "REV", &o.revision, "Read the source at this revision. The default is HEAD."},
+       formatSpec(o.format, "text|markdown|json")},
+      {"map llvm/test/tools/llvm-split/AMDGPU/declarations.ll"},
+      "",
+      [values](const Context &context) { return runMap(context, *values); }};
 }
 
 } // namespace culprit

@@ -22,16 +22,19 @@ int runProbe(const Context &context, const ProbeOptions &options) {
 CommandSpec probeCommand() {
   const auto values = std::make_shared<ProbeOptions>();
   ProbeOptions &o = *values;
-  const Specs own = {
-      testSpec(o.tests),
-      {"--build-dir", "DIR", &o.buildDirectory, "The build to use (default: one below --work-dir)"},
-      {"--runs", "N", &o.runs, "Run the test up to N times and print each run, for --remote"}};
+  const Specs own = {testSpec(o.tests),
+                     {"--build-dir", "DIR", &o.buildDirectory,
+                      "Build in this folder, which must not be configured from another checkout. "
+                      "The default is a folder in the work directory."},
+                     {"--runs", "N", &o.runs,
+                      "Run the test up to N times and print each result. The workers of 'bisect "
+                      "--remote' use this."}};
   return {"probe",
-          "Judge the current checkout, for 'git bisect run'",
+          "Build and test the current checkout, for 'git bisect run'",
           joined({inputSpecs(o.input), own, buildSpecs(o.build)}),
           {"probe failure.log", "probe --test llvm/test/CodeGen/AMDGPU/add.ll --build-dir build"},
-          "Put 'git bisect run' in front of it. Exit status: 0 good, 1 bad, 125 skip, 128 or more "
-          "for an error.",
+          "Put 'git bisect run' in front of the command. The exit status is 0 for a good commit, 1 "
+          "for a bad one, 125 for one to skip, and 128 or more after an error.",
           [values](const Context &context) { return runProbe(context, *values); },
           /*stopsInOrder=*/true};
 }

@@ -10,80 +10,94 @@ Specs joined(std::initializer_list<Specs> groups) {
 }
 
 Specs commonSpecs(CommonOptions &o) {
-  return {{"--repo", "DIR", &o.repository, "The checkout (default: the enclosing one)"},
-          {"--rules", "DIR", &o.rules, "Add the *.toml rules in this folder"},
+  return {{"--repo", "DIR", &o.repository,
+           "Use this git checkout. The default is the one that holds the current folder."},
+          {"--rules", "DIR", &o.rules, "Add the *.toml rules in this folder."},
           {"--work-dir", "DIR", &o.workDirectory,
-           "Where culprit keeps its files (default: ~/.cache/culprit)"}};
+           "Keep culprit's builds, logs and caches here. The default is ~/.cache/culprit."}};
 }
 
 OptionSpec formatSpec(std::string &format, const char *choices) {
-  return {"--format", choices, &format, "The report's format (default: text)"};
+  return {"--format", choices, &format, "Print the report in this format. The default is text."};
 }
 
 OptionSpec databaseSpec(std::string &database) {
   return {"--db", "FILE", &database,
-          "The history that nightly keeps (default: history.db in --work-dir)"};
+          "Use this history of nightly runs. The default is history.db in the work directory."};
 }
 
 OptionSpec githubApiSpec(std::string &githubApi) {
   return {.name = "--github-api",
           .value = "URL",
           .target = &githubApi,
-          .help = "GitHub's API (default: $GITHUB_API_URL, else https://api.github.com)",
+          .help = "Reach GitHub's API at this URL. The default is $GITHUB_API_URL, or else "
+                  "https://api.github.com.",
           .variable = "GITHUB_API_URL"};
 }
 
 Specs inputSpecs(InputOptions &o, bool required) {
   return {{.name = "INPUT",
            .target = &o.path,
-           .help = "A log file, - for standard input, or a Buildbot or GitHub URL",
+           .help = "Read the failure from this log file, Buildbot URL or GitHub URL. Give - for "
+                   "standard input.",
            .required = required},
-          {"--follow", "", &o.follow, "Fetch the build that a pasted report links to"},
+          {"--follow", "", &o.follow, "Fetch the build that a pasted report links to."},
           githubApiSpec(o.githubApi)};
 }
 
 Specs rangeSpecs(Ends &o) {
   return {{"--good", "REV", &o.good,
-           "The last good revision (default: from INPUT, else the parent of --bad)"},
+           "Start the range at this passing revision. The default comes from INPUT, or else is the "
+           "parent of --bad."},
           {"--bad", "REV", &o.bad,
-           "A failing revision (default: from INPUT; bisect falls back to HEAD)"}};
+           "End the range at this failing revision. The default comes from INPUT; if that names "
+           "none, bisect uses HEAD."}};
 }
 
 OptionSpec testSpec(Strings &tests) {
-  return {"--test", "TEST", &tests,
-          "The test to judge: a path, 'Suite :: path' or premerge's name"};
+  return {
+      "--test", "TEST", &tests,
+      "Run this test. Give its path, or its name as lit ('Suite :: path') or premerge prints it."};
 }
 
 Specs buildSpecs(BuildOptions &b) {
   return {{"--cmake-arg", "ARG", &b.cmakeArguments,
-           "One more argument for cmake, as in --cmake-arg=-DX=Y"},
-          {"--setup", "CMD", &b.setup, "A shell command to run in the checkout before each build"},
+           "Pass this argument to cmake, as in --cmake-arg=-DX=Y."},
+          {"--setup", "CMD", &b.setup,
+           "Run this shell command in the checkout before each build. If it fails, culprit stops."},
           {"--source-dir", "FOLDER", &b.sourceDirectory,
-           "The checkout's folder with the top CMakeLists.txt (default: llvm, else .)"},
-          {"--target", "NAME", &b.targets, "Build this instead of the RUN lines' tools"},
+           "Configure this folder of the checkout. The default is llvm, or else the top folder."},
+          {"--target", "NAME", &b.targets,
+           "Build this target instead of the tools that the test's RUN lines name."},
           {"--lit", "PROGRAM", &b.lit,
-           "The lit to run (default: the build's own, else an installed one)"},
+           "Run tests with this lit. The default is the build's own, or else an installed one."},
           {.name = "--jobs",
            .value = "N",
            .target = &b.jobs,
-           .help = "Parallel build jobs (default: Ninja's)",
+           .help = "Run this many build jobs at once. By default, Ninja decides.",
            .shortName = "-j"},
           {"--build-timeout", "SECONDS", &b.buildTimeout,
-           "The longest that one build may take (default: 21600)"},
+           "Stop a build that takes longer than this. The default is 21600, which is six hours."},
           {"--test-timeout", "SECONDS", &b.testTimeout,
-           "The longest that one run of the test may take (default: 600)"}};
+           "Stop a run of the test that takes longer than this. The default is 600."}};
 }
 
 Specs searchSpecs(SearchFlags &o, BuildOptions &build) {
-  return {{"--proof", "any|boundary", &o.proof, "'boundary' accepts no revert as proof"},
-          {"--confidence", "P", &o.confidence, "How sure a verdict must be (default: 0.99)", 0.9,
+  return {{"--proof", "any|boundary", &o.proof,
+           "With 'boundary', a commit is not blamed just because reverting it helps. The default "
+           "is 'any'."},
+          {"--confidence", "P", &o.confidence,
+           "Repeat the test until the verdict is this probable. The default is 0.99.", 0.9,
            0.999999},
           {"--prebuilt", "CMD", &build.prebuilt,
-           "A command that prints the folder of a commit's tools, or exits 1"},
-          {"--remote", "URL", &o.remote, "Probe on the workers of this Buildbot master or builder"},
-          {"--explain", "", &o.explain, "Name the first pass whose output differs"},
+           "Ask this command for a commit's built tools. It gets the commit as its argument, and "
+           "prints their folder, or exits with 1 if it has none."},
+          {"--remote", "URL", &o.remote,
+           "Build and test on the workers of this Buildbot master or builder."},
+          {"--explain", "", &o.explain,
+           "Name the first compiler pass whose output the guilty commit changes."},
           {"--full-checkout", "", &build.fullCheckout,
-           "Check out every file, not only what the test needs"}};
+           "Check out every file, not only what the test needs."}};
 }
 
 } // namespace culprit

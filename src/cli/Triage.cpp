@@ -27,7 +27,7 @@ CommandSpec triageCommand() {
   const auto values = std::make_shared<TriageArguments>();
   TriageArguments &o = *values;
   return {"triage",
-          "Say what failed and where to look; builds nothing",
+          "Say what failed and where to look, without building anything",
           joined({inputSpecs(o.input, /*required=*/true),
                   rangeSpecs(o.ends),
                   {formatSpec(o.format), databaseSpec(o.database)}}),

@@ -72,7 +72,8 @@ Checkup checkCompiler(const char *role, const char *variable, const char *usual,
 
 Checkup checkCheckout(const Context &context) {
   if (!context.repository)
-    return {"checkout", Health::Warning, "this folder is in no git checkout, so only triage works",
+    return {"checkout", Health::Warning,
+            "this folder is not in a git checkout, so failures can be read but not bisected",
             "run culprit in llvm-project, or pass --repo"};
   const Repository &repository = *context.repository;
   const std::string root = repository.root();
@@ -112,7 +113,7 @@ Checkup checkDisk(const Context &context) {
   if (free < enough)
     return {"disk", Health::Warning,
             detail + ", and builds of LLVM with their cache may need 20 GB",
-            fmt::format("see 'culprit clean', or {}", elsewhere)};
+            fmt::format("free some space with 'culprit clean', or {}", elsewhere)};
   return {"disk", Health::Ok, detail};
 }
 
@@ -120,7 +121,7 @@ Checkup checkToken(const std::string &githubApi) {
   constexpr auto fix = "set GITHUB_TOKEN, or run 'gh auth login'";
   try {
     if (GitHub(githubApi, "").hasToken())
-      return {"GitHub token", Health::Ok, "there is one; it was not sent anywhere"};
+      return {"GitHub token", Health::Ok, "a token was found; doctor has not sent it anywhere"};
     return {"GitHub token", Health::Warning, "there is none, so job logs and --post are refused",
             fix};
   } catch (const Error &error) {

@@ -12,19 +12,20 @@ std::string explain(const Verdict &verdict) {
   switch (verdict.status) {
   case Status::Found:
     return verdict.failureRate > 0
-               ? fmt::format("from here on, about {:.0f}% of runs fail", percent)
+               ? fmt::format("from this commit on, about {:.0f}% of runs fail", percent)
                : "";
   case Status::Ambiguous:
-    return "no run could tell these candidates apart, or clear what precedes them";
+    return "the runs could not narrow the failure down to one commit, so nobody is blamed";
   case Status::Flaky:
-    return fmt::format("about {:.0f}% of runs fail, at both ends; nobody in the range did it",
-                       percent);
+    return fmt::format(
+        "about {:.0f}% of runs fail at both ends of the range, so no commit in it is to blame",
+        percent);
   case Status::AlreadyFailing:
-    return "the good end fails in the same way; nobody in the range did it";
+    return "the good revision fails in the same way, so no commit in the range is to blame";
   case Status::NotReproduced:
-    return "the bad end does not show this failure here, so nobody is blamed";
+    return "the bad revision does not show this failure here, so nobody is blamed";
   case Status::Interrupted:
-    return "the same command goes on where this one stopped";
+    return "run the same command again to go on from where this one stopped";
   }
   return "";
 }
@@ -32,11 +33,12 @@ std::string explain(const Verdict &verdict) {
 const char *explain(Proof proof) {
   switch (proof) {
   case Proof::Boundary:
-    return "it fails, and the one before it passes";
+    return "the failure shows with this one, and not with the one before it";
   case Proof::Added:
-    return "it adds the test, and fails it";
+    return "this commit adds the test, and the test fails there";
   case Proof::Replay:
-    return "it passes clean, and fails after its parent's test ran in the same Output/";
+    return "the test passes in an empty Output/ folder, and fails among the files that the parent "
+           "commit's test leaves there";
   case Proof::Revert:
     return "reverting it fixes the bad revision; it need not be the first commit that fails";
   }
@@ -82,7 +84,8 @@ void describeVerdict(const Verdict &verdict, Document::Section &section) {
     if (diagnosis->with)
       section.add("Collides with", {itemOf(*diagnosis->with)});
     section.addLiteral("First pass to differ", diagnosis->firstPass);
-    section.addCode(diagnosis->cause == Cause::WrongTest ? "Expected, nearest" : "Output",
+    section.addCode(diagnosis->cause == Cause::WrongTest ? "Expected line, and the nearest real one"
+                                                         : "Output",
                     diagnosis->diff, "diff");
     section.addProse("Fix", {diagnosis->fix});
   }
