@@ -10,10 +10,16 @@ namespace {
 std::vector<const Backend *> backendsOf(const CheckedTest &checked, const Rules &rules) {
   const auto &[check, test] = checked;
   std::vector<const Backend *> backends;
+  const Backend *host = rules.backendFor(llvm::sys::getProcessTriple());
   if (check.kind != Check::Kind::LitTest) {
     for (const std::string &folder : split(joinPath(check.path, check.target), "/"))
       if (const Backend *backend = rules.backendNamed(folder))
         backends.push_back(backend);
+    // One object needs no back end but its own. BOLT and parts of MLIR are not built without the
+    // host's. A link may need any.
+    if (backends.empty() && host != nullptr && check.kind == Check::Kind::Build &&
+        check.target.ends_with(".o"))
+      backends.push_back(host);
     return backends;
   }
   backends = test.backends(rules);
@@ -23,7 +29,6 @@ std::vector<const Backend *> backendsOf(const CheckedTest &checked, const Rules 
       if (toLower(backend.name) == name || rules.backendFor(name) == &backend)
         backends.push_back(&backend);
   }
-  const Backend *host = rules.backendFor(llvm::sys::getProcessTriple());
   if (host != nullptr &&
       (backends.empty() || contains(test.requirements, "default_triple") ||
        contains(test.requirements, "native") || contains(test.requirements, "object-emission")))
@@ -48,23 +53,66 @@ Strings backendsFor(const std::vector<CheckedTest> &checks, const Tree *tree, co
   return names;
 }
 
+/// Those of `backends` that LLVM builds only where they are also named as experimental.
+Strings experimentalAmong(Strings backends, const Tree &tree) {
+  static const Regex usual(R"(set\(LLVM_ALL_TARGETS\s([^)]*)\))");
+  const std::string text = tree.read("llvm/CMakeLists.txt").value_or("");
+  const Strings names = split(usual.search(text)[1], " \t\r\n");
+  std::erase_if(backends, [&](auto &name) { return names.empty() || isIn(name, names); });
+  return backends;
+}
+
+/// The project that builds `target`, which need not be the one whose header has the error.
+std::string projectBuilding(const std::string &target, const Tree *tree, const Rules &rules) {
+  std::string name;
+  size_t longest = 0;
+  const auto consider = [&](std::string_view project, std::string_view evidence) {
+    if (evidence.size() > longest) {
+      name = project;
+      longest = evidence.size();
+    }
+  };
+  static const Regex belowTools("^tools/([^/]+)/");
+  if (const Match match = belowTools.search(target)) {
+    // A project's build folder is usually named after it, and holds that of its suite.
+    consider(match[1], match[0].substr(1));
+    for (const Suite &suite : rules.suites)
+      if (const std::string_view folder = dirName(suite.build); isUnder(target, folder))
+        consider(suite.directory.substr(0, suite.directory.find('/')), folder);
+    return name;
+  }
+  // Programs and libraries all land in bin/ and lib/, as bin/mlir-opt or lib/liblldELF.so.
+  static const Regex linked(R"(^(?:bin/|lib/lib)((?:llvm-?)?([^/]+))$)");
+  const std::string lower = toLower(target);
+  const Match match = linked.search(lower);
+  for (const Project &project : rules.projects) {
+    if (!match || project.builtBy != "projects")
+      continue;
+    if (match[2].starts_with(project.name))
+      consider(project.name, project.name);
+    if (target.starts_with("bin/") && tree != nullptr &&
+        tree->has(joinPath(project.name, match[1])))
+      consider(project.name, match[1]);
+  }
+  return name;
+}
+
 void enableProjects(Strings &settings, const std::vector<CheckedTest> &checks, const Tree *tree,
                     const Rules &rules) {
   Strings wanted;
+  bool runsTests = false;
   for (const auto &[check, test] : checks) {
     addOnce(wanted, check.path.substr(0, check.path.find('/')));
-    // Other projects build below tools/.
-    if (const Strings parts = split(check.target, "/"); parts.size() > 2 && parts[0] == "tools")
-      addOnce(wanted, parts[1]);
-    if (check.target.starts_with("bin/clang"))
-      addOnce(wanted, "clang");
+    addOnce(wanted, projectBuilding(check.target, tree, rules));
+    runsTests |= check.runsTest() || contains(check.path + "/" + check.target, "tests/");
   }
   for (size_t index = 0; index < wanted.size(); ++index) {
     const Project *project = rules.projectNamed(wanted[index]);
     if (project == nullptr || project->builtBy == "always" ||
         (tree != nullptr && !tree->has(project->name)))
       continue;
-    for (const std::string &needed : project->needs)
+    for (const std::string &needed :
+         runsTests || !project->buildsAlone ? project->needs : Strings())
       addOnce(wanted, needed);
     const char *name =
         project->builtBy == "runtimes" ? "LLVM_ENABLE_RUNTIMES" : "LLVM_ENABLE_PROJECTS";
@@ -80,8 +128,12 @@ Strings llvmSettings(const std::vector<CheckedTest> &checks, const BotConfigurat
   // What a known bot left unset has LLVM's default, not ours.
   if (!bot.known) {
     settings.emplace_back("-DLLVM_ENABLE_ASSERTIONS=ON");
-    if (const Strings backends = backendsFor(checks, tree, rules); !backends.empty())
+    const Strings backends = backendsFor(checks, tree, rules);
+    if (!backends.empty())
       settings.push_back("-DLLVM_TARGETS_TO_BUILD=" + join(backends, ";"));
+    if (const Strings rare = tree != nullptr ? experimentalAmong(backends, *tree) : Strings();
+        !rare.empty())
+      settings.push_back("-DLLVM_EXPERIMENTAL_TARGETS_TO_BUILD=" + join(rare, ";"));
   }
   append(settings, bot.kept);
   enableProjects(settings, checks, tree, rules);

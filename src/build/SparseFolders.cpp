@@ -17,11 +17,14 @@ Strings projectsRead(const Tree &tree, const Recipe &recipe, const Rules &rules)
     if (all || project.builtBy == "always" ||
         (!project.readIfExists.empty() && tree.has(project.readIfExists)))
       addOnce(names, project.name);
-  for (size_t index = 0; index < names.size(); ++index)
-    if (const Project *project = rules.projectNamed(names[index]))
-      for (const Strings *more : {&project->needs, &project->reads})
-        for (const std::string &name : *more)
-          addOnce(names, name);
+  for (size_t index = 0; index < names.size(); ++index) {
+    if (const Project *project = rules.projectNamed(names[index])) {
+      for (const std::string &name : project->buildsAlone ? Strings() : project->needs)
+        addOnce(names, name);
+      for (const std::string &name : project->reads)
+        addOnce(names, name);
+    }
+  }
   return names;
 }
 
@@ -29,6 +32,33 @@ Strings projectsRead(const Tree &tree, const Recipe &recipe, const Rules &rules)
 bool isSmall(const Tree &tree, const std::string &folder) {
   constexpr size_t few = 1000;
   return tree.repository.listRecursively(folder, few).size() <= few;
+}
+
+/// The folder's own files and its Inputs/. In git's cone mode a folder brings the files of its
+/// parents, whether or not it exists.
+std::string onlyFilesOf(std::string_view folder) { return joinPath(folder, "Inputs"); }
+
+/// Adds what the CMake files and lit configuration of `folder` name below it. CMake reads some
+/// tests: Clang's copies a script out of test/AST.
+void addNamedIn(const Tree &tree, const std::string &folder, Strings &folders) {
+  static const Regex comment("#.*");
+  static const Regex nextArgument(R"(["'],\s*["'])"); // of os.path.join
+  static const Regex named(R"(add_subdirectory\s*\(\s*([\w.+-]+)\s*\)|\}/([\w.+/-]+)|)"
+                           R"(([\w.+-]+/[\w.+/-]+))");
+  for (const char *name : {"CMakeLists.txt", "lit.cfg.py", "lit.cfg"}) {
+    const std::string text = nextArgument.replaceAll(
+        comment.replaceAll(tree.read(joinPath(folder, name)).value_or(""), ""), "/");
+    for (const Match &match : named.searchAll(text)) {
+      const std::string path = normalPath(joinPath(folder, match.firstGroup()));
+      if (path == folder || !isUnder(path, folder) || isIn(path, folders))
+        continue;
+      const auto entry = tree.repository.entry(tree.commit, path);
+      if (entry && !entry->isDirectory())
+        addOnce(folders, onlyFilesOf(dirName(path)));
+      else if (entry)
+        folders.push_back(path);
+    }
+  }
 }
 
 /// All of a project, but of a large suite only the folders that CMake reads.
@@ -43,8 +73,8 @@ void addProject(const Tree &tree, const std::string &project, const Rules &rules
       folders.push_back(path);
       continue;
     }
-    // In git's cone mode this brings the suite's own files too, whether or not it exists.
     folders.push_back(joinPath(path, "Unit"));
+    addNamedIn(tree, path, folders);
     for (const TreeEntry &folder : tree.repository.list(child.id))
       if (folder.isDirectory() && tree.has(joinPath(path, folder.name + "/CMakeLists.txt")))
         folders.push_back(joinPath(path, folder.name));
@@ -54,12 +84,12 @@ void addProject(const Tree &tree, const std::string &project, const Rules &rules
 void addTest(const Tree &tree, const std::string &path, Strings &folders) {
   for (std::string_view folder = dirName(path); isInTestFolder(std::string(folder) + "/");
        folder = dirName(folder))
-    folders.push_back(joinPath(folder, "Inputs"));
+    folders.push_back(onlyFilesOf(folder));
   const LitTest test = LitTest::parse(path, tree.read(path).value_or(""));
   for (const std::string &named : test.namedFiles()) {
     const auto entry = tree.repository.entry(tree.commit, named);
     if (entry && !named.empty())
-      folders.push_back(entry->isDirectory() ? named : joinPath(dirName(named), "Inputs"));
+      folders.push_back(entry->isDirectory() ? named : onlyFilesOf(dirName(named)));
   }
   // A test may also include or import files below its own folder.
   if (contains(test.text, "include") || contains(test.text, "import"))
@@ -80,9 +110,12 @@ Strings foldersToCheckOut(const Tree &tree, const Recipe &recipe, const std::vec
     else if (isIn(top.name, projects))
       addProject(tree, top.name, rules, folders);
   }
-  for (const Check &check : checks)
+  for (const Check &check : checks) {
     if (check.kind == Check::Kind::LitTest)
       addTest(tree, check.path, folders);
+    else if (check.kind == Check::Kind::Build && tree.has(check.path))
+      folders.emplace_back(dirName(check.path));
+  }
   std::erase(folders, "");
   return folders;
 }

@@ -43,7 +43,8 @@ void readLogRules(TomlTable &file, Rules &rules) {
 void readRules(TomlTable &file, Rules &rules) {
   file.forEach("project", [&](TomlTable &row) {
     rules.projects.push_back({row.requiredText("name"), row.texts("sources"), row.text("built_by"),
-                              row.texts("needs"), row.texts("reads"), row.text("read_if_exists")});
+                              row.texts("needs"), row.texts("reads"), row.text("read_if_exists"),
+                              row.flag("builds_alone")});
   });
   file.forEach("suite", [&](TomlTable &row) {
     rules.suites.push_back({row.requiredText("name"), row.requiredText("directory"),

@@ -15,6 +15,7 @@ struct Project {
   Strings needs;
   Strings reads;
   std::string readIfExists;
+  bool buildsAlone = false;
 };
 
 struct Suite {
