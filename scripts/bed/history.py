@@ -18,6 +18,9 @@ SOURCES = [
     ("Analysis", "llvm/lib/Analysis/DomConditionCache.cpp"),
 ]
 
+# Harmless commits add tests to the first, and Clang's CMake reads a script from the second.
+ALWAYS = ("llvm/test/Other", "clang/test/AST")
+
 
 class BedHistory(History):
     """Starts at the commit of `stage`, by default the bed's. Of the lit tests, only the folders in
@@ -41,7 +44,7 @@ class BedHistory(History):
         folders = self.git("ls-tree", "-d", "--name-only", self.stage,
                            *(f"{top}/" for top in tops)).split()
         self.git("sparse-checkout", "set", "--cone", "--sparse-index", "--skip-checks",
-                 "llvm/test/Other", *self.tests,
+                 *ALWAYS, *self.tests,
                  *(f"{folder}/Unit" if folder.endswith("/test") else folder for folder in folders))
         self.git("checkout", "--quiet", "--force", "-B", "main", self.stage)
         return self.head()

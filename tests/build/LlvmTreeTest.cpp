@@ -5,17 +5,13 @@
 #include "model/CMakeSettings.h"
 #include "sys/Process.h"
 
-#include <llvm/Support/FileSystem.h>
-
 namespace culprit {
 namespace {
 
 /// A repository with the shape of llvm-project, and a suite that is too large to check out whole.
 struct Monorepo {
   Monorepo() {
-    llvm::SmallString<128> made;
-    REQUIRE(!llvm::sys::fs::createUniqueDirectory("culprit-tree", made));
-    root = made.str().str();
+    const fs::path &root = scratch.path();
     for (const char *path :
          {"llvm/lib/Target/AArch64/A.cpp", "llvm/lib/Target/X86/A.cpp",
           "llvm/lib/Target/M68k/A.cpp", "bolt/lib/A.cpp", "lld/ELF/A.cpp", "lldb/source/A.cpp",
@@ -36,9 +32,6 @@ struct Monorepo {
         {"-c", "user.name=Example", "-c", "user.email=example@example.invalid", "commit-tree", "-m",
          "Import", std::string(trim(tree.repository.git({"write-tree"})))}));
   }
-  Monorepo(const Monorepo &) = delete;
-  Monorepo &operator=(const Monorepo &) = delete;
-  ~Monorepo() { fs::remove_all(root); }
 
   std::string setting(const std::string &name, const std::string &file,
                       const std::string &target) const {
@@ -46,7 +39,7 @@ struct Monorepo {
     return settingOf(llvmSettings({{check, {}}}, {}, &tree, defaultRules()), name).value_or("");
   }
 
-  fs::path root;
+  TemporaryDirectory scratch;
   Tree tree;
 };
 
