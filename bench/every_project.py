@@ -20,8 +20,9 @@ from example.history import History  # noqa: E402
 # These are in LLVM 19 and 21, and their objects wait for few generated headers.
 FILES = {
     "llvm": "llvm/lib/Support/Valgrind.cpp",
-    "clang": "clang/lib/Basic/Version.cpp",
-    "clang-tools-extra": "clang-tools-extra/clangd/support/Cancellation.cpp",
+    "clang": "clang/utils/TableGen/ClangOpcodesEmitter.cpp",
+    "clang-tools-extra":
+        "clang-tools-extra/clang-tidy/misc/ConfusableTable/BuildConfusableTable.cpp",
     "lld": "lld/Common/Version.cpp",
     "mlir": "mlir/lib/TableGen/Region.cpp",
     "flang": "flang/lib/Decimal/binary-to-decimal.cpp",
@@ -80,6 +81,7 @@ def configure(source: Path, build: Path, projects: list[str]) -> dict[str, str]:
         ["cmake", "-G", "Ninja", "-S", source / "llvm", "-B", build, "--log-level=ERROR",
          "-DCMAKE_BUILD_TYPE=Release", "-DLLVM_ENABLE_ASSERTIONS=ON", "-DLLVM_APPEND_VC_REV=OFF",
          "-DLLVM_TARGETS_TO_BUILD=host", "-DLLVM_INCLUDE_TESTS=OFF",
+         "-DCMAKE_OPTIMIZE_DEPENDENCIES=ON",
          "-DLLVM_ENABLE_PROJECTS=" + ";".join({"clang", *projects} - {"llvm"}),
          "-DCMAKE_C_COMPILER=clang", "-DCMAKE_CXX_COMPILER=clang++",
          "-DCMAKE_C_COMPILER_LAUNCHER=ccache", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"],

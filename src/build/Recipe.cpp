@@ -70,6 +70,8 @@ void addAccelerators(Recipe &recipe, bool onlyTests) {
     append(recipe.accelerators, {"-DLLVM_APPEND_VC_REV=OFF", "-DLLVM_INCLUDE_DOCS=OFF"});
     if (onlyTests)
       append(recipe.accelerators, {"-DLLVM_INCLUDE_BENCHMARKS=OFF", "-DLLVM_INCLUDE_EXAMPLES=OFF"});
+    else // Without this, an object of lld's waits for most of LLVM to be compiled.
+      recipe.accelerators.emplace_back("-DCMAKE_OPTIMIZE_DEPENDENCIES=ON");
   }
   for (const char *cache : {"ccache", "sccache"}) {
     if (findProgram(cache)) {
