@@ -100,7 +100,6 @@ struct Calibration {
 int measure(const Strings &arguments) {
   const Repository repository = Repository::open(arguments[0]);
   const Rules rules = Rules::load();
-  const TemporaryDirectory cache;
   // git gives a bare date the present time of day, which would change the sample at every run.
   const std::string midnight = " 00:00:00 +0000";
   const Strings history = split(repository.git({"rev-list", "--first-parent", "--reverse",
@@ -117,19 +116,29 @@ int measure(const Strings &arguments) {
   Score ranking;
   Score baseline;
   Calibration calibration;
+  struct Sample {
+    Subject subject;
+    size_t guilty;
+  };
+  // By where each range starts. Taken in that order, the index changes little from one to the next.
+  std::multimap<size_t, Sample> chosen;
+  for (auto index = order.begin(); index != order.end() && chosen.size() < std::stoul(arguments[3]);
+       ++index)
+    if (auto subject = failureCausedBy(repository, repository.commit(history[*index]))) {
+      const size_t guilty = random() % neighbours;
+      chosen.emplace(*index - guilty - 1, Sample{std::move(*subject), guilty});
+    }
+  constexpr double patience = 3600;
+  Mapper mapper(rules, Tree{repository}, {});
   double samples = 0;
-  for (auto index = order.begin(); index != order.end() && samples < std::stod(arguments[3]);
-       ++index) {
-    auto subject = failureCausedBy(repository, repository.commit(history[*index]));
-    if (!subject)
-      continue;
-    const size_t guilty = random() % neighbours;
-    const CommitRange range(repository, history[*index - guilty - 1],
-                            history[*index - guilty - 1 + neighbours]);
-    subject->historyUpTo = range.good().id;
+  for (auto &[start, sample] : chosen) {
+    auto &[subject, guilty] = sample;
+    const CommitRange range(repository, history[start], history[start + neighbours]);
+    subject.historyUpTo = range.good().id;
     const Tree tree = {repository, range.bad().id};
-    Mapper mapper(rules, tree, cache.path());
-    const auto clues = gatherClues(*subject, range, tree, rules, mapper);
+    mapper.moveTo(tree.commit);
+    mapper.history().upTo(subject.historyUpTo, patience);
+    const auto clues = gatherClues(subject, range, tree, rules, mapper);
     std::vector<double> probabilities;
     std::vector<double> byPath;
     for (const Suspect &suspect : weighSuspects(clues, range)) {
@@ -139,7 +148,7 @@ int measure(const Strings &arguments) {
         dump << ' ' << value;
       dump << '\n';
       probabilities.push_back(suspect.probability);
-      byPath.push_back(pathScore(range.changes(probabilities.size()), subject->test.path));
+      byPath.push_back(pathScore(range.changes(probabilities.size()), subject.test.path));
     }
     ranking.add(probabilities, guilty);
     baseline.add(byPath, guilty);

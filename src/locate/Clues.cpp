@@ -20,18 +20,32 @@ bool isCode(const std::string &path) {
          !contains(path, "utils/gn/") && !path.starts_with("utils/bazel/") && path[0] != '.';
 }
 
+/// Best first. That a file changes often says nothing against a commit that changes it, since
+/// innocent commits do so just as often.
+std::vector<ImplementationFile> filesTiedTo(const Subject &subject, Mapper &mapper) {
+  constexpr size_t filesThatCount = 200;
+  std::vector<ImplementationFile> files;
+  for (const auto &[path, evidence] : mapper.evidenceFor(subject)) {
+    ImplementationFile &file = files.emplace_back(ImplementationFile{path});
+    for (const Evidence &one : evidence)
+      file.score += one.signal->basis < Basis::Prior ? one.score() : 0;
+  }
+  std::ranges::stable_sort(files, std::greater(), &ImplementationFile::score);
+  files.resize(std::min(files.size(), filesThatCount));
+  return files;
+}
+
 class ClueReader {
 public:
   ClueReader(const Subject &subject, const CommitRange &range, const Tree &tree, const Rules &rules,
              Mapper &mapper)
       : subject(subject), range(range), tree(tree), index(*mapper.indexFor(subject)),
-        mapping{subject, rules, &tree, &index, {}, subject.test.backends(rules)},
+        mapping{subject, rules, &tree, &index, subject.test.backends(rules)},
         llvmProject(tree.isLlvmProject()) {
-    constexpr size_t filesThatCount = 200;
-    for (const ImplementationFile &file : mapper.map(subject, filesThatCount))
+    for (const ImplementationFile &file : filesTiedTo(subject, mapper)) {
       implementation[file.path] = {implementation.size() + 1, file.score};
-    for (const auto &[path, place] : implementation)
-      bestScore = std::max(bestScore, place.second);
+      bestScore = std::max(bestScore, file.score);
+    }
     for (const auto &[word, weight] : vocabularyOf(subject))
       if (const double value = weight * index.rarity(word); value > 0)
         names[termOf(Role::Mention, word)] = {value, word};
@@ -102,7 +116,7 @@ public:
     }
     const auto [strength, word] = strengthOf(touched);
     clues.values[SharesNames] = saturate(strength, 1);
-    if (strength > 0.3)
+    if (strength > 0.3 && !word.empty())
       clues.reasons.push_back(fmt::format("it adds or removes '{}'", word));
     return stems;
   }
@@ -153,7 +167,8 @@ private:
     for (const Term term : terms) {
       const auto &name = names.at(term);
       squares += name.first * name.first;
-      best = std::max(best, name);
+      if (isDistinctive(name.second))
+        best = std::max(best, name);
     }
     return {std::sqrt(squares), best.second};
   }

@@ -8,55 +8,153 @@
 namespace culprit {
 namespace {
 
-struct Signal {
-  void (*apply)(Mapping &);
-  bool needsTree;
+/// fit-mapping gives the weights, with two exceptions. Those of a failure's signals are judgements,
+/// as its benchmark has no failures. "passes" is raised, as a reader expects the pass that is
+/// named. Signals that ask what is `near` come after those that decide it.
+constexpr auto signals = std::to_array<Signal>({
+    {"error site", mapErrorSite, Basis::Log, 3},
+    {"link symbols", mapLinkSymbols, Basis::Log, 3},
+    {"components", mapComponents, Basis::Rules, 1},
+    {"passes", mapPasses, Basis::Tree, 1.1},
+    {"tools", mapTools, Basis::Rules, 1.9},
+    {"back end", mapBackend, Basis::Tree, 2.7},
+    {"folders", mapFolders, Basis::Tree, 0.9},
+    {"folder's name", mapFolderName, Basis::Tree, 0.9},
+    {"file name", mapFileName, Basis::Tree, 1.3},
+    {"options", mapOptions, Basis::Tree, 0.9},
+    {"function names", mapFunctions, Basis::Tree, 0.9},
+    {"pass nicknames", mapNicknames, Basis::Tree, 0.5},
+    {"topic words", mapTopicWords, Basis::Tree, 1.8},
+    {"failure's names", mapFailureNames, Basis::Tree, 2.5},
+    {"intrinsics", mapIntrinsics, Basis::Tree, 1.4},
+    {"opcodes", mapOpcodes, Basis::Tree, 1.3},
+    {"operations", mapOperations, Basis::Tree, 1.3},
+    {"features", mapFeatures, Basis::Tree, 1.3},
+    {"scheduling model", mapSchedulingModel, Basis::Tree, 4.8},
+    {"checkers", mapCheckers, Basis::Tree, 0.8},
+    {"checked names", mapCheckedNames, Basis::Tree, 2.4},
+    {"phrases", mapPhrases, Basis::Tree, 1.4},
+    {"diagnostics", mapDiagnostics, Basis::Tree, 1.5},
+    {"driver options", mapDriverOptions, Basis::Tree, 0.2},
+    {"test's history", mapTestHistory, Basis::History, 2.7},
+    {"folder's history", mapFolderHistory, Basis::History, 2.5},
+    {"size", favourLarge, Basis::Prior, 0.2},
+    {"tables", favourTables, Basis::Prior, 0.6},
+    {"own project", favourOwnProject, Basis::Prior, 1.2},
+});
+
+struct Standing {
+  double score = 0;
+  /// The score without what the log points at, and then without history too.
+  double byTest = 0;
+  double byText = 0;
+  /// The log, a rule or a RUN line names the file firmly.
+  bool isNamed = false;
 };
 
-constexpr std::array<Signal, 9> signals = {{{mapErrorSite, false},
-                                            {mapLinkSymbols, false},
-                                            {mapComponents, false},
-                                            {mapPasses, true},
-                                            {mapTools, false},
-                                            {mapNames, true},
-                                            {mapTopics, true},
-                                            {mapVocabulary, true},
-                                            {mapHistory, true}}};
-
-ImplementationFile summarise(const std::string &path, std::vector<Mapping::Reason> &reasons) {
-  constexpr size_t mostReasons = 3;
-  std::ranges::stable_sort(reasons, std::greater(), &Mapping::Reason::weight);
-  ImplementationFile file = {path};
-  Strings texts;
-  for (const Mapping::Reason &reason : reasons) {
-    file.score += reason.weight;
-    if (texts.size() < mostReasons && reason.weight * 5 > reasons[0].weight)
-      addOnce(texts, reason.text);
+Standing standingOf(const std::vector<Evidence> &evidence) {
+  constexpr double firm = 4.5;
+  Standing standing;
+  for (const Evidence &one : evidence) {
+    const Basis basis = one.signal->basis;
+    standing.score += one.score();
+    standing.byTest += basis == Basis::Log ? 0 : one.score();
+    standing.byText += basis == Basis::Log || basis == Basis::History ? 0 : one.score();
+    if ((basis <= Basis::Rules || one.signal->apply == mapPasses) && one.strength >= firm)
+      standing.isNamed = true;
   }
-  file.why = join(texts, "; ");
-  return file;
+  return standing;
+}
+
+/// The strongest few reasons, one for each signal, without those that add little to the first.
+std::string reasonsOf(std::vector<Evidence> evidence) {
+  constexpr size_t mostReasons = 3;
+  std::erase_if(evidence, [](const Evidence &one) { return one.why.empty(); });
+  std::ranges::stable_sort(evidence, std::greater(), &Evidence::score);
+  Strings texts;
+  std::set<const Signal *> heard;
+  for (const Evidence &one : evidence)
+    if (texts.size() < mostReasons && one.score() * 5 > evidence[0].score() &&
+        heard.insert(one.signal).second)
+      addOnce(texts, one.why);
+  return join(texts, "; ");
 }
 
 } // namespace
 
-void Mapping::add(const std::string &path, double weight, std::string why) {
-  if (!path.empty() && weight > 0)
-    reasons[path].push_back({weight, std::move(why)});
+std::span<const Signal> allSignals() { return signals; }
+
+std::vector<ImplementationFile> bestFiles(const EvidenceByFile &evidence, size_t limit) {
+  // A file below both of these shares of the best is rarely the right one.
+  constexpr double leastShare = 0.4;
+  constexpr double leastShareByText = 0.5;
+  std::map<std::string, Standing> standings;
+  Standing best;
+  for (const auto &[path, found] : evidence) {
+    if (std::ranges::all_of(found, [](const Evidence &one) { return one.why.empty(); }))
+      continue;
+    const Standing &own = standings[path] = standingOf(found);
+    best.byTest = std::max(best.byTest, own.byTest);
+    best.byText = std::max(best.byText, own.byText);
+  }
+  // Neither a crash's site nor a busy history hides the code that the test is plainly about.
+  std::vector<ImplementationFile> files;
+  for (const auto &[path, own] : standings)
+    if (own.isNamed || own.score >= leastShare * best.byTest ||
+        own.byText >= leastShareByText * best.byText)
+      files.push_back({path, "", own.score});
+  std::ranges::stable_sort(files, std::greater(), &ImplementationFile::score);
+  files.resize(std::min(files.size(), limit));
+  // A long list is worth reading only where it is hard to choose.
+  constexpr size_t shortList = 5;
+  constexpr double closeShare = 0.7;
+  while (files.size() > shortList && files.back().score < closeShare * best.byTest &&
+         !standings[files.back().path].isNamed)
+    files.pop_back();
+  for (ImplementationFile &file : files)
+    file.why = reasonsOf(evidence.at(file.path));
+  return files;
 }
 
-void Mapping::share(const Strings &paths, double weight, const std::string &why) {
+void Mapping::add(const std::string &path, double strength, std::string why) {
+  if (!path.empty() && strength > 0)
+    evidence[path].push_back({signal, strength, std::move(why)});
+}
+
+void Mapping::share(const Strings &paths, double strength, const std::string &why) {
   Strings kept = paths;
   std::erase_if(kept, [&](const std::string &path) { return isForOtherBackend(path); });
   for (const std::string &path : kept)
-    add(path, weight / std::sqrt(kept.size()), why);
+    add(path, strength / std::sqrt(kept.size()), why);
 }
 
-double Mapping::scoreOf(const std::string &path) const {
-  double score = 0;
-  if (const auto found = reasons.find(path); found != reasons.end())
-    for (const Reason &reason : found->second)
-      score += reason.weight;
-  return score;
+bool Mapping::isNear(const std::string &path) const {
+  double strength = 0;
+  if (const auto found = evidence.find(path); found != evidence.end())
+    for (const Evidence &one : found->second)
+      strength += one.strength;
+  return strength >= 1;
+}
+
+std::vector<SourceIndex::Use> Mapping::usesOf(Role role, std::string_view name) {
+  otherBackends.resize(index->files().size());
+  std::vector<SourceIndex::Use> uses;
+  for (const SourceIndex::Use &use : index->find(role, name)) {
+    std::optional<bool> &isOther = otherBackends[use.file];
+    if (!isOther)
+      isOther = isForOtherBackend(index->files()[use.file]);
+    if (!*isOther)
+      uses.push_back(use);
+  }
+  return uses;
+}
+
+bool Mapping::runsBackend() const {
+  static const Regex tool("^%?(?:llc|llvm-mca?$|llvm-exegesis)");
+  return !backends.empty() &&
+         std::ranges::any_of(subject.test.commands, [](const RunCommand &command) {
+           return tool.matches(command.program);
+         });
 }
 
 bool Mapping::isForOtherBackend(std::string_view path) const {
@@ -97,22 +195,45 @@ const SourceIndex *Mapper::indexFor(const Subject &subject) {
   return index.get();
 }
 
-std::vector<ImplementationFile> Mapper::map(const Subject &subject, size_t limit) {
+ChangeLog &Mapper::history() {
+  if (!changeLog)
+    changeLog.emplace(tree.value().repository, cache);
+  return *changeLog;
+}
+
+void Mapper::moveTo(const std::string &commit) {
+  tree.value().commit = commit;
+  for (auto &[roots, index] : indexes)
+    index = std::make_unique<SourceIndex>(*tree, roots, fs::path(), index.get());
+}
+
+EvidenceByFile Mapper::evidenceFor(const Subject &subject) {
   if (subject.failure && subject.failure->kind == FailureKind::Infra)
     return {};
-  Mapping mapping = {subject,           rules, tree ? &*tree : nullptr,
-                     indexFor(subject), cache, subject.test.backends(rules)};
-  for (const Signal &signal : signals)
-    if (tree || !signal.needsTree)
+  Mapping mapping = {.subject = subject,
+                     .rules = rules,
+                     .tree = tree ? &*tree : nullptr,
+                     .index = indexFor(subject),
+                     .backends = subject.test.backends(rules),
+                     .names = TestNames::of(subject.test),
+                     .diagnostics = &diagnostics};
+  const bool hasTest = tree && !subject.test.path.empty();
+  if (hasTest) {
+    neighbours.discount(mapping.names, subject.test.path, *tree);
+    mapping.log = &history();
+    mapping.commits =
+        history().upTo(subject.historyUpTo.empty() ? tree->commit : subject.historyUpTo);
+  }
+  for (const Signal &signal : signals) {
+    mapping.signal = &signal;
+    if (signal.basis <= Basis::Rules || (signal.basis == Basis::Tree ? tree.has_value() : hasTest))
       signal.apply(mapping);
+  }
+  return std::move(mapping.evidence);
+}
 
-  std::vector<ImplementationFile> files;
-  files.reserve(mapping.reasons.size());
-  for (auto &[path, reasons] : mapping.reasons)
-    files.push_back(summarise(path, reasons));
-  std::ranges::stable_sort(files, std::greater(), &ImplementationFile::score);
-  files.resize(std::min(files.size(), limit));
-  return files;
+std::vector<ImplementationFile> Mapper::map(const Subject &subject, size_t limit) {
+  return bestFiles(evidenceFor(subject), limit);
 }
 
 } // namespace culprit

@@ -1,8 +1,12 @@
 #pragma once
 
 #include "culprit/model/Report.h"
-#include "locate/LitTest.h"
+#include "locate/ChangeLog.h"
+#include "locate/Diagnostics.h"
 #include "locate/SourceIndex.h"
+#include "locate/TestNames.h"
+
+#include <span>
 
 namespace culprit {
 
@@ -24,6 +28,44 @@ Subject subjectOf(const Failure &failure, const Tree *tree, const Rules &rules);
 /// (for a test alone) all through the test.
 Vocabulary vocabularyOf(const Subject &subject);
 
+/// Only those of the failure itself and of the lines around it.
+Vocabulary vocabularyOfFailure(const Subject &subject, const TestNames &names);
+
+/// What a signal goes by.
+enum class Basis : std::uint8_t {
+  /// This and the next work without a tree.
+  Log,
+  Rules,
+  Tree,
+  History,
+  /// What makes a file likely to change whatever the test is. It only orders the files that other
+  /// signals have found.
+  Prior
+};
+
+struct Mapping;
+struct Signal {
+  std::string_view name;
+  void (*apply)(Mapping &);
+  Basis basis;
+  /// Multiplies the strength of its evidence.
+  double weight;
+};
+std::span<const Signal> allSignals();
+
+struct Evidence {
+  const Signal *signal;
+  double strength;
+  /// Empty where it is a reason that nobody would accept by itself.
+  std::string why;
+
+  double score() const { return strength * signal->weight; }
+};
+using EvidenceByFile = std::map<std::string, std::vector<Evidence>>;
+
+/// The files worth showing, best first: those that have a reason and are not far behind the best.
+std::vector<ImplementationFile> bestFiles(const EvidenceByFile &evidence, size_t limit);
+
 /// Finds the files that implement a test or that a failure points at.
 class Mapper {
 public:
@@ -32,14 +74,22 @@ public:
 
   /// Best first.
   std::vector<ImplementationFile> map(const Subject &subject, size_t limit);
+  EvidenceByFile evidenceFor(const Subject &subject);
   /// Null without a tree.
   const SourceIndex *indexFor(const Subject &subject);
+  /// Needs a tree.
+  ChangeLog &history();
+  /// Goes on with another commit of the same repository, and reads only what differs there.
+  void moveTo(const std::string &commit);
 
 private:
   const Rules &rules;
   std::optional<Tree> tree;
   fs::path cache;
   std::map<Strings, std::unique_ptr<SourceIndex>> indexes;
+  std::optional<ChangeLog> changeLog;
+  NeighbourTests neighbours;
+  Diagnostics diagnostics;
 };
 
 } // namespace culprit

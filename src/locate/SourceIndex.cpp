@@ -22,7 +22,7 @@ constexpr int levelBits = 4;
 constexpr int fileBits = 16;
 constexpr Posting termMask = ~Posting{0} << (fileBits + levelBits);
 /// Part of every shard's name. Raise it when the terms or the layout change.
-constexpr const char *formatVersion = "2";
+constexpr const char *formatVersion = "3";
 
 /// Files share a shard if their first four folders agree, as in llvm/lib/Target/AMDGPU.
 std::string_view shardFolderOf(std::string_view path) {
@@ -33,22 +33,26 @@ std::string_view shardFolderOf(std::string_view path) {
   return folder.substr(0, end);
 }
 
-std::string postingsOf(const Repository &repository, const Strings &blobs) {
+constexpr size_t fileOf(Posting posting) { return (posting & ~termMask) >> levelBits; }
+
+/// Leaves out the files whose blob is "".
+std::vector<Posting> postingsOf(const Repository &repository, const Strings &blobs) {
   std::vector<Posting> postings;
   llvm::DenseMap<Posting, unsigned> counts;
   for (size_t file = 0; file < blobs.size(); ++file) {
     // Some copies of LLVM lack their largest files.
-    if (!repository.has(blobs[file]))
+    if (blobs[file].empty() || !repository.has(blobs[file]))
       continue;
     counts.clear();
+    // DenseMap hashes the low bits, which the mask would clear.
     for (const Term term : termsOfSource(repository.blob(blobs[file])))
-      ++counts[term & termMask];
+      ++counts[term >> (fileBits + levelBits)];
     for (const auto &[term, count] : counts)
-      postings.push_back(term | file << levelBits | std::min<Posting>(std::bit_width(count), 15));
+      postings.push_back(term << (fileBits + levelBits) | file << levelBits |
+                         std::min<Posting>(std::bit_width(count), 15));
   }
   std::ranges::sort(postings);
-  postings.push_back(postings.size());
-  return {reinterpret_cast<const char *>(postings.data()), postings.size() * sizeof(Posting)};
+  return postings;
 }
 
 std::string nameKey(std::string_view word) {
@@ -58,13 +62,22 @@ std::string nameKey(std::string_view word) {
   return std::string(word.substr(0, stemLength));
 }
 
+/// A test of PerfHintAnalysis.cpp is named perfhint.ll.
+Strings withJoinedPairs(Strings words) {
+  for (size_t count = words.size(), index = 1; index < count; ++index)
+    if (words[index - 1].size() < 5)
+      words.push_back(words[index - 1] + words[index]);
+  return words;
+}
+
 } // namespace
 
 struct SourceIndex::Shard {
+  std::string folder;
   std::vector<size_t> files;
   Strings blobs;
   fs::path file;
-  std::unique_ptr<llvm::MemoryBuffer> bytes;
+  std::shared_ptr<llvm::MemoryBuffer> bytes;
 
   std::span<const Posting> postings() const {
     return {reinterpret_cast<const Posting *>(bytes->getBufferStart()),
@@ -82,19 +95,43 @@ struct SourceIndex::Shard {
     return (length + 1) * sizeof(Posting) == bytes->getBufferSize();
   }
 
-  void build(const Repository &repository) {
-    const std::string built = postingsOf(repository, blobs);
-    bytes = llvm::MemoryBuffer::getMemBufferCopy(built);
+  /// Takes the files that `older` has too from there, and reads only the others.
+  void build(const Repository &repository, const Shard *older) {
+    Strings unread = blobs;
+    std::vector<Posting> built;
+    if (older != nullptr) {
+      std::vector<size_t> moved;
+      // Files keep their order, so their postings stay sorted.
+      auto from = unread.begin();
+      for (const std::string &blob : older->blobs) {
+        const auto same = std::find(from, unread.end(), blob);
+        moved.push_back(same - unread.begin());
+        if (same != unread.end())
+          (from = same)->clear();
+      }
+      for (const Posting posting : older->postings())
+        if (const size_t now = moved.at(fileOf(posting)); now < blobs.size())
+          built.push_back(posting + ((now - fileOf(posting)) << levelBits));
+    }
+    const std::vector<Posting> fresh = postingsOf(repository, unread);
+    const auto middle = built.insert(built.end(), fresh.begin(), fresh.end());
+    std::inplace_merge(built.begin(), middle, built.end());
+    built.push_back(built.size());
+    const std::string_view text(reinterpret_cast<const char *>(built.data()),
+                                built.size() * sizeof(Posting));
     try {
       if (!file.empty())
-        writeFile(file, built);
+        writeFile(file, text);
     } catch (const Error &) {
       file.clear(); // the cache only saves time
     }
+    if (!load())
+      bytes = llvm::MemoryBuffer::getMemBufferCopy(text);
   }
 };
 
-SourceIndex::SourceIndex(const Tree &tree, const Strings &roots, const fs::path &cache) {
+SourceIndex::SourceIndex(const Tree &tree, const Strings &roots, const fs::path &cache,
+                         const SourceIndex *older) {
   std::map<std::string, std::string> blobs;
   for (const std::string &root : roots) {
     const auto entry = tree.repository.entry(tree.commit, root);
@@ -109,20 +146,23 @@ SourceIndex::SourceIndex(const Tree &tree, const Strings &roots, const fs::path 
     auto [known, isNew] = shardOfFolder.emplace(shardFolderOf(path), shards.size());
     if (isNew || shards[known->second].files.size() == size_t{1} << fileBits) {
       known->second = shards.size();
-      shards.emplace_back();
+      shards.push_back({known->first});
     }
     shards[known->second].files.push_back(paths.size());
     shards[known->second].blobs.push_back(blob);
     paths.push_back(path);
   }
 
-  std::vector<Shard *> missing;
+  std::vector<std::pair<Shard *, const Shard *>> missing;
   Strings needed;
   for (Shard &shard : shards) {
     if (!cache.empty())
       shard.file = cache / (std::string("v") + formatVersion + "-" + digest(shard.blobs));
-    if (!shard.load()) {
-      missing.push_back(&shard);
+    const Shard *before = older != nullptr ? older->shardFor(shard.folder) : nullptr;
+    if (before != nullptr && before->blobs == shard.blobs) {
+      shard.bytes = before->bytes;
+    } else if (!shard.load()) {
+      missing.emplace_back(&shard, before);
       append(needed, shard.blobs);
     }
   }
@@ -131,12 +171,18 @@ SourceIndex::SourceIndex(const Tree &tree, const Strings &roots, const fs::path 
   showStatus("indexing " + std::to_string(needed.size()) + " source files");
   tree.repository.prefetch(needed);
   constexpr unsigned mostThreads = 8;
-  forEachInParallel(missing.size(), std::min(std::thread::hardware_concurrency(), mostThreads),
-                    [&](size_t index) { missing[index]->build(tree.repository); });
+  forEachInParallel(
+      missing.size(), std::min(std::thread::hardware_concurrency(), mostThreads),
+      [&](size_t index) { missing[index].first->build(tree.repository, missing[index].second); });
   clearStatus();
 }
 
 SourceIndex::~SourceIndex() = default;
+
+const SourceIndex::Shard *SourceIndex::shardFor(const std::string &folder) const {
+  const auto shard = std::ranges::find(shards, folder, &Shard::folder);
+  return shard == shards.end() ? nullptr : &*shard;
+}
 
 const std::vector<SourceIndex::Use> &SourceIndex::find(Role role, std::string_view name) const {
   const Term term = termOf(role, name) & termMask;
@@ -145,8 +191,7 @@ const std::vector<SourceIndex::Use> &SourceIndex::find(Role role, std::string_vi
     const auto postings = shards[index].postings();
     for (auto posting = std::ranges::lower_bound(postings, term);
          posting != postings.end() && (*posting & termMask) == term; ++posting)
-      if (const size_t file = (*posting & ~termMask) >> levelBits;
-          file < shards[index].files.size())
+      if (const size_t file = fileOf(*posting); file < shards[index].files.size())
         known->second.push_back(
             {shards[index].files[file], static_cast<int>(*posting & ((1 << levelBits) - 1))});
   }
@@ -169,7 +214,7 @@ double SourceIndex::rarity(std::string_view name) const {
 const std::vector<size_t> &SourceIndex::filesNamedWith(std::string_view word) const {
   if (byNameWord.empty())
     for (size_t file = 0; file < paths.size(); ++file)
-      for (const std::string &own : wordsOfName(stem(paths[file])))
+      for (const std::string &own : withJoinedPairs(wordsOfName(stem(paths[file]))))
         if (auto &files = byNameWord[nameKey(own)]; files.empty() || files.back() != file)
           files.push_back(file);
   return byNameWord[nameKey(word)];

@@ -19,7 +19,9 @@ public:
   };
 
   /// Indexes the sources below `roots`. An empty or unwritable `cache` only makes it slower.
-  SourceIndex(const Tree &tree, const Strings &roots, const fs::path &cache);
+  /// Files that `older` has indexed are not read again.
+  SourceIndex(const Tree &tree, const Strings &roots, const fs::path &cache,
+              const SourceIndex *older = nullptr);
   ~SourceIndex();
 
   const Strings &files() const { return paths; }
@@ -33,6 +35,7 @@ public:
 
 private:
   struct Shard;
+  const Shard *shardFor(const std::string &folder) const;
 
   Strings paths;
   std::vector<Shard> shards;

@@ -1,7 +1,5 @@
 #include "locate/Mapper.h"
 
-#include <cmath>
-
 namespace culprit {
 namespace {
 
@@ -10,26 +8,10 @@ bool isDirectiveOrProse(std::string_view line) {
   return comment.matches(line);
 }
 
-/// A test's subject is what it repeats.
-void addWholeTest(Vocabulary &words, const std::vector<std::string_view> &lines, double weight) {
-  constexpr size_t mostLines = 3000;
-  constexpr size_t mostWords = 120;
-  std::map<std::string, double> counts;
-  for (size_t index = 0; index < lines.size(); index += lines.size() / mostLines + 1) {
-    Vocabulary own;
-    if (!isDirectiveOrProse(lines[index]))
-      addWords(own, lines[index], 1);
-    for (const auto &[word, share] : own)
-      counts[word] += share;
-  }
-  std::vector<std::pair<double, std::string>> ranked;
-  ranked.reserve(counts.size());
-  for (const auto &[word, count] : counts)
-    ranked.emplace_back(count, word);
-  std::ranges::sort(ranked, std::greater());
-  ranked.resize(std::min(ranked.size(), mostWords));
-  for (const auto &[count, word] : ranked)
-    words[word] = std::max(words[word], weight * std::log1p(count) / std::log1p(ranked[0].first));
+void addWholeTest(Vocabulary &words, const TestNames &names, double weight) {
+  for (const Place place : {Place::Input, Place::Opcode, Place::Check})
+    for (const auto &[name, share] : names.at(place))
+      addWords(words, name, weight * share);
 }
 
 /// Line numbers mean something only if the tree's test is the one that the bot ran.
@@ -68,15 +50,24 @@ Subject subjectOf(const Failure &failure, const Tree *tree, const Rules &rules) 
 }
 
 Vocabulary vocabularyOf(const Subject &subject) {
-  constexpr size_t nearby = 8;
-  Vocabulary words;
-  const auto lines = splitLines(subject.test.text);
+  const TestNames names = TestNames::of(subject.test);
   if (!subject.failure) {
-    addWholeTest(words, lines, 1);
+    Vocabulary words;
+    addWholeTest(words, names, 1);
     return words;
   }
+  Vocabulary words = vocabularyOfFailure(subject, names);
+  addWholeTest(words, names, subject.failure->expected.empty() ? 0.6 : 0.25);
+  return words;
+}
+
+Vocabulary vocabularyOfFailure(const Subject &subject, const TestNames &names) {
+  constexpr size_t nearby = 8;
+  Vocabulary words;
+  if (!subject.failure)
+    return words;
   const Failure &failure = *subject.failure;
-  addWholeTest(words, lines, failure.expected.empty() ? 0.6 : 0.25);
+  const auto lines = splitLines(subject.test.text);
   if (const size_t line = failingLineOf(failure, lines))
     for (size_t index = line - std::min(line, nearby);
          index < std::min(lines.size(), line + nearby); ++index)
@@ -96,6 +87,7 @@ Vocabulary vocabularyOf(const Subject &subject) {
   for (const auto &[one, other] : {std::pair(&expected, &actual), std::pair(&actual, &expected)})
     for (const auto &[word, weight] : *one)
       words[word] = std::max(words[word], weight * (other->contains(word) ? 1 : 1.5));
+  std::erase_if(words, [&](const auto &entry) { return names.own.contains(entry.first); });
   return words;
 }
 

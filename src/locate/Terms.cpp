@@ -2,6 +2,8 @@
 
 #include "text/Regex.h"
 
+#include <array>
+
 namespace culprit {
 namespace {
 
@@ -9,26 +11,6 @@ constexpr size_t shortestName = 3;
 constexpr size_t longestLiteral = 80;
 
 bool isUpper(char c) { return c >= 'A' && c <= 'Z'; }
-bool isNameCharacter(char c) { return isWordCharacter(c) || c == '-' || c == '.'; }
-
-/// Calls `onName` for each run of name characters, without the punctuation at its ends.
-template <typename OnName> void forEachName(std::string_view text, OnName onName) {
-  for (size_t start = 0; start < text.size();) {
-    if (!isLetter(text[start])) {
-      start += text[start] == '\\' ? 2 : 1;
-      continue;
-    }
-    size_t end = start;
-    while (end < text.size() && isNameCharacter(text[end]))
-      ++end;
-    size_t last = end;
-    while (!isLetter(text[last - 1]) && !isDigit(text[last - 1]))
-      --last;
-    if (last - start >= shortestName)
-      onName(text.substr(start, last - start));
-    start = end;
-  }
-}
 
 class SourceScanner {
 public:
@@ -61,10 +43,28 @@ private:
     if (c == '\n')
       atTopLevel = isLetter(peek(1));
     else if (c == ';' || c == '{')
-      nextString = Role::Literal;
+      endStatement();
     else if (c == '\'' && (peek(1) == '"' || peek(2) == '"'))
       at += 2;
     ++at;
+  }
+
+  void endStatement() {
+    nextString = Role::Literal;
+    add(Role::Statement, "");
+  }
+
+  /// Cuts only at an underscore or after a small letter, so that "FNeg" stays one word.
+  void readWords(std::string_view name) {
+    size_t start = 0;
+    for (size_t end = 1; end <= name.size(); ++end) {
+      const bool atUnderscore = end < name.size() && name[end] == '_';
+      if (end < name.size() && !atUnderscore && (!isUpper(name[end]) || name[end - 1] < 'a'))
+        continue;
+      if (end >= start + shortestName)
+        add(Role::Word, name.substr(start, end - start));
+      start = atUnderscore ? end + 1 : end;
+    }
   }
 
   void readIdentifier() {
@@ -73,8 +73,10 @@ private:
       ++at;
     const std::string_view name = text.substr(start, at - start);
     const bool qualified = start >= 2 && text[start - 1] == ':' && text[start - 2] == ':';
-    if (name.size() >= shortestName && !isDigit(name[0]))
+    if (name.size() >= shortestName && !isDigit(name[0])) {
       add(Role::Mention, name);
+      readWords(name);
+    }
     if (atTopLevel && (peek(0) == '(' || (peek(0) == ' ' && peek(1) == '=')))
       readDefinition(name, qualified);
     if ((previous == "class" || previous == "struct") && peek(0) == ' ')
@@ -126,6 +128,7 @@ private:
       add(Role::Mention, name);
       add(Role::Printed, name);
     });
+    forEachPhrase(literal, [&](std::string_view phrase) { add(Role::Phrase, phrase); });
     if (literal.size() >= shortestName && literal.size() <= longestLiteral)
       add(Role::Literal, literal);
     if (nextString == Role::DebugType) {
@@ -153,6 +156,10 @@ private:
 Term termOf(Role role, std::string_view name) {
   if (name.size() > 5 && !consumePrefix(name, "llvm."))
     consumePrefix(name, "int_");
+  // Clang's constant for __builtin_abs is BI__builtin_abs.
+  if (name.starts_with("BI__"))
+    name.remove_prefix(2);
+  consumePrefix(name, "__");
   // FNV-1a, which can fold the spelling as it goes. The last step spreads it to the high bits.
   constexpr Term prime = 0x100000001b3;
   Term hash = (0xcbf29ce484222325 ^ static_cast<Term>(role)) * prime;
@@ -165,24 +172,78 @@ Term termOf(Role role, std::string_view name) {
 
 std::vector<Term> termsOfSource(std::string_view text) { return SourceScanner(text).run(); }
 
+void forEachName(std::string_view text, const OnName &onName) {
+  for (size_t start = 0; start < text.size();) {
+    if (!isLetter(text[start])) {
+      start += text[start] == '\\' ? 2 : 1;
+      continue;
+    }
+    size_t end = start;
+    while (end < text.size() && isNameCharacter(text[end]))
+      ++end;
+    size_t last = end;
+    while (!isLetter(text[last - 1]) && !isDigit(text[last - 1]))
+      --last;
+    if (last - start >= shortestName)
+      onName(text.substr(start, last - start));
+    start = end;
+  }
+}
+
+void forEachPhrase(std::string_view text, const OnName &onPhrase) {
+  std::array<size_t, 3> starts = {};
+  size_t inRow = 0;
+  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    for (end = start; end < text.size() && isLetter(text[end]);)
+      ++end;
+    const char after = end < text.size() ? text[end] : '\0';
+    if (end > start && !isDigit(after) && after != '_') {
+      starts = {starts[1], starts[2], start};
+      if (++inRow >= starts.size())
+        onPhrase(text.substr(starts[0], end - starts[0]));
+    }
+    if (end == start || after != ' ')
+      inRow = 0;
+  }
+}
+
+std::string withoutVariables(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    size_t length = 0;
+    if (text.starts_with("[[") || text.starts_with("{{"))
+      length = std::min(text.find(text[0] == '[' ? "]]" : "}}"), text.size() - 2) + 2;
+    else if (text[0] == '%' || text[0] == '$')
+      length = std::find_if_not(text.begin() + 1, text.end(), isNameCharacter) - text.begin();
+    plain += length == 0 ? text[0] : ' ';
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return plain;
+}
+
+std::vector<std::pair<std::string_view, double>> spellingsOf(std::string_view name) {
+  std::vector<std::pair<std::string_view, double>> spellings = {{name, 1}};
+  const char separator = name.starts_with("llvm.") ? '.' : '_';
+  const size_t first = name.find(separator, name.find_first_not_of(separator));
+  for (size_t end = name.rfind(separator);
+       end != std::string_view::npos && end > first && spellings.size() < 5;
+       end = name.rfind(separator, end - 1))
+    spellings.emplace_back(name.substr(0, end), separator == '.' ? 0.8 : 0.4);
+  return spellings;
+}
+
+bool isDistinctive(std::string_view name) {
+  constexpr size_t shortest = 6;
+  return name.size() >= shortest && wordsOfName(name).size() > 1;
+}
+
 void addWords(Vocabulary &words, std::string_view text, double weight) {
-  static const Regex notNames(
-      R"(^\W*[A-Z][A-Z0-9_-]*(?:-[A-Z]+)?:|\[\[[^\]]*\]\]|\{\{.*?\}\}|%[\w.]+|\bexpected-\w+(?:-re)?)");
-  // Clang's -verify puts the message itself between double braces.
-  const std::string plain = notNames.replaceAll(
-      contains(text, "expected-") ? replaceAll(text, "{{", " ") : std::string(text), " ");
-  const auto add = [&](std::string_view name, double share) {
-    double &known = words[std::string(name)];
-    known = std::max(known, weight * share);
-  };
-  forEachName(plain, [&](std::string_view name) {
-    add(name, 1);
-    // An intrinsic's overloaded types and an instruction's encoding are not part of its name.
-    const char separator = name.starts_with("llvm.") ? '.' : '_';
-    for (size_t end = name.rfind(separator), cuts = 0;
-         end != std::string_view::npos && end > name.find(separator) && cuts < 3;
-         end = name.rfind(separator, end - 1), ++cuts)
-      add(name.substr(0, end), separator == '.' ? 0.8 : 0.4);
+  static const Regex directive(R"(^\W*[A-Z][A-Z0-9_-]*:|\bexpected-\w+(?:-re)?[^{]*(?:\{\{)?)");
+  forEachName(withoutVariables(directive.replaceAll(text, " ")), [&](std::string_view name) {
+    for (const auto &[spelling, share] : spellingsOf(name)) {
+      double &known = words[std::string(spelling)];
+      known = std::max(known, weight * share);
+    }
   });
 }
 
@@ -196,6 +257,14 @@ Strings wordsOfName(std::string_view name) {
     spaced += isLetter(name[index]) || isDigit(name[index]) ? name[index] : ' ';
   }
   return split(toLower(spaced), " ");
+}
+
+Strings topicWordsOf(std::string_view name) {
+  Strings words;
+  for (std::string word : wordsOfName(name))
+    if (word.erase(word.find_last_not_of("0123456789") + 1); word.size() > 1 && word != "llvm")
+      words.push_back(std::move(word));
+  return words;
 }
 
 } // namespace culprit

@@ -2,6 +2,7 @@
 
 #include "text/Text.h"
 
+#include <functional>
 #include <map>
 
 namespace culprit {
@@ -27,6 +28,12 @@ enum class Role : std::uint8_t {
   Topic,
   /// Its DEBUG_TYPE written as one word, with or without the back end's prefix.
   Nickname,
+  /// As one word of an identifier.
+  Word,
+  /// As three words in a row of a string.
+  Phrase,
+  /// The name "" stands for each statement, so its uses give the file's size.
+  Statement,
 };
 
 /// A hash of a role and a name. Spellings of one name, such as `llvm.amdgcn.ds.bpermute`,
@@ -37,6 +44,20 @@ Term termOf(Role role, std::string_view name);
 /// Every term of a C++ or TableGen file, with repeats. Comments are skipped.
 std::vector<Term> termsOfSource(std::string_view text);
 
+inline bool isNameCharacter(char c) { return isWordCharacter(c) || c == '-' || c == '.'; }
+using OnName = std::function<void(std::string_view)>;
+/// Calls `onName` for each run of name characters, without the punctuation at its ends.
+void forEachName(std::string_view text, const OnName &onName);
+/// Calls `onPhrase` for every three words that follow each other with one space between them.
+void forEachPhrase(std::string_view text, const OnName &onPhrase);
+/// With FileCheck's variables and patterns, and IR's value names, blanked out.
+std::string withoutVariables(std::string_view text);
+/// `name`, and what it is without an intrinsic's overloaded types or an instruction's encoding,
+/// each with how surely it means the same.
+std::vector<std::pair<std::string_view, double>> spellingsOf(std::string_view name);
+/// Whether two texts can hardly share the name by chance, as they can `foo` or an English word.
+bool isDistinctive(std::string_view name);
+
 /// Names in a test's or a tool's text, each with a weight.
 using Vocabulary = std::map<std::string, double>;
 /// Adds the names in `text`, without FileCheck's directives and variables and without IR's value
@@ -45,5 +66,7 @@ void addWords(Vocabulary &words, std::string_view text, double weight);
 
 /// "SIInsertWaitcnts" and "insert_waitcnt" as lower-case words.
 Strings wordsOfName(std::string_view name);
+/// The same without the numbers that tell tests apart, as in "shl64" and "pow-1".
+Strings topicWordsOf(std::string_view name);
 
 } // namespace culprit

@@ -143,10 +143,18 @@ Document describe(const Report &report) {
 Document describe(const std::vector<TestMapping> &mappings) {
   Document document;
   for (const TestMapping &mapping : mappings) {
-    Document::Section &section = document.sections.emplace_back(Document::Section{mapping.test});
+    const bool isTest = mapping.source.empty();
+    Document::Section &section =
+        document.sections.emplace_back(Document::Section{isTest ? mapping.test : mapping.source});
     section.add("Implementation", itemsOf(mapping.implementation, SIZE_MAX));
-    if (mapping.implementation.empty())
+    if (isTest && mapping.implementation.empty())
       section.addProse("Implementation", {"nothing in the test leads to a source file"});
+    Items tests;
+    for (const CoveringTest &test : mapping.coveredBy)
+      tests.push_back({test.path, test.why});
+    section.add("Covered by", tests);
+    if (!isTest && tests.empty())
+      section.addProse("Covered by", {"no test's name, text or history leads to it"});
     section.addProse("Maintainers", {join(mapping.maintainers, ", ")});
   }
   return document;

@@ -97,13 +97,20 @@ Json toJson(const Report &report) {
 }
 
 Json toJson(const std::vector<TestMapping> &mappings) {
-  return {{"schema", schemaVersion},
-          {"tests", listOf(mappings, [](const TestMapping &mapping) {
-             Json json = {{"test", mapping.test},
-                          {"implementation", listOf(mapping.implementation, fileJson)}};
-             setKnown(json, "maintainers", mapping.maintainers);
-             return json;
-           })}};
+  Json answer = {{"schema", schemaVersion}, {"tests", Json::array()}};
+  for (const TestMapping &mapping : mappings) {
+    Json json;
+    if (mapping.source.empty())
+      json = {{"test", mapping.test}, {"implementation", listOf(mapping.implementation, fileJson)}};
+    else
+      json = {{"path", mapping.source},
+              {"covered_by", listOf(mapping.coveredBy, [](const CoveringTest &test) {
+                 return Json{{"test", test.path}, {"why", test.why}};
+               })}};
+    setKnown(json, "maintainers", mapping.maintainers);
+    answer[mapping.source.empty() ? "tests" : "sources"].push_back(std::move(json));
+  }
+  return answer;
 }
 
 } // namespace culprit

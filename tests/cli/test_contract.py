@@ -62,7 +62,7 @@ class Contract(Story):
             "triage": set().union(
                 shape_of(self.report("triage", log, "--good", self.good)),
                 *(shape_of(self.report("triage", case, cwd="/")) for case in CASES.glob("*.log"))),
-            "map": shape_of(self.report("map", SPLIT_TEST)),
+            "map": shape_of(self.report("map", SPLIT_TEST, "AMDGPUSplitModule.cpp")),
             "bisect": shape_of(self.report("bisect", log, "--good", self.good)),
             "nightly": shape_of(self.report(*nightly, "--fail-on", "new", status=1)),
             "history": shape_of(self.report("history", SPLIT_TEST)),

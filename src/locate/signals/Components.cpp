@@ -32,7 +32,8 @@ Strings existing(const Strings &patterns, const Mapping &mapping) {
       paths.push_back(pattern);
     else if (contains(pattern, "*") && mapping.index != nullptr)
       std::ranges::copy_if(mapping.index->files(), std::back_inserter(paths), [&](auto &path) {
-        return fnmatch(pattern.c_str(), path.c_str(), 0) == 0;
+        return path.starts_with(std::string_view(pattern).substr(0, pattern.find('*'))) &&
+               fnmatch(pattern.c_str(), path.c_str(), 0) == 0;
       });
   }
   return paths;
@@ -51,15 +52,22 @@ Strings filesFor(const std::string &pattern, const Mapping &mapping) {
 
 } // namespace
 
-void mapComponents(Mapping &mapping) {
-  const Subject &subject = mapping.subject;
+bool componentMayMean(const std::string &pattern, const std::string &path) {
+  return fnmatch(replaceAll(pattern, "{target}", "*").c_str(), path.c_str(), 0) == 0;
+}
+
+std::string textForComponents(const Subject &subject) {
   std::string text = subject.test.path;
   for (const RunCommand &command : subject.test.commands)
     if (toLower(command.program) != "filecheck")
       text += fmt::format("\n{} {}", command.program, join(command.arguments, " "));
   if (subject.failure)
     text += fmt::format("\n{}\n {}", subject.failure->expected, subject.failure->pass);
+  return text;
+}
 
+void mapComponents(Mapping &mapping) {
+  const std::string text = textForComponents(mapping.subject);
   for (const Component &component : mapping.rules.components) {
     const Backend *only = mapping.rules.backendNamed(component.target);
     const bool applies = only == nullptr || mapping.backends.empty()

@@ -1,8 +1,7 @@
-// The files that changed together with the test.
+// The files that changed together with the test, or with the tests near it.
 
 #include "locate/signals/Signals.h"
 
-#include "culprit/support/Error.h"
 #include "text/Display.h"
 
 #include <fmt/core.h>
@@ -12,58 +11,83 @@
 namespace culprit {
 namespace {
 
-/// Walking a long history takes seconds, so it is bounded, and kept for this text of the test.
-Strings commitsThatChanged(const Mapping &mapping, const std::string &upTo,
-                           const std::string &path) {
-  constexpr double mostSeconds = 2;
-  const Repository &repository = mapping.tree->repository;
-  const auto entry = repository.entry(upTo, path);
-  if (!entry)
-    return {};
-  const fs::path file =
-      mapping.cache / ("v1-history-" + digest({repository.commonDirectory(), path, entry->id}));
-  if (const auto known = mapping.cache.empty() ? std::nullopt : readFile(file))
-    return split(*known, "\n");
-  const std::string commits = repository.gitWithin(
-      mostSeconds, {"log", "--first-parent", "--max-count=15", "--format=%H", upTo, "--", path});
-  try {
-    if (!mapping.cache.empty())
-      writeFile(file, commits);
-  } catch (const Error &) {
-    return split(commits, "\n"); // the cache only saves time
+struct Together {
+  double weight = 0;
+  size_t commits = 0;
+};
+
+/// Sums up the commits that changed both a file and a test whose `closeness` is above 0. A commit
+/// counts half when `halfAge` others have followed it.
+template <typename Closeness>
+std::map<std::string, Together> changedTogether(const Mapping &mapping, double halfAge,
+                                                Closeness closeness) {
+  const Strings &paths = mapping.log->paths();
+  std::vector<double> known(paths.size(), -1);
+  std::unordered_map<ChangeLog::PathId, Together> byId;
+  for (size_t age = 0; age < mapping.commits.size(); ++age) {
+    const ChangeLog::Commit &commit = *mapping.commits[age];
+    if (commit.sources.empty())
+      continue;
+    double closest = 0;
+    for (const ChangeLog::PathId test : commit.tests) {
+      if (known[test] < 0)
+        known[test] = closeness(paths[test]);
+      closest = std::max(closest, known[test]);
+    }
+    if (closest == 0)
+      continue;
+    for (const ChangeLog::PathId source : commit.sources) {
+      Together &together = byId[source];
+      together.weight += closest * commit.tie() / (1 + static_cast<double>(age) / halfAge);
+      ++together.commits;
+    }
   }
-  return split(commits, "\n");
+  std::map<std::string, Together> files;
+  for (const auto &[id, together] : byId)
+    if (mapping.index->has(paths[id]) && !mapping.isForOtherBackend(paths[id]))
+      files[paths[id]] = together;
+  return files;
 }
 
 } // namespace
 
-void mapHistory(Mapping &mapping) {
-  // A commit that changes more than this is a mechanical update.
-  constexpr size_t mostFiles = 80;
-  const Subject &subject = mapping.subject;
-  const Repository &repository = mapping.tree->repository;
-  if (subject.test.text.empty())
-    return;
-  std::map<std::string, std::pair<double, size_t>> together;
-  for (const std::string &id : commitsThatChanged(
-           mapping, subject.historyUpTo.empty() ? mapping.tree->commit : subject.historyUpTo,
-           subject.test.path)) {
-    const Strings parents = repository.has(id) ? repository.commit(id).parents : Strings();
-    if (parents.empty() || !repository.has(parents[0]))
-      continue;
-    auto changes = repository.changes(parents[0], id, mostFiles);
-    if (changes.size() > mostFiles)
-      continue;
-    std::erase_if(changes,
-                  [&](const FileChange &change) { return !mapping.index->has(change.path); });
-    for (const FileChange &change : changes) {
-      together[change.path].first += 1 / std::sqrt(changes.size());
-      ++together[change.path].second;
-    }
+void mapTestHistory(Mapping &mapping) {
+  const auto isTheTest = [&](const std::string &path) { return path == mapping.subject.test.path; };
+  for (const auto &[path, together] : changedTogether(mapping, 4000, isTheTest))
+    mapping.add(path, 2 * std::log1p(together.weight / 0.06),
+                fmt::format("it changed with the test in {}", countOf(together.commits, "commit")));
+}
+
+void mapFolderHistory(Mapping &mapping) {
+  const std::string &test = mapping.subject.test.path;
+  const std::string folder = std::string(dirName(test)) + "/";
+  const std::string_view type = extension(test);
+  // The folders within one such as llvm/test/Transforms/InstCombine stand in for each other a
+  // little.
+  Strings parts = split(folder, "/");
+  parts.resize(std::min<size_t>(parts.size(), folder.starts_with("llvm/") ? 4 : 3));
+  const std::string family = join(parts, "/") + "/";
+  const auto files = changedTogether(mapping, 100, [&](const std::string &path) {
+    if (!path.starts_with(family))
+      return 0.0;
+    const bool isBeside =
+        path.starts_with(folder) && path.find('/', folder.size()) == std::string::npos;
+    return (isBeside ? 1 : 0.05) * (path.ends_with(type) ? 1 : 0.3);
+  });
+  double total = 0.05;
+  double changes = 0;
+  for (const auto &[path, together] : files) {
+    total += together.weight;
+    changes += static_cast<double>(together.commits);
   }
-  for (const auto &[path, seen] : together)
-    mapping.add(path, 9 * seen.first / (1.5 + seen.first),
-                fmt::format("it changed with the test in {}", countOf(seen.second, "commit")));
+  // A history of a few commits says little about a folder.
+  const double trust = changes / (changes + 3);
+  for (const auto &[path, together] : files)
+    mapping.add(path, trust * std::log1p(together.weight / total / 0.002),
+                together.weight < total / 100 || together.commits < 2
+                    ? ""
+                    : fmt::format("it changed with nearby tests in {}",
+                                  countOf(together.commits, "commit")));
 }
 
 } // namespace culprit

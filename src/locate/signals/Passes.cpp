@@ -24,6 +24,20 @@ Strings registeredClasses(const Mapping &mapping, const std::string &name) {
   return classes;
 }
 
+void mapPass(Mapping &mapping, const std::string &name, double weight, std::string_view how) {
+  const Strings files = filesOfPass(mapping, name);
+  mapping.share(files, weight, fmt::format("it implements '{}', {}", name, how));
+  mapping.share(mapping.index->filesWith(Role::DebugType, name),
+                files.empty() ? weight : weight / 2, fmt::format("its DEBUG_TYPE is '{}'", name));
+}
+
+bool isHelper(const RunCommand &command, const Rules &rules) {
+  const Tool *tool = rules.toolFor(command.program);
+  return tool != nullptr && tool->helper;
+}
+
+} // namespace
+
 Strings filesOfPass(const Mapping &mapping, const std::string &name) {
   Strings files = mapping.index->filesWith(Role::Pass, name);
   for (const std::string &owner : registeredClasses(mapping, name))
@@ -41,13 +55,6 @@ Strings filesOfPass(const Mapping &mapping, const std::string &name) {
   return files;
 }
 
-void mapPass(Mapping &mapping, const std::string &name, double weight, std::string_view how) {
-  const Strings files = filesOfPass(mapping, name);
-  mapping.share(files, weight, fmt::format("it implements '{}', {}", name, how));
-  mapping.share(mapping.index->filesWith(Role::DebugType, name),
-                files.empty() ? weight : weight / 2, fmt::format("its DEBUG_TYPE is '{}'", name));
-}
-
 Strings passesOf(const RunCommand &command) {
   static const Regex pass(
       R"((?:print|require|verify)<[\w-]+>|([A-Za-z][\w.-]*)(?:<[^>]*>|\{[^}]*\})?(\()?)");
@@ -58,41 +65,62 @@ Strings passesOf(const RunCommand &command) {
       for (const Match &match : pass.searchAll(pipeline))
         if (match[2].empty() && match[1] != "verify" && match[1] != "default")
           addOnce(names, match[1].empty() ? match[0] : match[1]);
+  // MLIR's tools, and opt before LLVM 16, take a pass as an option.
+  static const Regex flag(R"(^--?([a-z][\w-]{2,})(?:=|$))");
+  if (command.program.ends_with("opt"))
+    for (const std::string &word : command.arguments)
+      if (const Match match = flag.search(word); match[1] != "verify")
+        addOnce(names, match[1]);
   return names;
 }
 
-void mapOption(Mapping &mapping, const RunCommand &command, std::string_view word) {
+void mapOptions(Mapping &mapping) {
   // These files declare the options that nearly every test passes.
   static const Regex everyday("/tools/|CommandFlags|TargetPassConfig|TargetOptions");
-  const std::string name(word.substr(0, word.find('=')).substr(word.find_first_not_of('-')));
-  Strings files = mapping.index->filesWith(Role::Option, name);
-  if (files.empty() && command.program.ends_with("opt") && name.size() > 2)
-    mapPass(mapping, name, 6, "which the test runs");
-  if (std::ranges::none_of(files, [](const std::string &path) { return everyday.matches(path); }))
-    mapping.share(files, 3, fmt::format("it defines the option -{}", name));
+  for (const auto &[name, weight] : mapping.names.at(Place::Option))
+    if (const Strings files = mapping.index->filesWith(Role::Option, name);
+        std::ranges::none_of(files, [](const std::string &path) { return everyday.matches(path); }))
+      mapping.share(files, 4 * weight,
+                    weight > 0.3 ? fmt::format("it defines the option -{}", name) : "");
 }
 
-} // namespace
+void mapDriverOptions(Mapping &mapping) {
+  std::vector<Lead> leads;
+  for (const auto &[name, weight] : mapping.names.at(Place::Option))
+    for (const char *suffix : {"", "_EQ"})
+      leads.push_back({Role::Mention, "OPT_" + name + suffix, weight, "-" + name});
+  followLeads(mapping, leads, 7, "it reads the option {}");
+}
+
+void mapCheckers(Mapping &mapping) {
+  Strings checkers;
+  for (const RunCommand &command : mapping.subject.test.commands)
+    for (const std::string &list : optionValues(command, "analyzer-checker"))
+      for (const std::string &checker : split(list, ","))
+        if (contains(checker, ".") && !checker.starts_with("debug."))
+          addOnce(checkers, checker);
+  for (const std::string &checker : checkers)
+    mapping.share(
+        mapping.index->filesWith(Role::Class, checker.substr(checker.rfind('.') + 1) + "Checker"),
+        7 / std::sqrt(checkers.size()),
+        fmt::format("it implements '{}', which the test runs", checker));
+}
 
 void mapPasses(Mapping &mapping) {
   Strings passes;
-  Strings options;
-  for (const RunCommand &command : mapping.subject.test.commands) {
-    if (const Tool *tool = mapping.rules.toolFor(command.program); tool != nullptr && tool->helper)
-      continue;
-    for (const std::string &name : passesOf(command))
-      addOnce(passes, name);
-    for (const std::string &word : command.arguments) {
-      const std::string option = word.substr(0, word.find('='));
-      if (word.starts_with('-') && option.find_first_not_of('-') != std::string::npos &&
-          !isIn(option, options)) {
-        options.push_back(option);
-        mapOption(mapping, command, word);
-      }
-    }
-  }
+  for (const RunCommand &command : mapping.subject.test.commands)
+    if (!isHelper(command, mapping.rules))
+      for (const std::string &name : passesOf(command))
+        addOnce(passes, name);
+  std::erase_if(passes, [&](const std::string &name) {
+    return filesOfPass(mapping, name).empty() && mapping.index->find(Role::DebugType, name).empty();
+  });
+  // Each pass manager has its own name for a pass.
+  std::set<Strings> distinct;
   for (const std::string &name : passes)
-    mapPass(mapping, name, 7 / std::sqrt(passes.size()), "which the test runs");
+    distinct.insert(filesOfPass(mapping, name));
+  for (const std::string &name : passes)
+    mapPass(mapping, name, 7 / std::sqrt(passes.size() * distinct.size()), "which the test runs");
 
   if (const auto &failure = mapping.subject.failure; failure && !failure->pass.empty()) {
     // The old pass manager prints a pass's description instead of its name.

@@ -11,24 +11,57 @@ struct Mapping {
   /// Both null where there is no repository.
   const Tree *tree;
   const SourceIndex *index;
-  fs::path cache;
   std::vector<const Backend *> backends;
+  /// Weighed by how rare each is among the tests beside this one.
+  TestNames names;
+  Diagnostics *diagnostics = nullptr;
+  const ChangeLog *log = nullptr;
+  /// Newest first.
+  std::span<const ChangeLog::Commit *const> commits;
 
-  struct Reason {
-    double weight;
-    std::string text;
-  };
-  std::map<std::string, std::vector<Reason>> reasons;
+  /// The one that is being applied.
+  const Signal *signal = nullptr;
+  EvidenceByFile evidence;
+  /// What `isForOtherBackend` has said, by a file's place in the index.
+  std::vector<std::optional<bool>> otherBackends;
 
-  /// Weights add up. As a guide, 6 is "the test runs this pass" and 1 is "it is nearby".
-  void add(const std::string &path, double weight, std::string why);
-  /// Divides the weight among `paths` less than evenly, since any of them may be the one.
-  void share(const Strings &paths, double weight, const std::string &why);
-  /// What the signals so far have given the file.
-  double scoreOf(const std::string &path) const;
+  /// Strengths add up. As a guide, 7 is "the test runs this pass" and 1 is "it is nearby".
+  void add(const std::string &path, double strength, std::string why);
+  /// Divides the strength among `paths` less than evenly, since any of them may be the one.
+  void share(const Strings &paths, double strength, const std::string &why);
+  /// Whether the signals so far point at the file or its folder.
+  bool isNear(const std::string &path) const;
+  /// The uses outside the back ends that the test does not use.
+  std::vector<SourceIndex::Use> usesOf(Role role, std::string_view name);
+  /// Whether the test has a back end make or read machine code, and is not just for its triple.
+  bool runsBackend() const;
   /// Whether the file is specific to a back end that the test does not use.
   bool isForOtherBackend(std::string_view path) const;
 };
+
+/// Being one of more files than this is no reason to open a file.
+constexpr int smallFolder = 40;
+
+/// A name to look for in the sources.
+struct Lead {
+  Role role;
+  std::string name;
+  double weight;
+  /// How a reason calls it. Empty where it may be in a file by chance.
+  std::string shown;
+};
+/// Gives each file up to `most` for the leads that it has, by how few other files have them.
+/// `why` has a {} for the best of them. With `only`, just the files that it accepts count.
+void followLeads(Mapping &mapping, const std::vector<Lead> &leads, double most,
+                 std::string_view why, bool (*only)(std::string_view path) = nullptr);
+
+/// The names of the passes that a command runs or stops at.
+Strings passesOf(const RunCommand &command);
+Strings filesOfPass(const Mapping &mapping, const std::string &name);
+/// The test's path and RUN lines, and its failure, as a component's `when` sees them.
+std::string textForComponents(const Subject &subject);
+/// Whether `pattern`, one of a component's files, can mean `path`.
+bool componentMayMean(const std::string &pattern, const std::string &path);
 
 // One kind of evidence each. The table in Mapper.cpp lists them.
 void mapErrorSite(Mapping &mapping);
@@ -36,9 +69,29 @@ void mapLinkSymbols(Mapping &mapping);
 void mapComponents(Mapping &mapping);
 void mapPasses(Mapping &mapping);
 void mapTools(Mapping &mapping);
-void mapNames(Mapping &mapping);
-void mapVocabulary(Mapping &mapping);
-void mapHistory(Mapping &mapping);
-void mapTopics(Mapping &mapping);
+void mapBackend(Mapping &mapping);
+void mapFolders(Mapping &mapping);
+void mapFolderName(Mapping &mapping);
+void mapFileName(Mapping &mapping);
+void mapOptions(Mapping &mapping);
+void mapFunctions(Mapping &mapping);
+void mapNicknames(Mapping &mapping);
+void mapTopicWords(Mapping &mapping);
+void mapFailureNames(Mapping &mapping);
+void mapIntrinsics(Mapping &mapping);
+void mapOpcodes(Mapping &mapping);
+void mapOperations(Mapping &mapping);
+void mapFeatures(Mapping &mapping);
+void mapSchedulingModel(Mapping &mapping);
+void mapCheckers(Mapping &mapping);
+void mapCheckedNames(Mapping &mapping);
+void mapPhrases(Mapping &mapping);
+void mapDiagnostics(Mapping &mapping);
+void mapDriverOptions(Mapping &mapping);
+void mapTestHistory(Mapping &mapping);
+void mapFolderHistory(Mapping &mapping);
+void favourLarge(Mapping &mapping);
+void favourTables(Mapping &mapping);
+void favourOwnProject(Mapping &mapping);
 
 } // namespace culprit

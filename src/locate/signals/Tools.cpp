@@ -17,10 +17,13 @@ void addAllBelow(Mapping &mapping, const std::string &place, double weight,
   if (mapping.index == nullptr)
     return;
   const Strings &files = mapping.index->files();
-  for (auto path = std::ranges::lower_bound(files, place + "/");
-       path != files.end() && isUnder(*path, place); ++path)
+  const auto first = std::ranges::lower_bound(files, place + "/");
+  const auto last =
+      std::find_if(first, files.end(), [&](auto &path) { return !isUnder(path, place); });
+  for (auto path = first; path != last; ++path)
     if (!mapping.isForOtherBackend(*path))
-      mapping.add(*path, path->ends_with(".h") ? weight / 2 : weight, why);
+      mapping.add(*path, path->ends_with(".h") ? weight / 2 : weight,
+                  last - first <= smallFolder ? why : "");
 }
 
 } // namespace
@@ -40,11 +43,18 @@ void mapTools(Mapping &mapping) {
     // The drivers of opt and llc do next to nothing themselves.
     const bool tested = contains(test, "/" + command.program + "/");
     for (const std::string_view top : {project, std::string_view()})
-      addAllBelow(mapping, joinPath(top, "tools/" + command.program), tested ? 2 : 0.4, why);
+      addAllBelow(mapping, joinPath(top, "tools/" + command.program), tested ? 2 : 0.4,
+                  tested ? why : "");
   }
-  for (const Backend *backend : mapping.backends)
-    addAllBelow(mapping, "llvm/lib/Target/" + backend->name, project == "llvm" ? 1.5 : 0.3,
-                fmt::format("the test is for {}", backend->name));
+}
+
+void mapBackend(Mapping &mapping) {
+  const std::string &test = mapping.subject.test.path;
+  for (const Backend *backend : mapping.backends) {
+    const bool inItsFolder = isUnder(test, "llvm") && contains(test, "/" + backend->name + "/");
+    addAllBelow(mapping, "llvm/lib/Target/" + backend->name,
+                (inItsFolder ? 0.9 : 0.1) + (mapping.runsBackend() ? 0.6 : 0), "");
+  }
 }
 
 } // namespace culprit

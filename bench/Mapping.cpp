@@ -1,0 +1,175 @@
+// usage: mapping-bench CHECKOUT SINCE UNTIL PAIRS [PAIRS-FILE]
+// SINCE and UNTIL are dates, as in 2019-01-01. CHECKOUT has llvm-project's layout, which
+// nest_history.sh gives to an older history.
+//
+// Measures mapping on a real history. A commit that edits an existing test and one to three source
+// files is a labelled pair. The mapper sees only the parent commit, and is right where it lists one
+// of those files. PAIRS-FILE gets each pair twice, with history and without, for fit-mapping.
+
+#include "locate/Mapper.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <numeric>
+#include <random>
+
+using namespace culprit;
+
+namespace {
+
+struct Pair {
+  std::string parent;
+  LitTest test;
+  Strings sources;
+};
+
+std::optional<Pair> pairIn(const Repository &repository, const GitCommit &commit) {
+  constexpr size_t mostSources = 3;
+  // History has the answer to a commit that undoes or repeats another.
+  static const Regex repeat("(?i)revert|re-?(land|appl|commit|submit)");
+  if (commit.parents.empty() || repeat.matches(commit.subject))
+    return std::nullopt;
+  Pair pair = {commit.parents[0]};
+  std::vector<FileChange> tests;
+  size_t sources = 0;
+  for (const FileChange &change : repository.changes(pair.parent, commit.id)) {
+    if (isInTestFolder(change.path)) {
+      if (change.isEdit() && repository.has(change.before.id))
+        tests.push_back(change);
+    } else if (isSourceFile(change.path) && !contains(change.path, "unittests/")) {
+      ++sources;
+      if (change.isEdit())
+        pair.sources.push_back(change.path);
+    }
+  }
+  if (pair.sources.empty() || sources > mostSources)
+    return std::nullopt;
+  std::ranges::shuffle(tests, std::mt19937(commit.time));
+  for (const FileChange &test : tests)
+    if (pair.test = LitTest::parse(test.path, repository.blob(test.before.id));
+        !pair.test.runLines.empty())
+      return pair;
+  return std::nullopt;
+}
+
+/// A seeded sample, oldest first, so that the index changes little from one to the next.
+std::map<size_t, Pair> samplePairs(const Repository &repository, const Strings &arguments) {
+  const std::string midnight = " 00:00:00 +0000";
+  const Strings history = split(repository.git({"rev-list", "--first-parent", "--reverse",
+                                                "--since=" + arguments[1] + midnight,
+                                                "--until=" + arguments[2] + midnight, "HEAD"}),
+                                "\n");
+  std::vector<size_t> order(history.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::shuffle(order, std::mt19937(1));
+  std::map<size_t, Pair> pairs;
+  for (auto at = order.begin(); at != order.end() && pairs.size() < std::stoul(arguments[3]); ++at)
+    if (auto pair = pairIn(repository, repository.commit(history[*at])))
+      pairs[*at] = std::move(*pair);
+  return pairs;
+}
+
+struct Tally {
+  double pairs = 0;
+  double first = 0;
+  double firstFive = 0;
+  double listed = 0;
+
+  void add(const std::vector<ImplementationFile> &files, const Strings &sources) {
+    const auto right =
+        std::ranges::find_if(files, [&](const auto &file) { return isIn(file.path, sources); });
+    ++pairs;
+    first += right != files.end() && right == files.begin() ? 1 : 0;
+    firstFive += right != files.end() && right - files.begin() < 5 ? 1 : 0;
+    listed += static_cast<double>(files.size());
+  }
+};
+
+EvidenceByFile withoutHistory(EvidenceByFile evidence) {
+  for (auto &[path, found] : evidence)
+    std::erase_if(found, [](const Evidence &one) { return one.signal->basis == Basis::History; });
+  return evidence;
+}
+
+/// A line for the pair, then one for each of the likeliest files: whether it was changed, whether
+/// it has a reason, its path, and the strength of each signal.
+void writePair(std::ostream &out, const Pair &pair, const EvidenceByFile &evidence) {
+  constexpr size_t filesWritten = 80;
+  out << fmt::format("# {} {} {}\n", pair.parent, pair.test.path, join(pair.sources, " "));
+  std::vector<std::pair<double, std::string>> lines;
+  for (const auto &[path, found] : evidence) {
+    std::vector<double> strengths(allSignals().size());
+    double score = 0;
+    bool hasReason = false;
+    for (const Evidence &one : found) {
+      strengths[one.signal - allSignals().data()] += one.strength;
+      score += one.score();
+      hasReason |= !one.why.empty();
+    }
+    std::string &line =
+        lines
+            .emplace_back(-score,
+                          fmt::format("{:d} {:d} {}", isIn(path, pair.sources), hasReason, path))
+            .second;
+    for (const double strength : strengths)
+      line += strength == 0 ? " 0" : fmt::format(" {:.2f}", strength);
+  }
+  std::ranges::sort(lines);
+  lines.resize(std::min(lines.size(), filesWritten));
+  for (const auto &[score, line] : lines)
+    out << line << '\n';
+}
+
+int measure(const Strings &arguments) {
+  constexpr size_t filesListed = 10;
+  constexpr double patience = 3600;
+  const Repository repository = Repository::open(arguments[0]);
+  const Rules rules = Rules::load();
+  const auto pairs = samplePairs(repository, arguments);
+  Mapper mapper(rules, Tree{repository}, {});
+  std::ofstream out;
+  if (arguments.size() > 4)
+    out.open(arguments[4]);
+  std::map<std::string, std::array<Tally, 2>> tallies;
+  for (const auto &[position, pair] : pairs) {
+    mapper.moveTo(pair.parent);
+    mapper.history().upTo(pair.parent, patience);
+    const EvidenceByFile all = mapper.evidenceFor({.test = pair.test});
+    const EvidenceByFile shallow = withoutHistory(all);
+    Strings groups = {"all"};
+    if (pair.sources.size() == 1)
+      groups.emplace_back("one changed file");
+    if (contains(pair.test.path, "/AMDGPU/"))
+      groups.emplace_back("AMDGPU");
+    for (const std::string &group : groups) {
+      tallies[group][0].add(bestFiles(all, filesListed), pair.sources);
+      tallies[group][1].add(bestFiles(shallow, filesListed), pair.sources);
+    }
+    if (out.is_open()) {
+      writePair(out, pair, all);
+      writePair(out, pair, shallow);
+    }
+  }
+  fmt::print("{:<18}{:>6}{:>9}{:>8}{:>10}{:>14}\n", "", "pairs", "history", "first", "top five",
+             "files listed");
+  for (const auto &[group, both] : tallies)
+    for (const Tally &tally : both)
+      fmt::print("{:<18}{:>6}{:>9}{:>7.1f}%{:>9.1f}%{:>14.1f}\n", group, tally.pairs,
+                 &tally == both.data() ? "yes" : "no", 100 * tally.first / tally.pairs,
+                 100 * tally.firstFive / tally.pairs, tally.listed / tally.pairs);
+  return 0;
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  try {
+    if (argc >= 5)
+      return measure({argv + 1, argv + argc});
+    std::fputs("usage: mapping-bench CHECKOUT SINCE UNTIL PAIRS [PAIRS-FILE]\n", stderr);
+  } catch (const std::exception &error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+  }
+  return 2;
+}

@@ -1,0 +1,167 @@
+#include "locate/MapArguments.h"
+
+#include "culprit/support/Error.h"
+#include "locate/Coverage.h"
+#include "locate/Maintainers.h"
+#include "sys/Progress.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+/// Finds what an argument names, as paths in the repository.
+class ArgumentFinder {
+public:
+  ArgumentFinder(const Tree &tree, const std::string &revision, const Rules &rules)
+      : tree(tree), revision(revision), rules(rules) {}
+
+  /// A folder of tests stands for its tests. Any other folder stays one path.
+  Strings pathsOf(const std::string &given) const {
+    Strings paths;
+    for (const std::string &path : find(given)) {
+      if (!isFolder(path) || !isInTestFolder(path + "/")) {
+        paths.push_back(path);
+        continue;
+      }
+      const auto tests = testsBelow(tree, path);
+      if (tests.empty())
+        throw Error(fmt::format("the folder {} holds no lit test; name another folder", path));
+      Strings blobs;
+      for (const TreeEntry &test : tests) {
+        paths.push_back(test.name);
+        blobs.push_back(test.id);
+      }
+      tree.repository.prefetch(blobs);
+    }
+    return paths;
+  }
+
+  bool isFolder(const std::string &path) const {
+    const auto entry = tree.repository.entry(tree.commit, path);
+    return entry && entry->isDirectory();
+  }
+
+  std::string textOf(const std::string &path) const {
+    try {
+      const auto text = tree.read(path);
+      return text ? *text : readFile(tree.repository.root() / path).value_or("");
+    } catch (const Error &error) {
+      // Some mirrors lack their largest files, and a test's path still says much.
+      announce(fmt::format("{} is mapped by its path alone: {}", path, error.what()));
+      return "";
+    }
+  }
+
+private:
+  /// A path that exists from the current folder is meant from there.
+  std::string fromRoot(const std::string &given) const {
+    std::error_code error;
+    if (!fs::exists(given, error))
+      return given;
+    const fs::path whole = fs::absolute(given);
+    const fs::path path = fs::is_directory(whole, error)
+                              ? fs::weakly_canonical(whole)
+                              : fs::weakly_canonical(whole.parent_path()) / whole.filename();
+    const std::string relative = path.lexically_relative(tree.repository.root());
+    return relative.starts_with("..") ? given : relative;
+  }
+
+  Strings find(const std::string &given) const {
+    const std::string name = fromRoot(given);
+    if (const std::string test = findTest(tree, rules, name); !test.empty())
+      return {test};
+    const std::string path = normalPath(contains(name, " :: ") ? usualPathOf(name, rules) : name);
+    const bool isInside = !path.empty() && path != "." && !path.starts_with('/');
+    if (isInside && isFolder(path))
+      return {path};
+    // A test that is still being written is only in the working tree.
+    if (std::error_code error;
+        revision.empty() && fs::is_regular_file(tree.repository.root() / name, error))
+      return {path};
+    const Strings found = isInside ? pathsEndingIn(path) : Strings();
+    if (found.empty())
+      throw Error(
+          fmt::format("{} has no test '{}', and no source file or folder of that name; "
+                      "give its path in the repository or its name in lit, or another --rev",
+                      revision.empty() ? "HEAD" : revision, given));
+    constexpr size_t mostNamesakes = 10;
+    if (found.size() > (isFolder(found[0]) ? 1 : mostNamesakes))
+      throw Error(fmt::format("'{}' could mean {} paths, such as {} and {}; give more of the path",
+                              given, found.size(), found[0], found[1]));
+    return found;
+  }
+
+  /// Whole file names come first, then tests and sources without their extension, then folders.
+  Strings pathsEndingIn(const std::string &name) const {
+    const std::string ending = "/" + name;
+    std::array<std::set<std::string>, 4> found;
+    for (const TreeEntry &file :
+         tree.repository.listRecursively(tree.repository.commit(tree.commit).tree)) {
+      const std::string_view path = file.name;
+      if (!contains(path, ending) || path.starts_with("utils/bazel/") ||
+          contains(path, "utils/gn/"))
+        continue;
+      const bool isTest = isPlainTest(path) && !contains(path, "/Inputs/");
+      const bool counts = isTest || (isSourceFile(path) && !isInTestFolder(path));
+      if (counts && path.ends_with(ending))
+        found[0].emplace(path);
+      else if (counts && path.substr(0, path.size() - extension(path).size()).ends_with(ending))
+        found[isTest ? 1 : 2].emplace(path);
+      else if (const size_t at = path.find(ending + "/"); counts && at != std::string_view::npos)
+        found[3].emplace(path.substr(0, at + ending.size()));
+    }
+    for (const auto &paths : found)
+      if (!paths.empty())
+        return {paths.begin(), paths.end()};
+    return {};
+  }
+
+  const Tree &tree;
+  const std::string &revision;
+  const Rules &rules;
+};
+
+bool isImplementation(const LitTest &file) {
+  const bool isAmongTests = isInTestFolder(file.path) && !contains(file.path, "test/lib/");
+  return isSourceFile(file.path) && !isAmongTests && !contains(file.path, "unittests/") &&
+         std::ranges::none_of(file.runLines, [](const RunLine &line) { return line.line < 10; });
+}
+
+} // namespace
+
+std::vector<TestMapping> mapArguments(const Strings &arguments, const Repository &repository,
+                                      const std::string &revision, const Rules &rules,
+                                      const fs::path &cache) {
+  constexpr size_t filesListed = 10;
+  constexpr size_t testsListed = 30;
+  const Tree tree = {repository,
+                     repository.resolve(revision.empty() ? "HEAD" : revision, "revision")};
+  const ArgumentFinder finder(tree, revision, rules);
+  Strings paths;
+  for (const std::string &given : arguments)
+    append(paths, finder.pathsOf(given));
+
+  Mapper mapper(rules, tree, cache);
+  std::vector<TestMapping> mappings;
+  for (const std::string &path : paths) {
+    if (paths.size() > filesListed)
+      showStatus(fmt::format("mapping {} of {}", mappings.size() + 1, paths.size()));
+    const bool isFolder = finder.isFolder(path);
+    const Subject subject = {LitTest::parse(path, isFolder ? "" : finder.textOf(path))};
+    TestMapping &mapping = mappings.emplace_back();
+    if (isFolder || isImplementation(subject.test)) {
+      mapping.source = path;
+      mapping.coveredBy = testsCovering(path, tree, rules, mapper, testsListed);
+      mapping.maintainers = maintainersOf({{isFolder ? path + "/" : path, "", 1}}, tree);
+    } else {
+      mapping.test = path;
+      mapping.implementation = mapper.map(subject, filesListed);
+      mapping.maintainers = maintainersOf(mapping.implementation, tree);
+    }
+  }
+  clearStatus();
+  return mappings;
+}
+
+} // namespace culprit

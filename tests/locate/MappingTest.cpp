@@ -1,0 +1,226 @@
+#include "Testing.h"
+#include "culprit/support/Error.h"
+#include "locate/MapArguments.h"
+#include "locate/Mapper.h"
+#include "sys/Process.h"
+
+using namespace culprit;
+
+namespace {
+
+const std::string amdgpu = "llvm/lib/Target/AMDGPU/";
+const std::string codeGenTests = "llvm/test/CodeGen/AMDGPU/";
+
+/// A real repository in llvm-project's layout. Its first commit ties no test to a file.
+class Checkout {
+public:
+  Checkout() {
+    REQUIRE(run({.arguments = {"git", "init", "--quiet", root()}}).succeeded());
+    write("llvm/CMakeLists.txt", "");
+  }
+
+  fs::path root() const { return folder.path() / "checkout"; }
+  fs::path cache() const { return folder.path() / "cache"; }
+  Repository repository() const { return Repository::open(root()); }
+  void write(const std::string &path, const std::string &text) const {
+    writeFile(root() / path, text);
+  }
+
+  std::string commit() const {
+    const Repository git = repository();
+    git.git({"add", "--all"});
+    git.git({"-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c",
+             "commit.gpgSign=false", "commit", "--quiet", "--allow-empty", "--message=Change"});
+    return git.resolve("HEAD", "revision");
+  }
+
+  std::vector<TestMapping> map(const std::string &argument) const {
+    return mapArguments({argument}, repository(), "", defaultRules(), cache());
+  }
+
+  /// The reasons for each file that is listed for the test.
+  std::map<std::string, std::string> reasons(const std::string &test) const {
+    std::map<std::string, std::string> found;
+    for (const auto mappings = map(test); const auto &file : mappings.at(0).implementation)
+      found[file.path] = file.why;
+    return found;
+  }
+
+private:
+  TemporaryDirectory folder;
+};
+
+Strings testsOf(const std::vector<TestMapping> &mappings) {
+  Strings tests;
+  for (const TestMapping &mapping : mappings)
+    tests.push_back(mapping.test);
+  return tests;
+}
+
+Strings namesAt(const TestNames &names, Place place) {
+  Strings found;
+  for (const auto &[name, weight] : names.at(place))
+    found.push_back(name);
+  return found;
+}
+
+} // namespace
+
+TEST_CASE("a test's names come from what it checks and calls") {
+  const TestNames names = TestNames::of(LitTest::parse(
+      "llvm/test/a.ll", R"(; RUN: llc -mattr=+xnack,-dpp %s | FileCheck -check-prefixes=GCN
+; Make sure that stack_protector is left alone. NOTE: not_a_check
+; GCN-LABEL: only_a_label:
+; GCN-NEXT: v_mul_f32 [[SOME_REG:v[0-9]+]], my_helper, op_sel
+; OTHER: unused_prefix
+define float @my_helper(float %some_value) "amdgpu-ieee"="false" {
+  %r = fneg float %some_value ; trailing_comment
+  call void @llvm.amdgcn.s.sleep(i32 1)
+})"));
+  CHECK(namesAt(names, Place::Opcode) == Strings{"v_mul_f32"});
+  CHECK(namesAt(names, Place::Check) == Strings{"op_sel"});
+  CHECK(namesAt(names, Place::Input) == Strings{"amdgpu-ieee", "llvm.amdgcn.s.sleep"});
+  CHECK(namesAt(names, Place::Operation) == Strings{"fneg"});
+  CHECK(namesAt(names, Place::Feature) == Strings{"dpp", "xnack"});
+}
+
+TEST_CASE("a long generated test is sampled in step with none of its patterns") {
+  for (const int instructions : {600, 1100, 2600}) {
+    std::string text;
+    for (int count = 0; count < instructions; ++count)
+      text += "\ns_mov_b32 s0, s1\n// CHECK: encoding: [0x01]\n";
+    CHECK(namesAt(TestNames::of(LitTest::parse("a.s", text)), Place::Opcode) ==
+          Strings{"s_mov_b32"});
+  }
+}
+
+TEST_CASE("a word that is shared by chance offers no file") {
+  const Checkout checkout;
+  checkout.write("llvm/lib/A/Chance.cpp", R"(int foo, stack_protector; auto text = "foo value";)");
+  checkout.write("llvm/lib/A/Printer.cpp", R"(auto text = "ALL VALUES UNIFORM";)");
+  checkout.write("llvm/test/Other/a.ll", "; RUN: opt %s\n; The stack_protector stays.\n"
+                                         "; CHECK: foo value\n; CHECK: ALL VALUES UNIFORM\n");
+  checkout.commit();
+  const auto reasons = checkout.reasons("llvm/test/Other/a.ll");
+  REQUIRE(reasons.size() == 1);
+  CHECK(reasons.at("llvm/lib/A/Printer.cpp") ==
+        "it prints 'ALL VALUES UNIFORM', which the test expects");
+}
+
+TEST_CASE("a test that names no pass leads through its opcodes, intrinsics and features") {
+  const Checkout checkout;
+  checkout.write(amdgpu + "VOP3Instructions.td", "defm V_PERM_B32 : VOP3Inst;");
+  checkout.write(amdgpu + "SOPInstructions.td", "def S_ENDPGM : SOPP;");
+  checkout.write(amdgpu + "Lowering.cpp", "case Intrinsic::amdgcn_perm:");
+  checkout.write(amdgpu + "AMDGPU.td", R"(def F : SubtargetFeature<"fast-perm", "FastPerm">;)");
+  checkout.write(amdgpu + "Folding.cpp", "bool fold = ST.hasFastPerm();");
+  checkout.write("llvm/lib/Target/X86/X86InstrInfo.td", "def V_PERM_B32 : Inst;");
+  const std::string ending = "; RUN: llc -mtriple=amdgcn %s\n; CHECK: s_endpgm\n";
+  for (char name = 'a'; name <= 'z'; ++name)
+    checkout.write(codeGenTests + name + ".ll", ending);
+  checkout.write(codeGenTests + "new.ll", ending + "; RUN: llc -mattr=+fast-perm %s\n"
+                                                   "; CHECK: v_perm_b32_e64 v0\n"
+                                                   "declare i32 @llvm.amdgcn.perm.i32(i32)\n");
+  checkout.commit();
+  auto reasons = checkout.reasons(codeGenTests + "new.ll");
+  // Every test beside it ends with s_endpgm, and X86 is another back end.
+  CHECK_FALSE(reasons.contains(amdgpu + "SOPInstructions.td"));
+  CHECK_FALSE(reasons.contains("llvm/lib/Target/X86/X86InstrInfo.td"));
+  CHECK(contains(reasons[amdgpu + "VOP3Instructions.td"], "'v_perm_b32'"));
+  CHECK(contains(reasons[amdgpu + "Lowering.cpp"], "'llvm.amdgcn.perm'"));
+  CHECK(contains(reasons[amdgpu + "Folding.cpp"], "the feature 'fast-perm'"));
+}
+
+TEST_CASE("a processor leads to its scheduling model, and a diagnostic to what reports it") {
+  const Checkout checkout;
+  checkout.write("llvm/lib/Target/X86/X86.td", R"(def : ProcModel<"slm", SLMModel, []>;)");
+  checkout.write("llvm/lib/Target/X86/X86ScheduleAtom.td", "def SLMModel : SchedMachineModel;");
+  checkout.write("llvm/test/tools/llvm-mca/X86/a.s", "# RUN: llvm-mca -mcpu=slm %s\n");
+  checkout.write("clang/include/clang/Basic/DiagnosticSemaKinds.td",
+                 R"(def warn_idle : Warning<"%select{label|variable}0 %1 is " "never used">;
+def warn_other : Warning<"variable %0 is used twice">;)");
+  checkout.write("clang/lib/Sema/One.cpp", "Diag(Loc, diag::warn_idle);");
+  checkout.write("clang/lib/Sema/Two.cpp", "Diag(Loc, diag::warn_other);");
+  checkout.write("clang/test/Misc/b.c",
+                 "// RUN: %clang_cc1 -verify %s\n"
+                 "int x; // expected-warning {{variable 'x' is never used}}");
+  checkout.commit();
+  CHECK(checkout.reasons("a.s")["llvm/lib/Target/X86/X86ScheduleAtom.td"] ==
+        "it is the scheduling model of slm");
+  const auto reasons = checkout.reasons("b.c");
+  REQUIRE(reasons.size() == 1);
+  CHECK(reasons.at("clang/lib/Sema/One.cpp") == "it reports warn_idle, which the test expects");
+}
+
+TEST_CASE("map takes a source file, a folder or the end of a path") {
+  const Checkout checkout;
+  const std::string first = codeGenTests + "first.mir";
+  const std::string second = codeGenTests + "second.mir";
+  const std::string namesake = "llvm/test/Other/first.mir";
+  checkout.write(amdgpu + "Shrink.cpp", "#define DEBUG_TYPE \"si-shrink\"\n");
+  checkout.write("llvm/lib/A/Untested.cpp", "");
+  checkout.write(first, "# RUN: llc -run-pass=si-shrink %s\n");
+  checkout.write(second, "# RUN: llc -run-pass=none %s\n");
+  checkout.write(namesake, "# RUN: llc %s\n");
+  checkout.write(codeGenTests + "lit.local.cfg", "");
+  checkout.write(codeGenTests + "Inputs/data.ll", "");
+  checkout.commit();
+
+  for (const std::string &source : {amdgpu + "Shrink.cpp", std::string("Shrink.cpp"), amdgpu}) {
+    const TestMapping mapping = checkout.map(source).at(0);
+    CHECK(isUnder(amdgpu + "Shrink.cpp", mapping.source));
+    REQUIRE(mapping.coveredBy.size() == 1);
+    CHECK(mapping.coveredBy[0].path == first);
+    CHECK(contains(mapping.coveredBy[0].why, "'si-shrink'"));
+  }
+  CHECK(checkout.map("Untested.cpp").at(0).coveredBy.empty());
+  for (const char *folder : {"llvm/test/CodeGen/", "CodeGen/AMDGPU", "LLVM :: CodeGen/AMDGPU"})
+    CHECK(testsOf(checkout.map(folder)) == Strings{first, second});
+  CHECK(testsOf(checkout.map("second")) == Strings{second});
+  CHECK(testsOf(checkout.map("first.mir")) == Strings{first, namesake});
+  CHECK(testsOf(checkout.map("Other/first.mir")) == Strings{namesake});
+  CHECK_THROWS_WITH_AS(checkout.map("irst.mir"), doctest::Contains("has no test"), Error);
+  CHECK_THROWS_WITH_AS(checkout.map("AMDGPU"), doctest::Contains("could mean 2 paths"), Error);
+  CHECK_THROWS_WITH_AS(checkout.map(codeGenTests + "Inputs"), doctest::Contains("no lit test"),
+                       Error);
+}
+
+TEST_CASE("history ends at the given commit, and outlives a cache that was cut short") {
+  const Checkout checkout;
+  checkout.commit();
+  Strings commits;
+  for (const char *source : {"llvm/lib/A/Early.cpp", "llvm/lib/A/Late.cpp"}) {
+    checkout.write(source, "");
+    checkout.write("llvm/test/Other/a.ll", std::string("; RUN: opt %s\n; ") + source);
+    commits.push_back(checkout.commit());
+  }
+  const auto sourcesUpTo = [&](const std::string &commit) {
+    constexpr double patience = 600;
+    ChangeLog log(checkout.repository(), checkout.cache());
+    Strings sources;
+    for (const ChangeLog::Commit *logged : log.upTo(commit, patience))
+      for (const ChangeLog::PathId id : logged->sources)
+        sources.emplace_back(baseName(log.paths()[id]));
+    return sources;
+  };
+  CHECK(sourcesUpTo(commits[1]) == Strings{"Late.cpp", "Early.cpp"});
+  CHECK(sourcesUpTo(commits[0]) == Strings{"Early.cpp"});
+  const fs::path file = *fs::directory_iterator(checkout.cache());
+  fs::resize_file(file, readFile(file).value_or("").find("Early.cpp"));
+  CHECK(sourcesUpTo(commits[1]) == Strings{"Late.cpp", "Early.cpp"});
+}
+
+TEST_CASE("an index that is made from an older one finds what a fresh one does") {
+  const Checkout checkout;
+  for (const std::string name : {"B", "C", "D"})
+    checkout.write("llvm/lib/A/" + name + ".cpp", "int shared, only" + name + ";");
+  const SourceIndex older({checkout.repository(), checkout.commit()}, {"llvm"}, {});
+  checkout.write("llvm/lib/A/A.cpp", "int shared;");
+  checkout.write("llvm/lib/A/C.cpp", "int edited;");
+  const SourceIndex newer({checkout.repository(), checkout.commit()}, {"llvm"}, {}, &older);
+  CHECK(newer.filesWith(Role::Mention, "shared") ==
+        Strings{"llvm/lib/A/A.cpp", "llvm/lib/A/B.cpp", "llvm/lib/A/D.cpp"});
+  CHECK(newer.filesWith(Role::Mention, "onlyD") == Strings{"llvm/lib/A/D.cpp"});
+  CHECK(newer.filesWith(Role::Mention, "edited") == Strings{"llvm/lib/A/C.cpp"});
+  CHECK(newer.filesWith(Role::Mention, "onlyC").empty());
+}
