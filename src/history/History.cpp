@@ -119,14 +119,15 @@ Id History::save(const SweptBuilder &builder) {
 }
 
 Id History::problemOf(const Signature &signature) {
-  Id found = 0;
+  // A test that was split off a problem stays with its own; any other goes to the oldest.
+  std::set<std::pair<bool, Id>> found;
   for (const std::string &key : signature.lookupKeys())
     for (const auto &[id, stored] : query<Id, Text>(
              "SELECT id, signature FROM problem_keys JOIN problems ON id = problem WHERE key = ?",
              digest({key})))
-      if ((found == 0 || id < found) && Signature::parse(stored).sharesCauseWith(signature))
-        found = id;
-  return found;
+      if (const Signature known = Signature::parse(stored); known.sharesCauseWith(signature))
+        found.emplace(!known.compatibleWith(signature), id);
+  return found.empty() ? 0 : found.begin()->second;
 }
 
 Id History::problemFor(const Failure &failure, Id build, std::int64_t startedAt) {
@@ -141,13 +142,41 @@ Id History::problemFor(const Failure &failure, Id build, std::int64_t startedAt)
            build, id))
     standsForIt |= rankAsExample(failure.signature, startedAt, dumpJson(toJson(failure))) <
                    rankAsExample(Signature::parse(signature), failureAt, json);
-  if (standsForIt) {
-    query("UPDATE problems SET signature = ?, failure = ?, failure_at = ? WHERE id = ?",
-          failure.signature.str(), dumpJson(toJson(failure)), startedAt, id);
-    for (const std::string &key : failure.signature.lookupKeys())
-      query("INSERT OR IGNORE INTO problem_keys VALUES (?, ?)", digest({key}), id);
-  }
+  if (standsForIt)
+    setExample(id, failure, startedAt);
   return id;
+}
+
+void History::setExample(Id problem, const Failure &failure, std::int64_t startedAt) {
+  query("UPDATE problems SET signature = ?, failure = ?, failure_at = ? WHERE id = ?",
+        failure.signature.str(), dumpJson(toJson(failure)), startedAt, problem);
+  for (const std::string &key : failure.signature.lookupKeys())
+    query("INSERT OR IGNORE INTO problem_keys VALUES (?, ?)", digest({key}), problem);
+}
+
+std::map<std::string, Id> History::testsSince(Id problem, Id since) {
+  std::map<std::string, Id> tests;
+  for (const auto &[name, build] :
+       query<Text, Id>("SELECT name, min(build) FROM failures JOIN tests ON id = test "
+                       "WHERE problem = ? AND build >= ? GROUP BY name",
+                       problem, since))
+    tests[name] = build;
+  return tests;
+}
+
+Id History::splitOff(Id problem, const Failure &failure) {
+  Id own = 0;
+  inTransaction(database, [&] {
+    const Id test = queryNumber("SELECT id FROM tests WHERE name = ?", failure.title());
+    own = queryNumber("INSERT INTO problems (signature, failure, last_build) SELECT '', '', "
+                      "max(build) FROM failures WHERE problem = ? AND test = ? RETURNING id",
+                      problem, test);
+    setExample(own, failure, 0);
+    query("UPDATE failures SET problem = ? WHERE problem = ? AND test = ?", own, problem, test);
+    query("UPDATE problem_tests SET problem = ? WHERE problem = ? AND test = ?", own, problem,
+          test);
+  });
+  return own;
 }
 
 void History::record(Id builder, const SweptBuild &build) {

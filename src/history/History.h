@@ -68,6 +68,10 @@ public:
   /// Whether one of the problem's tests failed in the build, in whichever way.
   bool sameTestFails(Id problem, Id builder, Id build);
   void listTests(Problem &problem, int most);
+  /// The tests that have shown the problem from build `since` on, each with the first such build.
+  std::map<std::string, Id> testsSince(Id problem, Id since);
+  /// Makes a problem of its own out of one test of a problem, and returns it.
+  Id splitOff(Id problem, const Failure &failure);
   void saveStandings(const std::vector<Problem> &problems);
   void saveVerdict(Id problem, const std::optional<Verdict> &verdict);
 
@@ -75,6 +79,7 @@ public:
   void saveComment(const std::string &repository, int pullRequest, const StoredComment &comment);
 
 private:
+  void setExample(Id problem, const Failure &failure, std::int64_t startedAt);
   Id problemFor(const Failure &failure, Id build, std::int64_t startedAt);
   /// Runs a statement to its end, and returns its rows. `sql` must be a literal: every value is
   /// bound, so that no text of a log becomes SQL.

@@ -129,6 +129,33 @@ std::vector<Episode> Review::episodesOf(const StoredProblem &problem) {
   return episodes;
 }
 
+void Review::reviewVerdict(StoredProblem &stored, const Problem &problem,
+                           const std::vector<Episode> &episodes) {
+  Unchecked &news = unchecked[problem.id];
+  const Id evidence = firstEvidence(episodes, problem.openBots() > 0);
+  for (const auto &[test, build] : history.testsSince(problem.id, evidence)) {
+    news.tests.push_back(test);
+    news.hasNewTest |= build > stored.judgedThrough;
+  }
+  if (!stored.verdict || stored.verdict->status == Status::Flaky)
+    return;
+  for (const Episode &episode : episodes)
+    if (episode.hit.open && !episode.hit.premerge && episode.firstRecorded > stored.judgedThrough)
+      news.builders.push_back(episode.hit.builder);
+  // A failure that went away and came back, on whichever bot, may be another commit's fault.
+  const bool cameBack = evidence > stored.judgedThrough;
+  const bool rangeChanged =
+      problem.state <= ProblemState::Ongoing &&
+      (problem.good != stored.standing.good || problem.bad != stored.standing.bad);
+  const bool mayNowAnswer =
+      stored.verdict->status != Status::Found && (rangeChanged || !news.builders.empty());
+  if (cameBack || mayNowAnswer) {
+    stored.verdict.reset();
+    news.builders.clear();
+    history.saveVerdict(problem.id, std::nullopt);
+  }
+}
+
 Finding Review::review(Id id) {
   StoredProblem stored = history.problem(id);
   const std::vector<Episode> episodes = episodesOf(stored);
@@ -147,12 +174,7 @@ Finding Review::review(Id id) {
   problem.isNew = neverReported || (!flaky && recurs && evidence > reportedThrough);
   if (problem.isNew && problem.state == ProblemState::Ongoing)
     problem.state = ProblemState::New;
-  // A failure that went away and came back may be another commit's fault.
-  if (stored.verdict && stored.verdict->status != Status::Flaky && recurs &&
-      evidence > stored.judgedThrough) {
-    stored.verdict.reset();
-    history.saveVerdict(id, std::nullopt);
-  }
+  reviewVerdict(stored, problem, episodes);
   Finding finding = {.failure = stored.failure, .verdict = stored.verdict, .problem = problem};
   applyVerdict(finding);
   return finding;

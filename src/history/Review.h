@@ -5,6 +5,15 @@
 
 namespace culprit {
 
+/// What a problem's stored verdict has not been checked against.
+struct Unchecked {
+  /// The tests that show it now, all of them, and whether any began to after the verdict.
+  Strings tests;
+  bool hasNewTest = false;
+  /// The builders that turned red after the verdict.
+  Strings builders;
+};
+
 /// Works out where each problem stands, from the recorded builds alone. So the order in which they
 /// were recorded, and how often a run was killed, make no difference.
 class Review {
@@ -21,6 +30,9 @@ public:
   std::vector<const SweptBuilder *> redBuilders(const Problem &problem) const;
   std::vector<const SweptBuilder *> greenBuilders(const Problem &problem);
 
+  /// Of a problem that `findings` returned.
+  const Unchecked &uncheckedOf(const Problem &problem) const { return unchecked.at(problem.id); }
+
   /// Each builder's last builds.
   std::vector<BuilderRow> grid();
 
@@ -30,6 +42,9 @@ private:
                                    const std::set<Id> &sightings);
   std::vector<Episode> episodesOf(const StoredProblem &problem);
   Finding review(Id id);
+  /// Drops a verdict that no longer speaks of the problem, and notes what is new to one that does.
+  void reviewVerdict(StoredProblem &stored, const Problem &problem,
+                     const std::vector<Episode> &episodes);
 
   History &history;
   Precedes precedes;
@@ -38,6 +53,7 @@ private:
   std::map<Id, std::vector<StoredBuild>> builds;
   /// By problem, the builders on which it is open.
   std::map<Id, std::vector<const SweptBuilder *>> red;
+  std::map<Id, Unchecked> unchecked;
 };
 
 /// Those that need action first, by how many bots and tests they hit.

@@ -15,10 +15,15 @@ struct Night {
   Sweep sweep;
   /// By problem: its range, and the red bot that this host is most like.
   std::map<Id, Origin> origins;
+  /// By problem: what its verdict has not been checked against, and those builders' own ranges.
+  std::map<Id, Unchecked> unchecked;
+  std::multimap<Id, Origin> newlyRed;
 };
 
 /// Reads every source into the history, and works out the problems.
 void sweepSources(Night &night);
+/// Works them out again from the history alone.
+void reviewProblems(Night &night);
 /// Maps the problems to code, and ranks their ranges.
 void readProblems(Night &night);
 void bisectProblems(Night &night);

@@ -122,12 +122,35 @@ void compareBots(Night &night, Review &review, Finding &finding) {
   const SweptBuilder &closest = **std::ranges::min_element(red, {}, [](const SweptBuilder *one) {
     return std::pair(!one->configuration.known, one->configuration.unmatched.size());
   });
-  night.origins[problem.id] = {
-      .builder = closest.name,
-      .url = std::ranges::find(problem.bots, closest.name, &BotHit::builder)->url,
-      .good = problem.good,
-      .bad = problem.bad,
-      .configuration = narrowedTo({finding.failure}, closest.configuration, night.context.rules)};
+  const auto originOn = [&](const SweptBuilder &builder) {
+    const BotHit &hit = *std::ranges::find(problem.bots, builder.name, &BotHit::builder);
+    return Origin{.builder = builder.name,
+                  .url = hit.url,
+                  .good = hit.good,
+                  .bad = hit.bad,
+                  .configuration =
+                      narrowedTo({finding.failure}, builder.configuration, night.context.rules)};
+  };
+  Origin &origin = night.origins[problem.id] = originOn(closest);
+  origin.good = problem.good;
+  origin.bad = problem.bad;
+  night.unchecked[problem.id] = review.uncheckedOf(problem);
+  for (const SweptBuilder *builder : red)
+    if (isIn(builder->name, night.unchecked[problem.id].builders))
+      night.newlyRed.emplace(problem.id, originOn(*builder));
+}
+
+void reviewWith(Night &night, MasterSweep *master) {
+  Review review(night.history, ancestryOf(night.context));
+  night.report.findings = review.findings();
+  night.newlyRed.clear();
+  if (master != nullptr &&
+      master->learnConfigurations(buildersToCompare(review, night.report.findings)))
+    review.reloadBuilders();
+  for (Finding &finding : night.report.findings)
+    if (isRegression(finding))
+      compareBots(night, review, finding);
+  night.sweep.builders = review.grid();
 }
 
 } // namespace
@@ -158,15 +181,9 @@ void sweepSources(Night &night) {
     });
   for (const std::string &source : options.logs)
     attempt(source, [&] { sweepOtherSource(context, options.githubApi, source, record); });
-
-  Review review(night.history, ancestryOf(context));
-  night.report.findings = review.findings();
-  if (master && master->learnConfigurations(buildersToCompare(review, night.report.findings)))
-    review.reloadBuilders();
-  for (Finding &finding : night.report.findings)
-    if (isRegression(finding))
-      compareBots(night, review, finding);
-  night.sweep.builders = review.grid();
+  reviewWith(night, master ? &*master : nullptr);
 }
+
+void reviewProblems(Night &night) { reviewWith(night, nullptr); }
 
 } // namespace culprit
