@@ -1,6 +1,11 @@
 find_package(doctest REQUIRED CONFIG)
 find_package(ZLIB REQUIRED)
 
+# bench/ runs it too.
+add_library(simulation OBJECT bisect/Simulation.cpp)
+target_include_directories(simulation PUBLIC .)
+target_link_libraries(simulation PUBLIC culprit::culprit fmt::fmt nlohmann_json::nlohmann_json)
+
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *Test.cpp)
 add_executable(unit-tests Main.cpp ${unit_sources})
 # Main.cpp includes doctest with other settings than the rest.
@@ -8,7 +13,7 @@ set_target_properties(unit-tests PROPERTIES UNITY_BUILD OFF)
 target_include_directories(unit-tests PRIVATE .)
 target_compile_definitions(unit-tests PRIVATE TESTS_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(unit-tests PRIVATE
-  culprit::culprit doctest::doctest fmt::fmt nlohmann_json::nlohmann_json SQLiteCpp ZLIB::ZLIB)
+  simulation culprit::culprit doctest::doctest fmt::fmt nlohmann_json::nlohmann_json SQLiteCpp ZLIB::ZLIB)
 target_precompile_headers(unit-tests PRIVATE ${CULPRIT_COMMON_HEADERS})
 # Optimising doctest's macros takes longer than it saves.
 target_compile_options(unit-tests PRIVATE -O0)

@@ -2,7 +2,6 @@
 
 #include "bisect/InParallel.h"
 #include "search/Control.h"
-#include "search/LaterCulprits.h"
 #include "text/Display.h"
 
 #include <fmt/core.h>
@@ -22,6 +21,12 @@ std::string describeControl(const std::vector<ProbeRecord> &sides) {
             : fmt::format("{} failed {} of {}", label, side.failures, countOf(side.runs, "run")));
   }
   return join(parts, ", and ");
+}
+
+std::string contradiction(const std::vector<ProbeRecord> &sides) {
+  return fmt::format(
+      "in the control {}; the environment changed between runs, or the test is flaky",
+      describeControl(sides));
 }
 
 std::vector<size_t> everyPosition(size_t last) {
@@ -54,20 +59,13 @@ public:
     conclusion.result = culprit::search(candidates, badEnd, oracle, searching);
     if (conclusion.result.status != Status::Found)
       return;
-    const size_t guilty = conclusion.result.positions[0];
-    if (conclusion.result.proof == Proof::Revert) {
-      setSides({last, {guilty}}, {last});
-      conclusion.revertHelps = true;
-    } else {
-      setSides({guilty - 1}, {guilty});
-      if (conclusion.result.proof == Proof::Boundary && conclusion.result.difference == 1 &&
-          series.canRevert(guilty))
-        tryRevert();
-    }
+    const auto [passing, failing] = conclusion.result.sides(last);
+    conclusion.passing = series.trialOf(passing).value();
+    conclusion.failing = series.trialOf(failing).value();
   }
 
-  /// A verdict that blames nobody, or several, has no control. So it may not rest on remembered
-  /// runs or on a sparse checkout. Returns whether it did, and those runs are forgotten.
+  /// A verdict that names no commit may not rest on remembered runs, or on a sparse checkout.
+  /// Returns whether it did, and those runs are forgotten.
   bool forgetDoubtfulRuns() {
     const SearchResult &result = conclusion.result;
     std::vector<size_t> decisive = {0, last};
@@ -104,83 +102,66 @@ public:
     conclusion.failing = std::move(stale->failing);
   }
 
-  /// Why the guilty position cannot be blamed after all, or "".
+  /// A sentence on why the conclusion does not stand, or "".
   std::string control() {
-    const Trial &passing = conclusion.passing;
-    const Trial &failing = conclusion.failing;
-    const Proof proof = conclusion.result.proof.value();
-    const bool holds = runControl(experiment, passing, failing, proof, conclusion.result.difference,
-                                  conclusion.control);
-    const std::string shown = describeControl(conclusion.control);
-    if (options.announce)
-      options.announce("control: " + shown);
-    if (!holds)
-      return fmt::format("when both sides were run again in turns, {}. The environment changed "
-                         "between runs, or the test is flaky",
-                         shown);
-    if (proof != Proof::Added && failing.check.runsTest() &&
-        !series.inputsDiffer(passing, failing) &&
-        experiment.executor.haveEqualTools(passing, failing))
-      return "both sides have the same programs and the same test, so it is innocent";
-    for (const LaterCulprit &next : later) {
-      std::vector<ProbeRecord> records;
-      if (!confirms(next, records))
-        break;
-      conclusion.also.push_back(next.position);
-      conclusion.control.insert(conclusion.control.end(), records.begin(), records.end());
+    const SearchResult &result = conclusion.result;
+    if (result.status == Status::Found) {
+      const std::string doubt = doubtOfBlame();
+      return doubt.empty() ? ""
+                           : fmt::format("A search pointed at {}, but {}.",
+                                         series.trialAt(result.positions[0]).label(), doubt);
     }
-    return "";
+    if ((result.status != Status::AlreadyFailing && result.status != Status::Flaky) ||
+        !differ(series.trialAt(0), series.trialAt(last), Proof::Boundary,
+                result.status == Status::Flaky ? result.failureRate : 1, conclusion.control))
+      return "";
+    return fmt::format("Both ends seemed to fail, but {}.", contradiction(conclusion.control));
   }
 
   Conclusion conclusion;
 
 private:
-  void setSides(const State &passing, const State &failing) {
-    conclusion.sides = {passing, failing};
-    conclusion.passing = series.trialOf(passing).value();
-    conclusion.failing = series.trialOf(failing).value();
+  bool differ(const Trial &passing, const Trial &failing, Proof proof, double difference,
+              std::vector<ProbeRecord> &records) {
+    const bool holds = runControl(experiment, passing, failing, proof, difference, records);
+    if (options.announce)
+      options.announce("control: " + describeControl(records));
+    return holds;
   }
 
-  void tryRevert() {
-    SearchResult &result = conclusion.result;
-    RevertCheck check = checkRevert(result.positions[0], candidates, oracle, searching);
-    conclusion.revertHelps = check.helps;
-    later = std::move(check.later);
-    // The first commit's failure may have been mended before the next one broke the test again.
-    while (!later.empty()) {
-      const size_t next = later[0].position;
-      if (next - 1 == result.positions[0] || !passes({next - 1}))
-        return;
-      if (runSteadily(oracle, {next}, searching.patience()).agreedOutcome() != Outcome::Bad) {
-        result = {Status::Ambiguous, everyPosition(last)};
-        result.positions.erase(result.positions.begin(),
-                               result.positions.begin() + static_cast<std::ptrdiff_t>(next - 1));
-        return;
-      }
-      oracle.finished({next}, 1);
-      result.superseded = std::exchange(result.positions[0], next);
-      setSides({next - 1}, {next});
-      later.erase(later.begin());
-      conclusion.revertHelps = later.empty() ? std::nullopt : std::optional(false);
-    }
+  std::string doubtOfBlame() {
+    const SearchResult &result = conclusion.result;
+    const Trial &passing = conclusion.passing;
+    const Trial &failing = conclusion.failing;
+    const Proof proof = result.proof.value();
+    if (!differ(passing, failing, proof, result.difference, conclusion.control))
+      return contradiction(conclusion.control);
+    if (proof != Proof::Added && failing.check.runsTest() &&
+        !series.inputsDiffer(passing, failing) &&
+        experiment.executor.haveEqualTools(passing, failing))
+      return "both sides have the same programs and the same test, so that commit is innocent";
+    for (const size_t position : result.stillFailing)
+      if (std::vector<ProbeRecord> records;
+          !differ(passing, series.trialAt(position), proof, result.difference, records))
+        return contradiction(records);
+    confirmLaterCulprits();
+    return "";
   }
 
-  bool passes(const State &state) {
-    const Outcome outcome = runSteadily(oracle, state, searching.patience()).agreedOutcome();
-    oracle.finished(state, 1);
-    return outcome == Outcome::Good;
-  }
-
-  /// A later culprit may break the test in a way of its own.
-  bool confirms(const LaterCulprit &next, std::vector<ProbeRecord> &records) {
+  void confirmLaterCulprits() {
+    // Each may break the test in a way of its own.
     const Failure wanted = experiment.failure;
     if (!searching.deterministic)
       experiment.failure.signature = {};
-    const bool holds =
-        runControl(experiment, series.trialOf(next.passing).value(),
-                   series.trialOf(next.failing).value(), Proof::Boundary, 1, records);
+    for (const LaterCulprit &next : conclusion.result.later) {
+      std::vector<ProbeRecord> records;
+      if (!differ(series.trialOf(next.passing).value(), series.trialOf(next.failing).value(),
+                  Proof::Boundary, next.difference, records))
+        break;
+      conclusion.also.push_back(next.position);
+      conclusion.control.insert(conclusion.control.end(), records.begin(), records.end());
+    }
     experiment.failure = wanted;
-    return holds;
   }
 
   Series &series;
@@ -193,7 +174,6 @@ private:
   SearchOptions searching;
   Tally badEnd;
   std::vector<Candidate> candidates;
-  std::vector<LaterCulprit> later;
 };
 
 } // namespace
@@ -242,13 +222,12 @@ Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions
         attempt.forgetDoubtfulRuns())
       continue;
     attempt.lookForStaleOutput();
-    const std::string doubt = conclusion.result.status == Status::Found ? attempt.control() : "";
+    const std::string doubt = attempt.control();
     if (doubt.empty()) {
       conclusion.notes = doubts;
       return conclusion;
     }
-    doubts.push_back(fmt::format("A search pointed at {}, which is not blamed for that: {}.",
-                                 series.trialAt(conclusion.result.positions[0]).label(), doubt));
+    doubts.push_back(doubt);
     if (doubts.size() == mostMisled)
       return {.result = {Status::Ambiguous, everyPosition(series.size())}, .notes = doubts};
     if (options.announce)

@@ -15,14 +15,12 @@ struct BisectionOptions {
 /// What a bisection has shown, in the positions of its series.
 struct Conclusion {
   SearchResult result = {Status::NotReproduced};
-  /// Of a guilty position: the two sides of its proof, and their control.
+  /// The two sides of a guilty position's proof.
   Trial passing;
   Trial failing;
-  std::vector<State> sides;
+  /// Of those sides, or of the two ends where both fail.
   std::vector<ProbeRecord> control;
-  /// Whether the bad end passes without it, where that was tried.
-  std::optional<bool> revertHelps;
-  /// Later positions that each break the test too.
+  /// Those of the result's later culprits that passed a control of their own.
   std::vector<size_t> also;
   /// Where finding the position has shown the cause too.
   std::optional<Diagnosis> diagnosis;

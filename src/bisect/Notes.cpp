@@ -17,7 +17,7 @@ Strings onGuiltyCommit(const Conclusion &conclusion, const RangeTrials &trials,
     notes.push_back(fmt::format(
         "{} failed in the same way earlier in the range, and that was reverted or fixed.",
         shortId(range[earlier].id)));
-  if (!conclusion.revertHelps.value_or(true))
+  if (!conclusion.result.revertHelps.value_or(true))
     notes.push_back(fmt::format("The bad end still fails without this commit{}.",
                                 conclusion.also.empty() ? ", so something else is wrong there too"
                                                         : ", because a later one breaks it too"));

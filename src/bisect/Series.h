@@ -15,9 +15,8 @@ public:
   virtual std::optional<Trial> trialOf(const State &state) = 0;
   /// One for each position. More is known of them once the bad end has been run.
   virtual std::vector<Candidate> candidates(Experiment &experiment) = 0;
-  /// Whether a revert of this position, which is known to be guilty, can be tried.
-  virtual bool canRevert(size_t /*position*/) { return false; }
   /// See Oracle.
+  virtual bool canRevert(size_t /*position*/) { return false; }
   virtual double cost(const State & /*state*/) { return 1; }
   virtual void markBuilt(const State & /*state*/) {}
   virtual std::vector<size_t> rewritersOf(size_t /*position*/) { return {}; }

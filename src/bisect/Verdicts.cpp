@@ -108,8 +108,10 @@ private:
         trials, [&](const Failure &shown) { return rank(trials, finding, shown); },
         seriesOptionsOf(options));
     BisectionOptions bisection = {.confidence = options.search.confidence, .announce = announce};
-    if (inGivenRange && !proven.empty())
-      bisection.first = proven.back().sides;
+    if (inGivenRange && !proven.empty()) {
+      const auto [passing, failing] = proven.back().sides(range.size());
+      bisection.first = {passing, failing};
+    }
     const Conclusion conclusion = bisect(series, experiment, bisection);
 
     Verdict verdict = named(conclusion, range);
@@ -118,8 +120,8 @@ private:
     append(verdict.notes, notesOn(conclusion, trials, experiment, finding, given));
     verdict.probes = experiment.records();
     placeInRange(verdict, range);
-    if (inGivenRange && verdict.status == Status::Found && !conclusion.sides.empty())
-      proven.push_back(conclusion);
+    if (inGivenRange && verdict.status == Status::Found && verdict.proof != Proof::Replay)
+      proven.push_back(conclusion.result);
     return verdict;
   }
 
@@ -137,7 +139,7 @@ private:
     const std::string &base = given.origin.base;
     return explain({trials, experiment, given.context.rules, conclusion.result.positions[0],
                     conclusion.result.proof.value(), conclusion.passing, conclusion.failing,
-                    conclusion.revertHelps, given.settings(),
+                    conclusion.result.revertHelps, given.settings(),
                     !base.empty() && given.repository.tryResolve(base) ? base : "",
                     given.context.indexCache(), options.search.explain});
   }
@@ -147,15 +149,17 @@ private:
     const RangeTrials trials(given.repository, given.range, job.check, job.finding->failure, {});
     CommitSeries series(trials, {}, seriesOptionsOf(options));
     follow(trials, experiment);
-    for (const Conclusion &other : proven) {
-      const size_t guilty = other.result.positions[0];
-      const Proof proof = other.result.proof.value();
-      if (proof == Proof::Added || other.result.difference < 1 ||
-          (proof == Proof::Revert && !series.canRevert(guilty)))
+    for (const SearchResult &other : proven) {
+      const Proof proof = other.proof.value();
+      const bool revertCounts = series.canRevert(other.positions[0]) && other.revertHelps == true;
+      // Where a second commit is in play, this test needs a search of its own.
+      if (proof == Proof::Added || other.difference < 1 || other.superseded != 0 ||
+          !other.later.empty() || (proof == Proof::Revert && !revertCounts))
         continue;
-      Conclusion own = {.result = other.result,
-                        .passing = trials.of(other.sides[0]).value(),
-                        .failing = trials.of(other.sides[1]).value()};
+      const auto [passing, failing] = other.sides(given.range.size());
+      Conclusion own = {.result = {Status::Found, other.positions, proof},
+                        .passing = trials.of(passing).value(),
+                        .failing = trials.of(failing).value()};
       if (!runControl(experiment, own.passing, own.failing, proof, 1, own.control))
         continue;
       Verdict verdict = named(own, given.range);
@@ -205,7 +209,7 @@ private:
 
   const Verdicts &given;
   const BisectOptions &options;
-  std::vector<Conclusion> proven;
+  std::vector<SearchResult> proven;
   /// Why no more can be done, or "".
   std::string stopped;
 };

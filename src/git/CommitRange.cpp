@@ -119,16 +119,30 @@ size_t CommitRange::revertedAt(size_t position) const {
 std::vector<size_t>
 CommitRange::rewritersOf(size_t position,
                          const std::function<bool(const std::string &)> &matters) const {
-  std::map<std::string_view, const FileChange *> own;
+  std::map<std::string, const FileChange *> own;
   for (const FileChange &change : changed[position])
     if (matters(change.path))
       own[change.path] = &change;
   std::vector<size_t> positions;
-  for (size_t later = size(); later > position; --later)
-    if (std::ranges::any_of(changed[later], [&](const FileChange &change) {
-          return own.contains(change.path) && undoes(repository, change, *own[change.path]);
-        }))
-      positions.push_back(later);
+  for (size_t later = position + 1; later <= size(); ++later) {
+    bool rewrites = false;
+    for (FileChange change : changed[later]) {
+      const auto earlier = own.find(change.path);
+      if (earlier == own.end() || change.before.id.empty())
+        continue;
+      // A file that only moves keeps its lines.
+      if (change.after.id.empty())
+        for (const auto &[from, to] :
+             renamesBetween(repository, commits[later - 1].id, commits[later].id))
+          if (from == change.path) {
+            change.after = repository.entry(commits[later].id, to).value();
+            own[to] = earlier->second;
+          }
+      rewrites |= undoes(repository, change, *earlier->second);
+    }
+    if (rewrites)
+      positions.insert(positions.begin(), later);
+  }
   return positions;
 }
 

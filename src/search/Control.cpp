@@ -1,6 +1,7 @@
 #include "search/Control.h"
 
 #include <bit>
+#include <utility>
 
 namespace culprit {
 namespace {
@@ -25,6 +26,9 @@ Control::Control(double difference, bool deterministic, bool hasPassingSide)
 
 void Control::add(bool failingSide, const Observation &observation) {
   (failingSide ? failing : passing).add(observation);
+  const bool failed = observation.outcome == Outcome::Bad;
+  if (failingSide && !std::exchange(lastFailed, failed) && failed)
+    ++streaks;
 }
 
 int Control::steadyPairs() const {
@@ -33,10 +37,12 @@ int Control::steadyPairs() const {
 }
 
 std::optional<bool> Control::decideAlone() const {
+  // A machine that is broken for a while gives one streak of failures, and a flaky test several.
+  constexpr int longStreak = 24;
+  if (difference < 1 && (streaks > 1 || failing.failures >= longStreak))
+    return true;
   if (difference < 1)
-    return failing.failures > 0 || failing.runs() * difference > 10
-               ? std::optional(failing.failures > 0)
-               : std::nullopt;
+    return failing.runs() * difference > longStreak ? std::optional(false) : std::nullopt;
   if (failing.agreedOutcome() != Outcome::Bad)
     return false;
   return failing.runs() >= 2 * steadyPairs() ? std::optional(true) : std::nullopt;

@@ -29,6 +29,9 @@ private:
   bool hasPassingSide;
   Tally passing;
   Tally failing;
+  /// How many runs of failures the failing side has had.
+  int streaks = 0;
+  bool lastFailed = false;
 };
 
 } // namespace culprit

@@ -1,39 +1,84 @@
 #include "search/Fix.h"
 
+#include "search/RestOfRange.h"
+
 #include <algorithm>
+#include <cmath>
 
 namespace culprit {
 namespace {
 
 class FixSearch {
 public:
-  FixSearch(size_t blamed, const std::vector<Candidate> &candidates,
+  FixSearch(SearchResult &found, const std::vector<Candidate> &candidates,
             const std::vector<Probed> &probed, Oracle &oracle, const SearchOptions &options)
-      : blamed(blamed), last(candidates.size() - 1), candidates(candidates), probed(probed),
-        oracle(oracle), options(options) {}
+      : found(found), blamed(found.positions[0]), last(candidates.size() - 1),
+        candidates(candidates), probed(probed), oracle(oracle), options(options) {}
 
   /// Even a revert that cannot be tested casts doubt on the blame.
   Fix atRevert() {
     const size_t revert = candidates[blamed].revertedAt;
     if (revert == 0)
       return {};
-    const Tally tally = tallyAt(revert);
-    return tally.failures > 0 ? Fix() : Fix{revert, tally};
+    const Fix fix = tryPosition(revert);
+    return fix.position != 0 || fix.tally.failures > 0 ? fix : Fix{revert, fix.tally};
   }
 
   Fix atRewrite() {
     constexpr size_t mostTried = 4;
     std::vector<size_t> positions = oracle.rewritersOf(blamed);
     positions.resize(std::min(positions.size(), mostTried));
-    for (const size_t position : positions)
-      if (const Tally tally = tallyAt(position); isFixed(tally))
-        return {position, tally};
+    for (const size_t position : positions) {
+      const Fix fix = tryPosition(position);
+      if (fix.isProven)
+        return fix;
+      if (fix.tally.failures == 0)
+        untestedRewrite = {position, fix.tally};
+    }
     return {};
+  }
+
+  /// That casts doubt too, unless reverting the commit mends the bad end.
+  Fix atUntestedRewrite() { return found.revertHelps.value_or(false) ? Fix() : untestedRewrite; }
+
+  /// Reverts the commit on the bad end. If the test still fails there, another commit breaks it
+  /// too, and the first one's failure may have been mended before that.
+  Fix beforeNextCulprit() {
+    if (found.proof != Proof::Boundary || !oracle.canRevert(blamed))
+      return {};
+    RestOfRange rest(oracle, blamed);
+    const std::vector<Candidate> later = rest.candidatesFrom(candidates);
+    // With nothing after it that could matter, the revert is the passing side that has been run.
+    if (std::all_of(later.begin() + 1, later.end(), [](auto &one) { return one.inert; })) {
+      found.revertHelps = true;
+      return {};
+    }
+    const State reverted = {last - blamed};
+    Tally badEnd;
+    Outcome side = sideOf(rest, reverted, badEnd);
+    // The passing side has never failed, so a revert that sometimes does has not mended anything.
+    if (found.difference == 1 && badEnd.failures > 0)
+      side = Outcome::Bad;
+    rest.finished(reverted, side == Outcome::Bad ? last - blamed : 1);
+    if (side == Outcome::Good || side == Outcome::Bad)
+      found.revertHelps = side == Outcome::Good;
+    if (side != Outcome::Bad)
+      return {};
+
+    SearchOptions plain = options;
+    plain.first.clear();
+    const SearchResult next = search(later, badEnd, rest, plain);
+    if (next.positions.empty())
+      return {};
+    if (next.status == Status::Found)
+      listLaterCulprits(next, rest);
+    const size_t before = blamed + next.positions[0] - 1;
+    return before == blamed ? Fix() : tryPosition(before);
   }
 
   /// Any good stretch lies between the last failure of the early kind and the first of the late.
   Fix whereDetailsChange() {
-    if (oracle.failsJustAsBadEnd(blamed) || revertMends())
+    if (found.revertHelps.has_value() || oracle.failsJustAsBadEnd(blamed))
       return {};
     std::vector<size_t> open;
     for (size_t position = blamed + 1; position < last; ++position)
@@ -44,10 +89,12 @@ public:
       auto next = std::ranges::find_if(open, [&](size_t at) { return probed[at].seen(); });
       if (next == open.end())
         next = open.begin() + std::ssize(open) / 2;
-      const Tally tally = tallyAt(*next);
-      if (isFixed(tally))
-        return {*next, tally};
-      if (tally.failures == 0)
+      Tally tally;
+      const Outcome side = sideOf(oracle, {*next}, tally);
+      oracle.finished({*next}, last - blamed + 1);
+      if (side == Outcome::Good || side == Outcome::Absent)
+        return {*next, tally, true};
+      if (side != Outcome::Bad)
         open.erase(next);
       else if (oracle.failsJustAsBadEnd(*next))
         open.erase(next, open.end());
@@ -58,47 +105,65 @@ public:
   }
 
 private:
-  /// One failure settles it, but a pass has to be steady.
-  Tally tallyAt(size_t position) {
-    Tally tally = probed[position].tally;
-    if (tally.failures > 0 || probed[position].untestable)
-      return tally;
-    tally.add(oracle.run({position}));
-    if (tally.failures == 0)
-      tally = repeat([&] { return oracle.run({position}); }, options.patience(), tally);
+  /// Whether the state is like the passing side or the failing one. One of the two always ends the
+  /// same way, so a single run that ends otherwise places the state with the other.
+  Outcome sideOf(Oracle &where, const State &state, Tally &tally) const {
+    constexpr double allowedChance = 0.0005;
+    const bool failsSteadily = found.failureRate == 0;
+    const double needed = std::min<double>(
+        options.mostRuns, std::log(allowedChance) / std::log(1 - found.difference / 1.5));
+    const auto isOdd = [&] { return (failsSteadily ? tally.passes : tally.failures) > 0; };
+    while (!hasEnoughRuns(tally, options.patience()) ||
+           (found.difference < 1 && tally.runs() < needed && !isOdd() && !tally.gaveNoAnswer() &&
+            tally.seconds < options.mostSeconds))
+      tally.add(where.run(state));
+    if (tally.absent || tally.gaveNoAnswer() || tally.passes + tally.failures == 0)
+      return tally.agreedOutcome();
+    return isOdd() == failsSteadily ? Outcome::Good : Outcome::Bad;
+  }
+
+  Fix tryPosition(size_t position) {
+    if (probed[position].untestable)
+      return {0, probed[position].tally};
+    Tally tally;
+    const Outcome side = sideOf(oracle, {position}, tally);
     oracle.finished({position}, last - blamed + 1);
-    return tally;
+    if (side == Outcome::Bad)
+      found.stillFailing.push_back(position);
+    const bool fixed = side == Outcome::Good || side == Outcome::Absent;
+    return {fixed ? position : 0, tally, fixed};
   }
 
-  bool revertMends() {
-    if (!candidates[blamed].revertible)
-      return false;
-    const State state = {last, {blamed}};
-    const bool passes = oracle.run(state).outcome == Outcome::Good;
-    oracle.finished(state, passes ? 1 : last - blamed + 1);
-    return passes;
+  void listLaterCulprits(const SearchResult &next, const RestOfRange &rest) {
+    const auto [passing, failing] = next.sides(last - blamed);
+    found.later = {{next.positions[0], passing, failing, next.difference}};
+    found.later.insert(found.later.end(), next.later.begin(), next.later.end());
+    for (LaterCulprit &culprit : found.later)
+      culprit = {blamed + culprit.position, rest.inWhole(culprit.passing),
+                 rest.inWhole(culprit.failing), culprit.difference};
   }
 
+  SearchResult &found;
   size_t blamed;
   size_t last;
   const std::vector<Candidate> &candidates;
   const std::vector<Probed> &probed;
   Oracle &oracle;
   const SearchOptions &options;
+  Fix untestedRewrite;
 };
 
 } // namespace
 
-Fix findFix(const SearchResult &found, const std::vector<Candidate> &candidates,
+Fix findFix(SearchResult &found, const std::vector<Candidate> &candidates,
             const std::vector<Probed> &probed, Oracle &oracle, const SearchOptions &options) {
-  FixSearch search(found.positions[0], candidates, probed, oracle, options);
-  Fix fix = search.atRevert();
-  // A flaky test passes now and then with no fix.
-  if (fix.position == 0 && found.failureRate == 0)
-    fix = search.atRewrite();
-  if (fix.position == 0 && found.failureRate == 0)
-    fix = search.whereDetailsChange();
-  return fix;
+  FixSearch search(found, candidates, probed, oracle, options);
+  for (const auto step :
+       {&FixSearch::atRevert, &FixSearch::atRewrite, &FixSearch::beforeNextCulprit,
+        &FixSearch::atUntestedRewrite, &FixSearch::whereDetailsChange})
+    if (const Fix fix = (search.*step)(); fix.position != 0)
+      return fix;
+  return {};
 }
 
 } // namespace culprit

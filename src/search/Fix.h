@@ -9,16 +9,15 @@ struct Fix {
   /// 0 for none.
   size_t position = 0;
   Tally tally;
+  /// False where it could not be tested.
+  bool isProven = false;
 };
 
-inline bool isFixed(const Tally &tally) {
-  return tally.failures == 0 && (tally.passes > 0 || tally.absent);
-}
-
 /// A commit that fails where its parent passes is not why the bad end fails, if the failure went
-/// away in between. This looks only where something suggests that: a revert, a change to the same
-/// lines, or a failure whose details are not the bad end's.
-Fix findFix(const SearchResult &found, const std::vector<Candidate> &candidates,
+/// away in between. This looks where something suggests that: a revert, a change to the same lines,
+/// a bad end that still fails without the commit, or a failure whose details are not the bad end's.
+/// What it learns on the way is added to `found`.
+Fix findFix(SearchResult &found, const std::vector<Candidate> &candidates,
             const std::vector<Probed> &probed, Oracle &oracle, const SearchOptions &options);
 
 } // namespace culprit

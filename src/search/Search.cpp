@@ -44,8 +44,12 @@ public:
           return *result;
     for (;;) {
       const std::vector<double> evidence = belief.probabilities();
-      if (auto result = conclude(evidence))
+      if (auto result = conclude(evidence)) {
+        // A test that is flaky from some commit on is not why the bad end always fails.
+        if (result->status == Status::Found && result->failureRate > 0 && runBadEndLonger())
+          continue;
         return *result;
+      }
       markOpenPositions(evidence);
       const auto state = planner.next(evidence, probed);
       if (!state)
@@ -64,7 +68,11 @@ private:
       probe(state.position);
     } else if (const auto confidence = tryRevert(state)) {
       oracle.finished(state, 1);
-      return SearchResult{Status::Found, state.reverted, Proof::Revert, *confidence};
+      return SearchResult{.status = Status::Found,
+                          .positions = state.reverted,
+                          .proof = Proof::Revert,
+                          .confidence = *confidence,
+                          .revertHelps = true};
     }
     oracle.finished(state, remaining(belief.probabilities()).size());
     return std::nullopt;
@@ -107,6 +115,17 @@ private:
       --first;
     for (size_t at = first; at <= last && (at == first || candidates[at].inert); ++at)
       probed[at].untestable = !probed[at].seen();
+  }
+
+  /// Returns whether the bad end has never passed, and was run some more for that reason.
+  bool runBadEndLonger() {
+    Tally &tally = probed[last].tally;
+    if (tally.passes > 0 || hasEnoughRuns(tally, Patience::Long))
+      return false;
+    Belief::Side side = belief.sideOf(last);
+    tally = repeat([&] { return runOnce(oracle, {last}, side); }, Patience::Long, tally);
+    belief.absorb(last, side);
+    return true;
   }
 
   /// The confidence, where one commit's revert passes steadily.
@@ -205,6 +224,12 @@ private:
 
 } // namespace
 
+std::pair<State, State> SearchResult::sides(size_t last) const {
+  const size_t guilty = positions.at(0);
+  return proof == Proof::Revert ? std::pair(State{last, {guilty}}, State{last})
+                                : std::pair(State{guilty - 1}, State{guilty});
+}
+
 Tally runSteadily(Oracle &oracle, const State &state, Patience patience) {
   return repeat([&] { return oracle.run(state); }, patience);
 }
@@ -216,7 +241,7 @@ SearchResult search(const std::vector<Candidate> &candidates, const Tally &badEn
   for (;;) {
     Search search(candidates, badEnd, fix.position, fix.tally, oracle, options);
     SearchResult result = search.run(earlier == 0 ? options.first : std::vector<State>());
-    const bool fixed = isFixed(fix.tally);
+    const bool fixed = fix.isProven;
     result.superseded = fixed ? earlier : 0;
     if (earlier != 0 && !fixed && result.status == Status::Ambiguous &&
         result.positions[0] == fix.position + 1)

@@ -39,6 +39,8 @@ public:
   virtual double cost(const State &state) = 0;
   /// The later positions that change the lines which this one changed, newest first.
   virtual std::vector<size_t> rewritersOf(size_t /*position*/) { return {}; }
+  /// Whether a revert of this position, which is known to be guilty, can be tried.
+  virtual bool canRevert(size_t /*position*/) { return false; }
   /// Of a position that has shown the failure: whether even its details were the bad end's.
   virtual bool failsJustAsBadEnd(size_t /*position*/) { return true; }
   /// Called after a state's runs, with how many commits may still be guilty.
@@ -61,6 +63,15 @@ struct SearchOptions {
   Patience patience() const { return deterministic ? Patience::Once : Patience::Steady; }
 };
 
+/// A commit that breaks the test even where the earlier guilty ones are reverted.
+struct LaterCulprit {
+  size_t position = 0;
+  State passing;
+  State failing;
+  /// As in SearchResult.
+  double difference = 1;
+};
+
 struct SearchResult {
   Status status = Status::Ambiguous;
   /// The guilty position, or every one that may be.
@@ -73,6 +84,15 @@ struct SearchResult {
   size_t superseded = 0;
   /// How much more often the test failed from the guilty position on than before it.
   double difference = 1;
+  /// Later positions where the failure might have been mended, and was not.
+  std::vector<size_t> stillFailing;
+  /// Whether the bad end passes without the guilty commit, where that is known.
+  std::optional<bool> revertHelps;
+  /// Oldest first.
+  std::vector<LaterCulprit> later;
+
+  /// The passing and the failing side of the proof, in a range that ends at `last`.
+  std::pair<State, State> sides(size_t last) const;
 };
 
 /// Runs a state until its result can be believed.

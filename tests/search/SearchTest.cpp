@@ -89,8 +89,17 @@ TEST_CASE("a later change to the same lines, or to the output, does not clear a 
   world.guilty = 5;
   world.rewriters = {30, 12};
   world.detailsChangeAt = 30;
-  world.untestable[12] = true;
   CHECK(world.solve().positions == Positions{5});
+}
+
+TEST_CASE("a later change to the same lines that cannot be tested leaves the blame open") {
+  World world(40);
+  world.guilty = 5;
+  world.rewriters = {12};
+  world.untestable[12] = true;
+  const SearchResult result = world.solve();
+  CHECK(result.status == Status::Ambiguous);
+  CHECK(result.positions == Positions{5, 13});
 }
 
 TEST_CASE("runs that contradict the build graph win") {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <random>
+#include <set>
 
 namespace culprit {
 
@@ -32,7 +33,7 @@ struct World : Oracle {
   }
 
   void finished(const State &state, size_t /*candidatesLeft*/) override {
-    ++builds;
+    builds += built.insert(state).second ? 1 : 0;
     spent += cost(state);
   }
 
@@ -77,6 +78,7 @@ struct World : Oracle {
   size_t detailsChangeAt = 0;
   double checkoutCost = 1;
   std::mt19937 random;
+  std::set<State> built;
   int builds = 0;
   double spent = 0;
 };

@@ -1,0 +1,210 @@
+#include "bisect/Simulation.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+Failure simulatedFailure() {
+  return {.kind = FailureKind::FileCheck, .signature = Signature::parse("kind=filecheck")};
+}
+
+/// Draws without the library's distributions, whose results differ between compilers.
+struct Dice {
+  std::mt19937 random;
+
+  size_t below(size_t bound) { return random() % bound; }
+  bool percent(size_t chance) { return below(100) < chance; }
+  double flakeRate() { return 0.02 + static_cast<double>(below(481)) / 1000; }
+  Stretch stretch(size_t latestStart, size_t longest) {
+    const size_t from = below(latestStart);
+    return {from, from + 1 + below(longest)};
+  }
+};
+
+void plantCulprits(SimulatedHistory &history, Dice &dice) {
+  const size_t commits = history.size();
+  std::set<size_t> culprits = {1 + dice.below(commits)};
+  while (dice.percent(12))
+    culprits.insert(1 + dice.below(commits));
+  history.culprits = {culprits.begin(), culprits.end()};
+  const size_t first = history.culprits[0];
+  if (dice.percent(10))
+    history.rateAfter = dice.flakeRate();
+  else if (dice.percent(10))
+    history.rateAfter = 1 - dice.flakeRate();
+  else if (dice.percent(12))
+    history.rateBefore = dice.flakeRate();
+  if (dice.percent(8))
+    history.markedXfail = {first, std::min(commits, first + 1 + dice.below(8))};
+  if (dice.percent(8))
+    history.withoutTest = {0, 1 + dice.below(first)};
+  if (first > 2 && history.withoutTest.until == 0 && dice.percent(8)) {
+    const size_t from = 1 + dice.below(first - 2);
+    history.mended = {from, from + 1 + dice.below(first - 1 - from)};
+    history.mendedInSameLines = dice.percent(70);
+    history.known[from].revertedAt =
+        history.mendedInSameLines && dice.percent(70) ? history.mended.until : 0;
+  }
+}
+
+void plantMachineTrouble(SimulatedHistory &history, Dice &dice) {
+  if (dice.percent(10))
+    history.outage = dice.stretch(40, 3);
+  if (dice.percent(8))
+    history.brokenMachine = dice.stretch(30, 15);
+  if (history.size() > 1 && dice.percent(15))
+    history.earlierBadEnd = 1 + dice.below(history.size() - 1);
+  if (history.culprits.empty() && history.rateBefore == 0) {
+    // Something other than a commit made the bot fail.
+    const size_t kind = dice.below(4);
+    history.breaksInBetween = kind == 0 && history.earlierBadEnd > 0;
+    if (kind == 1)
+      history.brokenMachine = {0, 1 + dice.below(30)};
+    if (kind == 2)
+      history.brokenMachine = {dice.below(10), SIZE_MAX};
+  }
+}
+
+} // namespace
+
+SimulatedHistory SimulatedHistory::generate(unsigned seed) {
+  Dice dice = {std::mt19937(seed)};
+  const size_t commits = 1 + dice.below(64);
+  SimulatedHistory history(commits, ~seed);
+  if (dice.percent(60))
+    plantCulprits(history, dice);
+  else if (dice.percent(60))
+    history.rateBefore = dice.percent(60) ? dice.flakeRate() : 1;
+  if (dice.percent(20)) {
+    history.unbuildable = dice.stretch(commits, 6);
+    history.unbuildable.until = std::min(history.unbuildable.until, commits);
+  }
+  plantMachineTrouble(history, dice);
+  const bool wellRanked = !history.culprits.empty() && dice.percent(50);
+  history.known[wellRanked ? history.culprits[0] : 1 + dice.below(commits)].suspicion = 100;
+  for (size_t position = history.withoutTest.until + 1; position <= commits; ++position)
+    history.known[position].revertible =
+        dice.percent(75) && position > history.markedXfail.until &&
+        !(position == history.mended.from && history.mendedInSameLines);
+  // No run could show a silent mend elsewhere of a commit that cannot be reverted.
+  if (!history.mendedInSameLines && !history.known[history.mended.from].revertible)
+    history.mended = {};
+  return history;
+}
+
+std::optional<Trial> SimulatedHistory::trialOf(const State &state) {
+  Trial trial = {.source = {std::to_string(state.position)}};
+  for (const size_t position : state.reverted)
+    trial.source.reverted.push_back(std::to_string(position));
+  return trial;
+}
+
+double SimulatedHistory::cost(const State &state) {
+  return static_cast<double>(1 + last - state.position + state.reverted.size());
+}
+
+std::vector<size_t> SimulatedHistory::rewritersOf(size_t position) {
+  const bool rewritten = position == mended.from && mendedInSameLines && mended.until <= last;
+  return rewritten ? std::vector{mended.until} : std::vector<size_t>();
+}
+
+RunResult SimulatedHistory::runOne(const Trial &trial) {
+  const size_t now = runs++;
+  if (outage.has(now))
+    throw MachineTrouble("an outage");
+  const size_t position = std::stoul(trial.source.commit);
+  const auto applies = [&](size_t commit) {
+    return commit <= position && !isIn(std::to_string(commit), trial.source.reverted);
+  };
+  // Reverting the commit that mended something brings that back.
+  const auto lasts = [&](const Stretch &stretch) {
+    return stretch.until > stretch.from && applies(stretch.from) && !applies(stretch.until);
+  };
+  if (withoutTest.has(position))
+    return {RunResult::Kind::Absent};
+  if (lasts(unbuildable))
+    return {RunResult::Kind::Untestable};
+  const bool broken = std::ranges::any_of(culprits, applies) || lasts(mended);
+  const double draw = static_cast<double>(random()) / (std::mt19937::max() + 1.0);
+  if (!brokenMachine.has(now) && draw >= (broken ? rateAfter : rateBefore))
+    return {.kind = RunResult::Kind::Passed, .testSeconds = 0.5};
+  return {.kind = RunResult::Kind::Failed,
+          .failures = {simulatedFailure()},
+          .testSeconds = 0.5,
+          .expected = markedXfail.has(position)};
+}
+
+std::vector<RunResult> SimulatedHistory::run(const std::vector<Trial> &trials) {
+  std::vector<RunResult> results;
+  results.reserve(trials.size());
+  for (const Trial &trial : trials)
+    results.push_back(runOne(trial));
+  return results;
+}
+
+Conclusion SimulatedHistory::bisectUntilItEnds(Journal &journal) {
+  for (;; journal.reopen()) {
+    try {
+      Experiment experiment(*this, journal, simulatedFailure(), /*fresh=*/false);
+      return bisect(*this, experiment, {});
+    } catch (const MachineTrouble &) {
+      continue;
+    }
+  }
+}
+
+Conclusion SimulatedHistory::solve() {
+  Journal journal;
+  if (earlierBadEnd > 0) {
+    const std::vector<Candidate> all = known;
+    const size_t badEnd = std::exchange(last, earlierBadEnd);
+    for (Candidate &candidate : known)
+      candidate.revertedAt = candidate.revertedAt > last ? 0 : candidate.revertedAt;
+    bisectUntilItEnds(journal);
+    journal.reopen();
+    known = all;
+    last = badEnd;
+  }
+  if (breaksInBetween)
+    brokenMachine = {runs, SIZE_MAX};
+  return bisectUntilItEnds(journal);
+}
+
+size_t SimulatedHistory::bisectPlainly() {
+  outage = {};
+  if (breaksInBetween)
+    brokenMachine = {0, SIZE_MAX};
+  size_t good = 0;
+  size_t bad = last;
+  for (size_t skipped = 0; skipped + 1 < bad - good;) {
+    const size_t position = good + 1 + ((bad - good - 1) / 2 + skipped) % (bad - good - 1);
+    const RunResult result = runOne(trialAt(position));
+    skipped = result.kind == RunResult::Kind::Untestable ? skipped + 1 : 0;
+    if (skipped == 0)
+      (result.kind == RunResult::Kind::Failed && !result.expected ? bad : good) = position;
+  }
+  return bad - good == 1 ? bad : 0;
+}
+
+std::string SimulatedHistory::describe() const {
+  std::string text = fmt::format("{} commits, rates {} and {}", last, rateBefore, rateAfter);
+  for (const size_t culprit : culprits)
+    text += fmt::format(", culprit {}", culprit);
+  for (const auto &[name, stretch] :
+       {std::pair("mended", mended), std::pair("unbuildable", unbuildable),
+        std::pair("XFAIL", markedXfail), std::pair("no test", withoutTest),
+        std::pair("broken machine", brokenMachine), std::pair("outage", outage)})
+    if (stretch.until > stretch.from)
+      text += fmt::format(", {} {}..{}", name, stretch.from, stretch.until);
+  return earlierBadEnd > 0 ? text + fmt::format(", bisected to {} before", earlierBadEnd) : text;
+}
+
+bool SimulatedHistory::blamesWrongly(const Conclusion &conclusion) const {
+  const auto isInnocent = [&](size_t position) { return !isIn(position, culprits); };
+  return conclusion.result.status == Status::Found &&
+         (isInnocent(conclusion.result.positions[0]) ||
+          std::ranges::any_of(conclusion.also, isInnocent));
+}
+
+} // namespace culprit

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "bisect/Bisection.h"
+#include "culprit/support/Error.h"
+
+#include <random>
+
+namespace culprit {
+
+/// A stretch of positions, or of the runs that a machine makes.
+struct Stretch {
+  size_t from = 0;
+  size_t until = 0;
+
+  bool has(size_t at) const { return from <= at && at < until; }
+};
+
+/// A generated history whose answer is known. As a series and an executor, it is all that the real
+/// engine sees of git and of the machine.
+struct SimulatedHistory : Series, Executor {
+  explicit SimulatedHistory(size_t commits, unsigned seed = 0)
+      : known(commits + 1), random(seed), last(commits) {}
+
+  /// Composes hazards at random.
+  static SimulatedHistory generate(unsigned seed);
+
+  size_t size() const override { return last; }
+  std::optional<Trial> trialOf(const State &state) override;
+  std::vector<Candidate> candidates(Experiment & /*experiment*/) override {
+    return {known.begin(), known.begin() + static_cast<std::ptrdiff_t>(last + 1)};
+  }
+  bool canRevert(size_t position) override { return known[position].revertible; }
+  double cost(const State &state) override;
+  std::vector<size_t> rewritersOf(size_t position) override;
+
+  std::vector<RunResult> run(const std::vector<Trial> &trials) override;
+  std::string keyOf(const Trial &trial) const override { return trial.identity(); }
+
+  /// Runs the engine as a user would: again after each outage, with the same journal.
+  Conclusion solve();
+  /// `git bisect run`, with one run a commit. Returns the commit that it names, or 0.
+  size_t bisectPlainly();
+  /// Its hazards, for people.
+  std::string describe() const;
+  bool blamesWrongly(const Conclusion &conclusion) const;
+
+  std::vector<Candidate> known;
+  /// Each breaks the test alone. Oldest first.
+  std::vector<size_t> culprits;
+  /// How often the test fails without any of them, and with one.
+  double rateBefore = 0;
+  double rateAfter = 1;
+  /// A commit that broke the test in the same way, until a later one mended it.
+  Stretch mended;
+  bool mendedInSameLines = false;
+  Stretch unbuildable;
+  Stretch markedXfail;
+  Stretch withoutTest;
+  /// In runs: every test fails as the culprit's does, or nothing can be run at all.
+  Stretch brokenMachine;
+  Stretch outage;
+  /// An earlier bisection, which ends at this position, has left its runs in the journal.
+  size_t earlierBadEnd = 0;
+  /// The machine breaks for good between that bisection and this one.
+  bool breaksInBetween = false;
+
+  std::mt19937 random;
+  size_t runs = 0;
+
+private:
+  RunResult runOne(const Trial &trial);
+  Conclusion bisectUntilItEnds(Journal &journal);
+
+  size_t last;
+};
+
+} // namespace culprit

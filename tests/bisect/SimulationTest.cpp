@@ -1,0 +1,91 @@
+#include "bisect/Simulation.h"
+#include "Testing.h"
+
+using namespace culprit;
+
+namespace {
+
+using Positions = std::vector<size_t>;
+
+SimulatedHistory revertibleHistory(size_t commits, const Positions &culprits) {
+  SimulatedHistory history(commits);
+  history.culprits = culprits;
+  for (Candidate &candidate : history.known)
+    candidate.revertible = true;
+  return history;
+}
+
+} // namespace
+
+TEST_CASE("a machine that breaks or heals at any run gets nobody blamed") {
+  for (size_t run = 0; run < 40; ++run) {
+    for (const Stretch broken : {Stretch{0, run}, Stretch{run, SIZE_MAX}, Stretch{run, run + 7}}) {
+      SimulatedHistory history = revertibleHistory(12, {});
+      history.brokenMachine = broken;
+      INFO("broken from ", broken.from, " until ", broken.until);
+      CHECK(history.solve().result.status != Status::Found);
+    }
+  }
+}
+
+TEST_CASE("a pass in the journal does not blame the next commit once the machine has broken") {
+  SimulatedHistory history(8);
+  history.earlierBadEnd = 4;
+  history.breaksInBetween = true;
+  const Conclusion conclusion = history.solve();
+  CHECK(conclusion.result.status == Status::AlreadyFailing);
+}
+
+TEST_CASE("failures in the journal do not hide a culprit once the machine has healed") {
+  SimulatedHistory history(8);
+  history.culprits = {6};
+  history.earlierBadEnd = 4;
+  history.brokenMachine = {0, 12};
+  CHECK(history.solve().result.positions == Positions{6});
+}
+
+TEST_CASE("an outage at any run costs none of the runs before it but the control's") {
+  SimulatedHistory calm = revertibleHistory(20, {7});
+  SimulatedHistory start = calm;
+  calm.solve();
+  for (size_t run = 0; run + 8 < calm.runs; ++run) {
+    SimulatedHistory history = start;
+    history.outage = {run, run + 1};
+    CHECK(history.solve().result.positions == Positions{7});
+    CHECK(history.runs == calm.runs + 1);
+  }
+}
+
+TEST_CASE("of several commits that each break the test, the later ones are in 'also'") {
+  for (const Positions &culprits : {Positions{3, 4}, Positions{1, 12}, Positions{2, 6, 9}}) {
+    const Conclusion conclusion = revertibleHistory(12, culprits).solve();
+    CHECK(conclusion.result.positions == Positions{culprits[0]});
+    CHECK(conclusion.also == Positions(culprits.begin() + 1, culprits.end()));
+    CHECK(conclusion.result.revertHelps == false);
+    CHECK(conclusion.control.size() == 2 * culprits.size());
+  }
+}
+
+TEST_CASE("a failure that was mended elsewhere, with nothing to show it, is not the culprit's") {
+  for (size_t mendedAt = 3; mendedAt < 15; ++mendedAt) {
+    SimulatedHistory history = revertibleHistory(16, {15});
+    history.mended = {2, mendedAt};
+    history.known[2].suspicion = 100;
+    history.known[15].revertible = false;
+    CHECK(history.solve().result.positions == Positions{15});
+  }
+}
+
+TEST_CASE("simulation: generated hazards get no wrong blame, and most culprits are found") {
+  int withCulprit = 0;
+  int found = 0;
+  for (unsigned seed = 0; seed < 2000; ++seed) {
+    SimulatedHistory history = SimulatedHistory::generate(seed);
+    const Conclusion conclusion = history.solve();
+    INFO("seed ", seed);
+    CHECK_FALSE(history.blamesWrongly(conclusion));
+    withCulprit += history.culprits.empty() ? 0 : 1;
+    found += conclusion.result.status == Status::Found ? 1 : 0;
+  }
+  CHECK(found >= withCulprit * 94 / 100);
+}
