@@ -57,5 +57,7 @@ foreach(story IN LISTS stories)
     set_tests_properties(${name} PROPERTIES LABELS real TIMEOUT 3600)
   endif()
 endforeach()
-# The longest start first, so that no core idles at the end.
-set_tests_properties(story.few_builds story.verdicts PROPERTIES COST 1000)
+# 'scripts/test quick' leaves these out. They start first, so that no core idles at the end.
+set_tests_properties(story.few_builds story.remote story.nightly story.buildbot story.install
+  story.surviving story.verdicts story.changing_machine story.manual
+  PROPERTIES LABELS slow COST 1000)

@@ -42,6 +42,7 @@ class FewBuilds(Story):
         verdict = self.bisect(*TEST, "--proof", "boundary")
         self.assert_found(verdict, guilty)
         self.assertEqual(len(verdict["probes"]), 3)
+        self.assertEqual([side["build_seconds"] for side in verdict["control"]], [0, 0])
 
     def test_a_change_to_a_file_that_the_test_reads_is_found_with_no_build(self):
         checks = "llvm/test/tools/Inputs/kernels.txt"
@@ -53,23 +54,6 @@ class FewBuilds(Story):
         self.history.write("llvm/docs/Checks.md", "Text")
         self.history.commit("Describe the checks")
         self.assert_found(self.bisect(*TEST), guilty, builds=1, cause="wrong-test")
-
-    def test_a_revert_follows_the_culprits_file_through_a_rename(self):
-        guilty = break_splitting(self.history)
-        self.history.add_harmless(6)
-        self.history.git("mv", SPLITTER, SPLITTER.replace("SplitModule", "Partition"))
-        self.history.replace("llvm/lib/Target/AMDGPU/CMakeLists.txt", "SplitModule", "Partition")
-        self.history.commit("[AMDGPU] Rename the splitter")
-        self.history.add_harmless(2)
-        self.assert_found(self.bisect(*TEST), guilty, proof="revert")
-
-    def test_a_revert_that_conflicts_gives_way_to_checkouts(self):
-        guilty = break_splitting(self.history)
-        self.history.add_harmless(3)
-        self.history.replace(SPLITTER, "Costs[Part] <= Costs[Cheapest]",
-                             "Costs[Cheapest] >= Costs[Part]")
-        self.history.commit("[AMDGPU] Turn a comparison around")
-        self.assert_found(self.bisect(*TEST), guilty, proof="boundary")
 
     def test_two_failures_share_their_builds(self):
         self.history.add_harmless(5)
@@ -110,7 +94,7 @@ class ToolsTheUserHas(Story):
         self.install(self.history.commit("[IR] Add another limit"))
         command = f'cd {self.folder}/store/"$CULPRIT_COMMIT" && pwd #'
         self.assert_found(self.bisect("--test", ATTRIBUTOR_TEST, "--prebuilt", command), guilty,
-                          proof="boundary", builds=1)
+                          proof="boundary", builds=2)  # the control builds both its sides
 
     def test_toolchains_are_bisected_with_no_repository(self):
         toolchains = [self.install("1"), self.install("2")]

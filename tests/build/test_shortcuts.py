@@ -1,4 +1,6 @@
 """A sparse checkout, few tools and few back ends save time, and must never decide a verdict."""
+import json
+
 from example.stories import SPLIT_TEST, break_splitting
 from harness import Story
 
@@ -9,9 +11,9 @@ class Shortcuts(Story):
         self.good = self.history.commit("Prepare")
         guilty = break_splitting(self.history)
         self.history.add_harmless(1)
-        said = self.culprit("bisect", "--test", SPLIT_TEST, "--good", self.good).stderr
-        self.assert_found(self.bisect("--test", SPLIT_TEST), guilty)
-        return said
+        done = self.culprit("bisect", "--test", SPLIT_TEST, "--good", self.good, "--format=json")
+        self.assert_found(json.loads(done.stdout)["failures"][0]["verdict"], guilty)
+        return done.stderr
 
     def add_many_tests(self):
         for number in range(1001):
@@ -27,14 +29,22 @@ class Shortcuts(Story):
     def test_a_script_that_the_sparse_checkout_lacks_and_the_tool_that_it_runs(self):
         self.add_many_tests()
         self.history.write("llvm/test/Scripts/prepare.sh",
-                           'test -x "$(dirname "$(command -v llvm-split)")/opt" || opt-is-gone\n')
+                           '"$(dirname "$(command -v llvm-split)")/opt" /dev/null\n')
         self.history.write("llvm/test/lit.cfg", self.history.read("llvm/test/lit.cfg") + (
             'config.substitutions.append(("PREPARE", '
             'os.path.dirname(__file__) + "/Scripts/prepare.sh"))\n'))
         self.history.replace(SPLIT_TEST, "; RUN:", "; RUN: sh PREPARE\n; RUN:")
         said = self.bisect_regression()
         self.assertIn("may lack a file", said)
-        self.assertIn("may lack a tool", said)
+        self.assertIn("also needs bin/opt", said)
+
+    def test_a_file_that_cmake_reads_without_naming_it_for_a_build_failure(self):
+        self.add_many_tests()
+        self.history.replace("llvm/test/CMakeLists.txt", "configure_file(", (
+            'string(CONCAT name Ma ny/7.ll)\nfile(READ ${name} text)\nconfigure_file('))
+        self.good = self.history.commit("Read a test")
+        guilty = self.break_build()
+        self.assert_found(self.bisect(self.failure_log()), guilty)
 
     def test_a_back_end_that_only_the_folder_requires(self):
         self.history.write("llvm/test/tools/llvm-split/AMDGPU/lit.local.cfg",

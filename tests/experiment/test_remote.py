@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 from ci.master import Master
-from example.stories import break_splitting
+from example.stories import SPLIT_TEST, break_splitting
 from harness import CULPRIT, Story
 
 
@@ -45,12 +45,17 @@ class Remote(Story):
         self.assertEqual(self.results(), [])
 
         verdict = self.bisect(*self.arguments)
+        self.assert_found(verdict, guilty, proof="revert", cause="regression")
+        self.assertIn("-define amdgpu_kernel void @large", verdict["diff"])
+        self.assertEqual(len({side["log"] for side in verdict["control"]}), 1)
+
+        self.arguments += ["--proof", "boundary"]
+        verdict = self.bisect(*self.arguments)
         self.assert_found(verdict, guilty, proof="boundary")
-        rounds = max(probe["round"] for probe in verdict["probes"])
+        rounds = max(probe.get("round", 0) for probe in verdict["probes"])
         print(f"{rounds} rounds, {verdict['builds']} builds")
-        self.assertLessEqual(rounds, 4)
+        self.assertLessEqual(rounds, 5)  # the last tries whether a revert would help
         self.assertEqual(list(self.work.glob("*/*/build-*")), [])
-        self.assert_found(self.bisect(*self.arguments), guilty, builds=0)
 
         process = self.start(until="forcing")
         process.send_signal(signal.SIGINT)
@@ -63,3 +68,22 @@ class Remote(Story):
         self.master.workers[int(worker[1])].kill()
         report = json.loads(process.communicate(timeout=300)[0])
         self.assert_found(report["failures"][0]["verdict"], guilty)
+
+    def test_a_worker_runs_no_commit_and_no_setting_of_the_askers_own(self):
+        self.history.add_harmless(1)
+        elsewhere = break_splitting(self.history)
+        self.history.git("reset", "--quiet", "--hard", "HEAD~")
+        request = self.folder / "request.json"
+        for trial, words in (({"commit": elsewhere}, "not in the history"),
+                             ({"reverted": [elsewhere]}, "not in the history"),
+                             ({"settings": ["-DCMAKE_CXX_COMPILER=true"]}, "cmake.toml"),
+                             ({"path": "../x.ll"}, "no path in the tree")):
+            request.write_text(json.dumps({
+                "schema": 1, "origin": {}, "failures": [{"kind": "unknown", "test": SPLIT_TEST}],
+                "trials_version": 1, "trials": [{"commit": self.good, "path": SPLIT_TEST, **trial}]}))
+            self.assert_refused(["probe", request, "--runs=2"], words, status=128)
+
+        # The first release's bisections ask for no trials, and get runs of the checkout.
+        lines = self.culprit("probe", "--test", SPLIT_TEST, "--runs=2").stdout.splitlines()
+        self.assertEqual([json.loads(line.removeprefix("culprit-run-v1: "))["result"]
+                          for line in lines], ["passed"] * 2)

@@ -44,20 +44,39 @@ class Surviving(Story):
             time.sleep(0.02)
         return process, int(marker.read_text()), setup
 
+    def kill_while(self, condition):
+        process = self.start()
+        process.stderr.readline()
+        while not condition():
+            self.assertIsNone(process.poll())
+            time.sleep(0.005)
+        process.kill()
+        self.assertEqual(process.wait(), -signal.SIGKILL)
+
     def journal(self):
         return "".join(path.read_text() for path in self.work.glob("*/*/journal.jsonl"))
 
     def test_killed_at_random_points_it_reaches_the_same_verdict(self):
-        delays = random.Random(1)
-        for _ in range(8):
+        dice = random.Random(1)
+        for _ in range(5):
             before = self.journal()
             process = self.start()
-            time.sleep(delays.uniform(0.05, 2.5))
+            while self.journal().count('"result"') == before.count('"result"'):
+                self.assertIsNone(process.poll())
+                time.sleep(0.005)
+            time.sleep(dice.uniform(0, 0.1))
             process.kill()
-            process.wait()
+            self.assertEqual(process.wait(), -signal.SIGKILL)
             self.assertTrue(self.journal().startswith(before))
+            if self.journal().count('"passed"') > 0:  # the search has begun, and may soon end
+                break
+        self.assertIn('"failed"', self.journal())
+        # While the build folder is moved aside for a test, and while it builds the next state.
+        for aside in (True, False):
+            self.kill_while(lambda: bool(list(self.work.glob("*/*/build-*.aside"))) == aside)
         verdict = self.bisect(*self.arguments)
         self.assert_found(verdict, self.guilty, proof="boundary")
+        self.assertTrue(verdict["probes"][0]["remembered"])
         runs = sum(probe["runs"] for probe in verdict["probes"])
         self.assertEqual(self.journal().count('"result"'), runs, "some run was done twice")
 
@@ -100,8 +119,10 @@ class Surviving(Story):
         self.assert_found(self.bisect(*self.arguments), self.guilty)
 
     def test_a_build_that_hangs_is_untestable(self):
-        verdict = self.bisect(*self.arguments, "--setup", "sleep 600", "--build-timeout", "1",
-                              status=1)
+        self.history.replace("llvm/CMakeLists.txt", "include(", "execute_process(COMMAND sleep 600)"
+                             "\ninclude(")
+        self.history.commit("Wait")
+        verdict = self.bisect(*self.arguments, "--build-timeout", "1", status=1)
         self.assertEqual(verdict["probes"][0]["outcome"], "untestable")
 
     def test_clean_shows_and_frees_only_its_own_files(self):
@@ -110,7 +131,9 @@ class Surviving(Story):
         self.assertRegex(self.culprit("clean").stdout, r"[kM]B  build ")
         self.culprit("clean", "--builds")
         self.assertEqual(list(self.work.glob("*/*/build-*")), [])
-        self.assert_found(self.bisect("--test", SPLIT_TEST), self.guilty, builds=0)
+        verdict = self.bisect("--test", SPLIT_TEST)
+        self.assert_found(verdict, self.guilty)
+        self.assertTrue(all(probe["remembered"] for probe in verdict["probes"]))
         self.culprit("clean", "--all")
         self.assertEqual(self.journal(), "")
         self.assertTrue((self.work / "mine.txt").exists())

@@ -1,0 +1,82 @@
+"""Each kind of failure, from its log to its commit. HistoriesTest.cpp has the awkward ranges."""
+from example.stories import SPLITTER, break_splitting
+from harness import CORE, Story, started_for
+
+
+class KindsOfFailure(Story):
+    def test_a_compile_error(self):
+        self.history.add_harmless(3)
+        guilty = self.break_build()
+        self.history.add_harmless(3)
+        self.assert_found(self.bisect(self.failure_log()), guilty)
+
+    def test_a_compile_error_whose_file_then_moves_to_another_library(self):
+        guilty = self.break_build()
+        self.history.git("mv", CORE, "llvm/lib/IRPrinter/Reader.cpp")
+        self.history.write("llvm/lib/IR/Empty.cpp", "")
+        self.history.replace("llvm/lib/IR/CMakeLists.txt", "Module.cpp", "Empty.cpp")
+        self.history.replace("llvm/lib/IRPrinter/CMakeLists.txt", ".cpp", ".cpp Reader.cpp")
+        self.history.commit("[IR] Move the reader")
+        self.assert_found(self.bisect(self.failure_log(), "--proof", "boundary"), guilty)
+
+    def test_a_configure_error(self):
+        self.history.add_harmless(2)
+        self.history.replace("llvm/lib/IR/CMakeLists.txt", "Module.cpp", "Module.cpp Missing.cpp")
+        guilty = self.history.commit("[IR] List a file")
+        self.history.add_harmless(1)
+        self.assert_found(self.bisect(self.failure_log()), guilty)
+
+    def test_a_crash(self):
+        self.history.replace(SPLITTER, "#define DEBUG", "#include <cassert>\n#define DEBUG")
+        self.history.replace(SPLITTER, "return Result;", "assert(Costs[1] == 0);\nreturn Result;")
+        guilty = self.history.commit("[AMDGPU] Check the costs")
+        self.history.add_harmless(2)
+        self.assert_found(self.bisect(self.failure_log()), guilty)
+
+    def test_a_hang(self):
+        self.history.replace(SPLITTER, "#define DEBUG", "#include <unistd.h>\n#define DEBUG")
+        hung = self.folder / "hung"
+        self.history.replace(SPLITTER, "return Result;",
+                             f'std::fopen("{hung}", "w");\npause();\nreturn Result;')
+        guilty = self.history.commit("[AMDGPU] Wait for the parts")
+        log = self.folder / "hang.log"
+        log.write_text("TIMEOUT: LLVM :: tools/llvm-split/AMDGPU/kernels.ll (1 of 9)\n")
+        # Under load a healthy run may time out too, which costs more runs but not the verdict.
+        verdict = self.bisect(log, "--test-timeout", "3")
+        self.assert_found(verdict, guilty)
+        self.assertTrue(hung.exists())
+        failing = verdict["control"][1]
+        self.assertGreaterEqual(failing["test_seconds"], 3 * failing["runs"])
+        self.assertEqual(started_for(self.folder), [])
+
+    def test_a_unit_test_whose_suite_and_program_are_renamed_after_the_culprit(self):
+        self.history.write("llvm/unittests/IR/CMakeLists.txt",
+                           "add_executable(IRTests Test.cpp)\n"
+                           "target_link_libraries(IRTests LLVMCore gtest gtest_main)\n")
+        self.history.write("llvm/unittests/IR/Test.cpp",
+                           '#include "llvm/IR/Module.h"\n#include <gtest/gtest.h>\n'
+                           'TEST(Text, Finds) { EXPECT_TRUE(llvm::contains("ab", "b")); }\n')
+        self.history.replace("llvm/CMakeLists.txt", "add_subdirectory(test)",
+                             "add_subdirectory(test)\nadd_subdirectory(unittests/IR)")
+        self.good = self.history.commit("Add a unit test")
+        self.history.replace(CORE, "!= std::string::npos", "== 0")
+        guilty = self.history.commit("[IR] Search faster")
+        self.history.replace("llvm/unittests/IR/Test.cpp", "TEST(Text", "TEST(Strings")
+        self.history.commit("Rename the suite")
+        for _ in range(2):
+            self.history.replace("llvm/unittests/IR/CMakeLists.txt", "IRTests", "CoreTests")
+        self.history.commit("Rename the program")
+        log = self.folder / "unit.log"
+        log.write_text("Failed Tests (1):\n  LLVM-Unit :: IR/./CoreTests/Strings/Finds\n")
+        self.assert_found(self.bisect(log), guilty)
+
+    def test_a_single_innocent_commit_is_cleared_and_the_host_compared(self):
+        break_splitting(self.history)
+        log = self.failure_log()
+        log.write_text("LLVM Buildbot has detected a new failure on builder `clang-arm-win` "
+                       "running on `w` while building `llvm`\n" + log.read_text())
+        self.history.git("reset", "--quiet", "--hard", self.good)
+        self.history.add_harmless(1)
+        verdict = self.bisect(log, status=1)
+        self.assertEqual((verdict["status"], verdict["commits"]), ("not-reproduced", []))
+        self.assertIn("Windows", " ".join(verdict["notes"]))
