@@ -62,9 +62,10 @@ std::string withoutEntities(std::string_view line) {
 }
 
 /// Consumes text of the given shape, in which '9' stands for any digit.
-bool consumeShape(std::string_view &text, std::string_view shape) {
+[[gnu::always_inline]] inline bool consumeShape(std::string_view &text, std::string_view shape) {
   if (text.size() < shape.size())
     return false;
+#pragma GCC unroll 11
   for (size_t index = 0; index < shape.size(); ++index)
     if (shape[index] == '9' ? !isDigit(text[index]) : text[index] != shape[index])
       return false;

@@ -37,11 +37,10 @@ std::string_view resultCodeOf(std::string_view line) {
     if (line[0] != code[0] || !line.starts_with(code) || !line.substr(code.size()).starts_with(':'))
       continue;
     // Inside an LLDB test, each case has a line like lit's, with its compiler in parentheses.
-    for (line.remove_prefix(code.size()); !line.empty() && !line.starts_with(" (");
-         line.remove_prefix(1))
-      if (line.starts_with(" :: "))
-        return code;
-    break;
+    const size_t separator = line.find(" :: ", code.size());
+    const bool ofLit =
+        separator != std::string_view::npos && !contains(line.substr(0, separator), " (");
+    return ofLit ? code : std::string_view();
   }
   return {};
 }

@@ -63,6 +63,17 @@ private:
   bool inInnerRun = false;
 };
 
+/// Most of a long build's output is warnings, which these few tests spare the triggers.
+bool isPartOfWarning(std::string_view line) {
+  if (line.starts_with('/')) {
+    const size_t place = line.find(' ');
+    return place != std::string_view::npos && line.substr(place).starts_with(" warning: ");
+  }
+  const size_t bar = line.find_first_not_of("0123456789 ");
+  return line.starts_with("In file included from ") ||
+         (bar != std::string_view::npos && line[bar] == '|' && (bar > 0 || line.ends_with('~')));
+}
+
 /// make names the output that failed, and then each goal that needed it.
 bool isMakeGoal(std::string_view name) { return name.ends_with("all") || name.ends_with("/rule"); }
 
@@ -75,7 +86,7 @@ public:
     std::string_view line = cleaner.clean(raw);
     Marker marker = markerOf(line);
     const bool outside = marker.type == Type::None && !inDelimitedBlock() && !passing.isOpen();
-    const bool interesting = outside && triggers.noteworthy.matches(line);
+    const bool interesting = outside && !isPartOfWarning(line) && triggers.noteworthy.matches(line);
     if (interesting) {
       line = cleaner.learnPrefix(line);
       marker = markerOf(line);
