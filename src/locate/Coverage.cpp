@@ -111,8 +111,11 @@ private:
   double promiseOfFolder(const std::string &folder) const {
     double promise = 0;
     for (const std::string &part : split(folder, "/")) {
-      if (const Backend *named = mapping.rules.backendNamed(part))
-        promise += backend == nullptr ? 0 : (named == backend ? 4 : -8);
+      const Backend *named = mapping.rules.backendNamed(part);
+      if (named != nullptr && backend == nullptr)
+        continue;
+      if (named != nullptr)
+        promise += named == backend ? 4 : -8;
       else if (contains(stem(source), part))
         promise += 3;
       else if (std::ranges::any_of(folders, [&](auto &own) { return part.starts_with(own); }))

@@ -64,7 +64,8 @@ std::string nameKey(std::string_view word) {
 
 /// A test of PerfHintAnalysis.cpp is named perfhint.ll.
 Strings withJoinedPairs(Strings words) {
-  for (size_t count = words.size(), index = 1; index < count; ++index)
+  const size_t count = words.size();
+  for (size_t index = 1; index < count; ++index)
     if (words[index - 1].size() < 5)
       words.push_back(words[index - 1] + words[index]);
   return words;

@@ -105,8 +105,10 @@ private:
 
   void readPattern(std::string_view pattern) {
     for (const std::string_view level : {"error: ", "warning: "})
-      if (const size_t start = pattern.find(level); start != std::string_view::npos)
-        return readMessage(pattern.substr(start + level.size()));
+      if (const size_t start = pattern.find(level); start != std::string_view::npos) {
+        readMessage(pattern.substr(start + level.size()));
+        return;
+      }
     forEachPhrase(pattern, [&](std::string_view phrase) { count(Place::Phrase, phrase); });
     const std::string plain = withoutVariables(pattern);
     const size_t equals = plain.find(" = ");
@@ -114,10 +116,11 @@ private:
         trimLeft(std::string_view(plain).substr(equals == std::string::npos ? 0 : equals + 3))
             .data();
     forEachName(plain, [&](std::string_view name) {
-      count(name.starts_with("llvm.")                             ? Place::Input
-            : name.data() == opcode && opcode[name.size()] != ':' ? Place::Opcode
-                                                                  : Place::Check,
-            name);
+      const bool isOpcode = name.data() == opcode && opcode[name.size()] != ':';
+      if (name.starts_with("llvm."))
+        count(Place::Input, name);
+      else
+        count(isOpcode ? Place::Opcode : Place::Check, name);
     });
   }
 
@@ -149,8 +152,10 @@ private:
   }
 
   void readReservedName(std::string_view code) {
-    if (!consumePrefix(code, "__attribute__((") && !consumePrefix(code, "__declspec("))
-      return count(Place::Input, leadingName(code));
+    if (!consumePrefix(code, "__attribute__((") && !consumePrefix(code, "__declspec(")) {
+      count(Place::Input, leadingName(code));
+      return;
+    }
     // Clang's class for "always_inline" is AlwaysInlineAttr.
     Strings words = wordsOfName(leadingName(code));
     for (std::string &word : words)

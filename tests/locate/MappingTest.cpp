@@ -8,8 +8,8 @@ using namespace culprit;
 
 namespace {
 
-const std::string amdgpu = "llvm/lib/Target/AMDGPU/";
-const std::string codeGenTests = "llvm/test/CodeGen/AMDGPU/";
+std::string inBackend(const std::string &name) { return "llvm/lib/Target/AMDGPU/" + name; }
+std::string inTests(const std::string &name) { return "llvm/test/CodeGen/AMDGPU/" + name; }
 
 /// A real repository in llvm-project's layout. Its first commit ties no test to a file.
 class Checkout {
@@ -109,26 +109,26 @@ TEST_CASE("a word that is shared by chance offers no file") {
 
 TEST_CASE("a test that names no pass leads through its opcodes, intrinsics and features") {
   const Checkout checkout;
-  checkout.write(amdgpu + "VOP3Instructions.td", "defm V_PERM_B32 : VOP3Inst;");
-  checkout.write(amdgpu + "SOPInstructions.td", "def S_ENDPGM : SOPP;");
-  checkout.write(amdgpu + "Lowering.cpp", "case Intrinsic::amdgcn_perm:");
-  checkout.write(amdgpu + "AMDGPU.td", R"(def F : SubtargetFeature<"fast-perm", "FastPerm">;)");
-  checkout.write(amdgpu + "Folding.cpp", "bool fold = ST.hasFastPerm();");
+  checkout.write(inBackend("VOP3Instructions.td"), "defm V_PERM_B32 : VOP3Inst;");
+  checkout.write(inBackend("SOPInstructions.td"), "def S_ENDPGM : SOPP;");
+  checkout.write(inBackend("Lowering.cpp"), "case Intrinsic::amdgcn_perm:");
+  checkout.write(inBackend("AMDGPU.td"), R"(def F : SubtargetFeature<"fast-perm", "FastPerm">;)");
+  checkout.write(inBackend("Folding.cpp"), "bool fold = ST.hasFastPerm();");
   checkout.write("llvm/lib/Target/X86/X86InstrInfo.td", "def V_PERM_B32 : Inst;");
   const std::string ending = "; RUN: llc -mtriple=amdgcn %s\n; CHECK: s_endpgm\n";
   for (char name = 'a'; name <= 'z'; ++name)
-    checkout.write(codeGenTests + name + ".ll", ending);
-  checkout.write(codeGenTests + "new.ll", ending + "; RUN: llc -mattr=+fast-perm %s\n"
-                                                   "; CHECK: v_perm_b32_e64 v0\n"
-                                                   "declare i32 @llvm.amdgcn.perm.i32(i32)\n");
+    checkout.write(inTests(name + std::string(".ll")), ending);
+  checkout.write(inTests("new.ll"), ending + "; RUN: llc -mattr=+fast-perm %s\n"
+                                             "; CHECK: v_perm_b32_e64 v0\n"
+                                             "declare i32 @llvm.amdgcn.perm.i32(i32)\n");
   checkout.commit();
-  auto reasons = checkout.reasons(codeGenTests + "new.ll");
+  auto reasons = checkout.reasons(inTests("new.ll"));
   // Every test beside it ends with s_endpgm, and X86 is another back end.
-  CHECK_FALSE(reasons.contains(amdgpu + "SOPInstructions.td"));
+  CHECK_FALSE(reasons.contains(inBackend("SOPInstructions.td")));
   CHECK_FALSE(reasons.contains("llvm/lib/Target/X86/X86InstrInfo.td"));
-  CHECK(contains(reasons[amdgpu + "VOP3Instructions.td"], "'v_perm_b32'"));
-  CHECK(contains(reasons[amdgpu + "Lowering.cpp"], "'llvm.amdgcn.perm'"));
-  CHECK(contains(reasons[amdgpu + "Folding.cpp"], "the feature 'fast-perm'"));
+  CHECK(contains(reasons[inBackend("VOP3Instructions.td")], "'v_perm_b32'"));
+  CHECK(contains(reasons[inBackend("Lowering.cpp")], "'llvm.amdgcn.perm'"));
+  CHECK(contains(reasons[inBackend("Folding.cpp")], "the feature 'fast-perm'"));
 }
 
 TEST_CASE("a processor leads to its scheduling model, and a diagnostic to what reports it") {
@@ -154,21 +154,22 @@ def warn_other : Warning<"variable %0 is used twice">;)");
 
 TEST_CASE("map takes a source file, a folder or the end of a path") {
   const Checkout checkout;
-  const std::string first = codeGenTests + "first.mir";
-  const std::string second = codeGenTests + "second.mir";
+  const std::string first = inTests("first.mir");
+  const std::string second = inTests("second.mir");
   const std::string namesake = "llvm/test/Other/first.mir";
-  checkout.write(amdgpu + "Shrink.cpp", "#define DEBUG_TYPE \"si-shrink\"\n");
+  checkout.write(inBackend("Shrink.cpp"), "#define DEBUG_TYPE \"si-shrink\"\n");
   checkout.write("llvm/lib/A/Untested.cpp", "");
   checkout.write(first, "# RUN: llc -run-pass=si-shrink %s\n");
   checkout.write(second, "# RUN: llc -run-pass=none %s\n");
   checkout.write(namesake, "# RUN: llc %s\n");
-  checkout.write(codeGenTests + "lit.local.cfg", "");
-  checkout.write(codeGenTests + "Inputs/data.ll", "");
+  checkout.write(inTests("lit.local.cfg"), "");
+  checkout.write(inTests("Inputs/data.ll"), "");
   checkout.commit();
 
-  for (const std::string &source : {amdgpu + "Shrink.cpp", std::string("Shrink.cpp"), amdgpu}) {
+  for (const std::string &source :
+       {inBackend("Shrink.cpp"), std::string("Shrink.cpp"), inBackend("")}) {
     const TestMapping mapping = checkout.map(source).at(0);
-    CHECK(isUnder(amdgpu + "Shrink.cpp", mapping.source));
+    CHECK(isUnder(inBackend("Shrink.cpp"), mapping.source));
     REQUIRE(mapping.coveredBy.size() == 1);
     CHECK(mapping.coveredBy[0].path == first);
     CHECK(contains(mapping.coveredBy[0].why, "'si-shrink'"));
@@ -181,8 +182,7 @@ TEST_CASE("map takes a source file, a folder or the end of a path") {
   CHECK(testsOf(checkout.map("Other/first.mir")) == Strings{namesake});
   CHECK_THROWS_WITH_AS(checkout.map("irst.mir"), doctest::Contains("has no test"), Error);
   CHECK_THROWS_WITH_AS(checkout.map("AMDGPU"), doctest::Contains("could mean 2 paths"), Error);
-  CHECK_THROWS_WITH_AS(checkout.map(codeGenTests + "Inputs"), doctest::Contains("no lit test"),
-                       Error);
+  CHECK_THROWS_WITH_AS(checkout.map(inTests("Inputs")), doctest::Contains("no lit test"), Error);
 }
 
 TEST_CASE("history ends at the given commit, and outlives a cache that was cut short") {
