@@ -114,8 +114,9 @@ struct Job {
       std::swap(roots[0], roots[1]);
     std::string text;
     for (std::string word : command) {
-      // CMake defines this for a shared library, and LLVM does not read it.
-      if (word.starts_with("-D") && word.ends_with("_EXPORTS"))
+      // For a shared library CMake defines a macro that LLVM does not read, and repeats -fPIC.
+      if ((word.starts_with("-D") && word.ends_with("_EXPORTS")) ||
+          (word == "-fPIC" && text.find(" -fPIC") != std::string::npos))
         continue;
       for (const auto &[root, name] : roots)
         for (size_t at = 0; (at = word.find(root, at)) != std::string::npos; at += name.size())
@@ -156,7 +157,7 @@ bool serve(const Job &job, const fs::path &stage) {
     fs::copy_file(ready, output);
   }
   std::ofstream depfile(job.after(job.tablegen ? "-d" : "-MF"));
-  return static_cast<bool>(depfile << rule << std::endl);
+  return static_cast<bool>(depfile << rule << '\n' << std::flush);
 }
 
 bool serveFromAnyStage(const Job &job, const fs::path &bed) {

@@ -219,8 +219,11 @@ Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions
     Conclusion &conclusion = attempt.conclusion;
     attempt.search();
     if (conclusion.result.status != Status::Found && !std::exchange(rechecked, true) &&
-        attempt.forgetDoubtfulRuns())
+        attempt.forgetDoubtfulRuns()) {
+      if (options.announce)
+        options.announce("No commit is blamed so far, so the decisive trials are run again.");
       continue;
+    }
     attempt.lookForStaleOutput();
     const std::string doubt = attempt.control();
     if (doubt.empty()) {

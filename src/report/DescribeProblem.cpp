@@ -30,12 +30,12 @@ std::string summaryOf(const Problem &problem) {
     return fmt::format("this is a known flake, which fails about {:.0f}% of the time",
                        100 * problem.failureRate);
   if (problem.state == ProblemState::Infrastructure)
-    return fmt::format("trouble of the machine's on {}, first seen {}; no commit is to blame",
+    return fmt::format("the machine failed on {}, first on {}; no commit is to blame",
                        countOf(problem.openBots(), "bot"), since);
   if (problem.state == ProblemState::Fixed)
-    return fmt::format("last seen {}, and fixed since", formatTime(problem.lastSeen));
+    return fmt::format("it was last seen on {}, and has been fixed since", formatTime(problem.lastSeen));
   if (onMain == 0)
-    return fmt::format("seen only in premerge, first {}", since);
+    return fmt::format("it has been seen only in premerge, first on {}", since);
   return fmt::format("this already fails on main, on {}; first seen {}", countOf(onMain, "bot"),
                      since);
 }
@@ -45,7 +45,7 @@ void describeProblem(const Problem &problem, Document::Section &section) {
   section.addLiteral("History", section.state, summaryOf(problem));
   section.add("Bots", firstOf(problem.bots, 12, [](const BotHit &hit) { return itemOf(hit); }));
   section.addProse("Only the red bots have", {join(problem.shared, ", ")});
-  section.addLiteral("Broken in", rangeOf(problem.good, problem.bad));
+  section.addLiteral("The bots turned red in", rangeOf(problem.good, problem.bad));
   section.addLiteral("Fixed in", rangeOf(problem.lastBad, problem.fixed));
   if (problem.testCount > 1)
     section.add(countOf(problem.testCount, "test"),

@@ -45,15 +45,6 @@ template <typename Value> void setKnown(Json &object, const char *name, const Va
     object[name] = value;
 }
 
-/// With a function that visits a struct's fields by name, these two write it and read it.
-inline auto fieldWriter(Json &object) {
-  return [&object](const char *name, const auto &field) { setKnown(object, name, field); };
-}
-
-inline auto fieldReader(const Json &object) {
-  return [&object](const char *name, auto &field) { field = object.value(name, field); };
-}
-
 template <typename Item, typename Convert>
 Json listOf(const std::vector<Item> &items, Convert convert) {
   Json list = Json::array();
