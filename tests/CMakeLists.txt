@@ -44,13 +44,15 @@ find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 file(GLOB_RECURSE stories CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 set(environment CULPRIT=$<TARGET_FILE:culprit> CULPRIT_BUILD=${PROJECT_BINARY_DIR}
-  PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts CCACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/ccache
+  PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts:${CMAKE_CURRENT_SOURCE_DIR}
+  CCACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/ccache
   PYTHONPYCACHEPREFIX=${CMAKE_CURRENT_BINARY_DIR}/python-cache)
 foreach(story IN LISTS stories)
-  cmake_path(GET story STEM name)
-  string(REPLACE "test_" "story." name ${name})
-  add_test(NAME ${name} COMMAND Python3::Interpreter -m unittest --verbose ${story}
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  cmake_path(GET story STEM module)
+  cmake_path(GET story PARENT_PATH folder)
+  string(REPLACE "test_" "story." name ${module})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -m unittest --verbose ${module}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT "${environment}")
   # These need the bed of real LLVM source, so only 'scripts/test real' runs them.
   if(story MATCHES "^real/")
