@@ -8,8 +8,9 @@ std::optional<Diagnosis> checkRegression(const Blame &blame) {
   constexpr size_t mostLines = 80;
   const RangeTrials &trials = blame.trials;
   Diagnosis diagnosis = {Cause::Regression, "The commit breaks the build.",
-                         blame.revertHelps.value_or(true) ? "Revert the commit, or mend what it broke."
-                                                          : "Mend what the commit broke."};
+                         blame.revertHelps.value_or(true)
+                             ? "Revert the commit, or mend what it broke."
+                             : "Mend what the commit broke."};
   if (!trials.check.runsTest())
     return diagnosis;
   diagnosis.why = blame.proof == Proof::Added ? "The commit adds a test that fails."

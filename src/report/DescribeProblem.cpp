@@ -33,7 +33,8 @@ std::string summaryOf(const Problem &problem) {
     return fmt::format("the machine failed on {}, first on {}; no commit is to blame",
                        countOf(problem.openBots(), "bot"), since);
   if (problem.state == ProblemState::Fixed)
-    return fmt::format("it was last seen on {}, and has been fixed since", formatTime(problem.lastSeen));
+    return fmt::format("it was last seen on {}, and has been fixed since",
+                       formatTime(problem.lastSeen));
   if (onMain == 0)
     return fmt::format("it has been seen only in premerge, first on {}", since);
   return fmt::format("this already fails on main, on {}; first seen {}", countOf(onMain, "bot"),

@@ -46,7 +46,7 @@ class StaleFolders(Story):
                             "not in this checkout", status=128, cwd=clone)
 
     def test_a_changed_default_of_a_cached_option(self):
-        """It changes where the option stands, in another file, and in a file that CMake only reads."""
+        """It changes beside the option, in another file, and in a file that CMake only reads."""
         self.let_cmake_decide("""
             file(STRINGS last.txt FROM_FILE)
             option(BY_FILE "" ${FROM_FILE})
@@ -58,7 +58,8 @@ class StaleFolders(Story):
         helpers = "llvm/cmake/AddLLVM.cmake"
         self.history.write(helpers, self.history.read(helpers) + "set(LAST_BY_DEFAULT OFF)\n")
         self.good = self.history.commit("Add options")
-        for path, old in ((helpers, "DEFAULT OFF"), ("llvm/last.txt", "OFF"), (TOP, 'PLACE "" OFF')):
+        for path, old in ((helpers, "DEFAULT OFF"), ("llvm/last.txt", "OFF"),
+                          (TOP, 'PLACE "" OFF')):
             self.history.git("reset", "--quiet", "--hard", self.good)
             self.history.replace(path, old, old.replace("OFF", "ON"))
             guilty = self.history.commit("Turn an option on")

@@ -80,7 +80,8 @@ class Remote(Story):
                              ({"path": "../x.ll"}, "no path in the tree")):
             request.write_text(json.dumps({
                 "schema": 1, "origin": {}, "failures": [{"kind": "unknown", "test": SPLIT_TEST}],
-                "trials_version": 1, "trials": [{"commit": self.good, "path": SPLIT_TEST, **trial}]}))
+                "trials_version": 1,
+                "trials": [{"commit": self.good, "path": SPLIT_TEST, **trial}]}))
             self.assert_refused(["probe", request, "--runs=2"], words, status=128)
 
         # The first release's bisections ask for no trials, and get runs of the checkout.
