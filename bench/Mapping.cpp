@@ -88,7 +88,8 @@ struct Tally {
 
 EvidenceByFile withoutHistory(EvidenceByFile evidence) {
   for (auto &[path, found] : evidence)
-    std::erase_if(found, [](const Evidence &one) { return one.signal->basis == Basis::History; });
+    std::erase_if(found,
+                  [](const ScoredSignal &one) { return one.signal->basis == Basis::History; });
   return evidence;
 }
 
@@ -102,7 +103,7 @@ void writePair(std::ostream &out, const Pair &pair, const EvidenceByFile &eviden
     std::vector<double> strengths(allSignals().size());
     double score = 0;
     bool hasReason = false;
-    for (const Evidence &one : found) {
+    for (const ScoredSignal &one : found) {
       strengths[one.signal - allSignals().data()] += one.strength;
       score += one.score();
       hasReason |= !one.why.empty();

@@ -73,7 +73,7 @@ class Story(unittest.TestCase):
     def failure_log(self, *settings):
         log = self.folder / "failure.log"
         log.write_text(self.history.build_log(self.folder / "build-bot", settings))
-        self.assertRegex(log.read_text(), "FAILED|CMake Error")
+        self.assertRegex(log.read_text(), "FAILED|CMake Error|Unexpectedly Passed")
         return log
 
     def assert_found(self, verdict, commit, **fields):

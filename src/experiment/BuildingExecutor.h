@@ -46,10 +46,11 @@ public:
   std::string keyOf(const Trial &trial) const override { return trial.identity(); }
   std::string logOf(const Trial & /*trial*/) const override { return site.log; }
 
-private:
+protected:
   RunResult prepare(const Trial &trial) override;
   void discardPrepared() override { ready = false; }
 
+private:
   Tree head;
   bool ready = false;
 };

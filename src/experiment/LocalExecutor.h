@@ -24,10 +24,11 @@ public:
   bool useWholeTree() override;
   void distrustBuilds() override;
 
-private:
+protected:
   RunResult prepare(const Trial &trial) override;
   void discardPrepared() override;
 
+private:
   /// `files` take the place of the commit's.
   std::string stateKey(const Trial &trial, const Overlay &files) const;
   /// Equal for trials that need the same build. The test's text is no part of it.

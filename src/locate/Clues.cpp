@@ -27,7 +27,7 @@ std::vector<ImplementationFile> filesTiedTo(const Subject &subject, Mapper &mapp
   std::vector<ImplementationFile> files;
   for (const auto &[path, evidence] : mapper.evidenceFor(subject)) {
     ImplementationFile &file = files.emplace_back(ImplementationFile{path});
-    for (const Evidence &one : evidence)
+    for (const ScoredSignal &one : evidence)
       file.score += one.signal->basis < Basis::Prior ? one.score() : 0;
   }
   std::ranges::stable_sort(files, std::greater(), &ImplementationFile::score);

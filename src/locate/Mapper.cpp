@@ -52,10 +52,10 @@ struct Standing {
   bool isNamed = false;
 };
 
-Standing standingOf(const std::vector<Evidence> &evidence) {
+Standing standingOf(const std::vector<ScoredSignal> &evidence) {
   constexpr double firm = 4.5;
   Standing standing;
-  for (const Evidence &one : evidence) {
+  for (const ScoredSignal &one : evidence) {
     const Basis basis = one.signal->basis;
     standing.score += one.score();
     standing.byTest += basis == Basis::Log ? 0 : one.score();
@@ -67,13 +67,13 @@ Standing standingOf(const std::vector<Evidence> &evidence) {
 }
 
 /// The strongest few reasons, one for each signal, without those that add little to the first.
-std::string reasonsOf(std::vector<Evidence> evidence) {
+std::string reasonsOf(std::vector<ScoredSignal> evidence) {
   constexpr size_t mostReasons = 3;
-  std::erase_if(evidence, [](const Evidence &one) { return one.why.empty(); });
-  std::ranges::stable_sort(evidence, std::greater(), &Evidence::score);
+  std::erase_if(evidence, [](const ScoredSignal &one) { return one.why.empty(); });
+  std::ranges::stable_sort(evidence, std::greater(), &ScoredSignal::score);
   Strings texts;
   std::set<const Signal *> heard;
-  for (const Evidence &one : evidence)
+  for (const ScoredSignal &one : evidence)
     if (texts.size() < mostReasons && one.score() * 5 > evidence[0].score() &&
         heard.insert(one.signal).second)
       addOnce(texts, one.why);
@@ -91,7 +91,7 @@ std::vector<ImplementationFile> bestFiles(const EvidenceByFile &evidence, size_t
   std::map<std::string, Standing> standings;
   Standing best;
   for (const auto &[path, found] : evidence) {
-    if (std::ranges::all_of(found, [](const Evidence &one) { return one.why.empty(); }))
+    if (std::ranges::all_of(found, [](const ScoredSignal &one) { return one.why.empty(); }))
       continue;
     const Standing &own = standings[path] = standingOf(found);
     best.byTest = std::max(best.byTest, own.byTest);
@@ -131,7 +131,7 @@ void Mapping::share(const Strings &paths, double strength, const std::string &wh
 bool Mapping::isNear(const std::string &path) const {
   double strength = 0;
   if (const auto found = evidence.find(path); found != evidence.end())
-    for (const Evidence &one : found->second)
+    for (const ScoredSignal &one : found->second)
       strength += one.strength;
   return strength >= 1;
 }

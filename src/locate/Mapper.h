@@ -53,7 +53,7 @@ struct Signal {
 };
 std::span<const Signal> allSignals();
 
-struct Evidence {
+struct ScoredSignal {
   const Signal *signal;
   double strength;
   /// Empty where it is a reason that nobody would accept by itself.
@@ -61,7 +61,7 @@ struct Evidence {
 
   double score() const { return strength * signal->weight; }
 };
-using EvidenceByFile = std::map<std::string, std::vector<Evidence>>;
+using EvidenceByFile = std::map<std::string, std::vector<ScoredSignal>>;
 
 /// The files worth showing, best first: those that have a reason and are not far behind the best.
 std::vector<ImplementationFile> bestFiles(const EvidenceByFile &evidence, size_t limit);

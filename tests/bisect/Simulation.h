@@ -17,6 +17,7 @@ struct Stretch {
 
 /// A generated history whose answer is known. As a series and an executor, it is all that the real
 /// engine sees of git and of the machine.
+// NOLINTNEXTLINE(misc-multiple-inheritance): both are interfaces with a few defaults.
 struct SimulatedHistory : Series, Executor {
   explicit SimulatedHistory(size_t commits, unsigned seed = 0)
       : known(commits + 1), random(seed), last(commits) {}

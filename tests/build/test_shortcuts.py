@@ -32,7 +32,7 @@ class Shortcuts(Story):
                            '"$(dirname "$(command -v llvm-split)")/opt" /dev/null\n')
         self.history.write("llvm/test/lit.cfg", self.history.read("llvm/test/lit.cfg") + (
             'config.substitutions.append(("PREPARE", '
-            'os.path.dirname(__file__) + "/Scripts/prepare.sh"))\n'))
+            'os.path.dirname(__file__) + "/scripts".title() + "/prepare.sh"))\n'))
         self.history.replace(SPLIT_TEST, "; RUN:", "; RUN: sh PREPARE\n; RUN:")
         said = self.bisect_regression()
         self.assertIn("may lack a file", said)

@@ -81,7 +81,7 @@ class BisectingAndPosting(Story):
 
     def test_a_failure_that_did_not_reproduce_is_tried_again_when_another_bot_has_it(self):
         self.master.builds["bot"][1]["properties"]["revision"][0] = self.history.git(
-            "rev-parse", f"{self.guilty}~")
+            "rev-parse", f"{self.guilty}~2")
         first = self.verdict()
         self.assertEqual(first["status"], "not-reproduced")
         self.assertEqual(self.verdict(), first)
