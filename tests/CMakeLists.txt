@@ -30,7 +30,9 @@ endforeach()
 
 add_library(fuzz-parsers-code OBJECT log/Fuzz.cpp)
 target_link_libraries(fuzz-parsers-code PUBLIC culprit::culprit)
-if(CULPRIT_FUZZERS)
+# Without CULPRIT_FUZZERS the library counts no coverage, which is enough to run the seeds.
+if(CULPRIT_FUZZERS OR (CULPRIT_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang"))
+  target_compile_options(fuzz-parsers-code PRIVATE -fsanitize=fuzzer-no-link)
   add_executable(fuzz-parsers)
   target_link_libraries(fuzz-parsers PRIVATE fuzz-parsers-code)
   target_link_options(fuzz-parsers PRIVATE -fsanitize=fuzzer)
@@ -61,5 +63,6 @@ foreach(story IN LISTS stories)
 endforeach()
 # 'scripts/test quick' leaves these out. They start first, so that no core idles at the end.
 set_tests_properties(story.few_builds story.remote story.nightly story.buildbot story.install
-  story.surviving story.verdicts story.changing_machine story.manual
+  story.surviving story.verdicts story.changing_machine story.manual story.stale_folders
+  story.several_culprits
   PROPERTIES LABELS slow COST 1000)

@@ -113,7 +113,8 @@ std::vector<State> narrowInRounds(const std::vector<Candidate> &candidates, Pool
   std::vector<State> states = likelyReverts(candidates);
   if (!states.empty()) {
     runRevertRound(states, badEnd, pool);
-    if ((outcomes[badEnd] = pool.outcomeOf({badEnd})) != Outcome::Bad)
+    outcomes[badEnd] = pool.outcomeOf({badEnd});
+    if (outcomes[badEnd] != Outcome::Bad)
       return {};
     if (std::ranges::any_of(states,
                             [&](auto &one) { return pool.outcomeOf(one) == Outcome::Good; }))

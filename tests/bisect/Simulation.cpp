@@ -86,7 +86,7 @@ SimulatedHistory SimulatedHistory::generate(unsigned seed) {
   for (size_t position = history.withoutTest.until + 1; position <= commits; ++position)
     history.known[position].revertible =
         dice.percent(75) && position > history.markedXfail.until &&
-        !(position == history.mended.from && history.mendedInSameLines);
+        (position != history.mended.from || !history.mendedInSameLines);
   // No run could show a silent mend elsewhere of a commit that cannot be reverted.
   if (!history.mendedInSameLines && !history.known[history.mended.from].revertible)
     history.mended = {};

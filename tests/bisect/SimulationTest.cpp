@@ -46,7 +46,7 @@ TEST_CASE("failures in the journal do not hide a culprit once the machine has he
 
 TEST_CASE("an outage at any run costs none of the runs before it but the control's") {
   SimulatedHistory calm = revertibleHistory(20, {7});
-  SimulatedHistory start = calm;
+  const SimulatedHistory start = calm;
   calm.solve();
   for (size_t run = 0; run + 8 < calm.runs; ++run) {
     SimulatedHistory history = start;
