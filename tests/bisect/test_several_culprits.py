@@ -1,4 +1,7 @@
 """Marks, renames and second faults that stand between a failure and its commit."""
+import os
+from unittest import mock
+
 from ci.fakemaster import FakeMaster
 from example.stories import SPLIT_TEST, break_splitting
 from harness import ATTRIBUTOR, ATTRIBUTOR_TEST, CORE, Story
@@ -20,7 +23,10 @@ class SeveralCulprits(Story):
         self.good = break_splitting(self.history)
         self.history.git("checkout", "--quiet", "HEAD~", "--", "llvm/lib")
         guilty = self.history.commit("[AMDGPU] Mend the split")
-        self.assert_found(self.bisect(self.failure_log()), guilty)
+        # Debian's lit does not count an unexpected pass as a failure, so it has to be asked.
+        with mock.patch.dict(os.environ, LIT_OPTS="--show-xpass"):
+            log = self.failure_log()
+        self.assert_found(self.bisect(log), guilty)
 
     def test_two_commits_each_break_the_same_test(self):
         first = break_splitting(self.history)
