@@ -20,7 +20,7 @@ class ClangAndLld(onbed.BedStory):
 
     def test_a_clang_test(self):
         guilty = self.plant("clang/lib/Basic/OperatorPrecedence.cpp",
-                            "return prec::And;", "return prec::InclusiveOr;",
+                            "return prec::LogicalAnd;", "return prec::LogicalOr;",
                             "[Clang] Tidy the table of operators")
         verdict = self.verdict_on(self.bot.log(["clang"], "clang/test/Sema/parentheses.c"))
         self.assert_found(verdict, guilty, cause="regression")
