@@ -1,162 +1,144 @@
-"""Runs `culprit bisect` beside `git bisect run` on one range of a checkout.
+#!/usr/bin/env python3
+"""Counts the compiler runs of `culprit bisect --build-dir` and of `git bisect run`.
 
-The baseline builds only the targets given, with ccache, and runs the one test once. Both start from
-the same build of the bad end, in the same folder, and each gets its own copy of a cache that holds
-just that build.
+Both start from the user's build of the bad end. git bisect works in that build, makes only the
+targets given, and is never charged twice for the same object or for one of the bad end's, as with
+a perfect ccache. culprit starts with an empty work directory, and is charged for every run.
+
+Without a checkout, the cases are planted on the bed. A checkout is only read.
 """
 import argparse
 import json
 import os
-import re
-import resource
+import random
 import shlex
-import shutil
 import subprocess
-import time
+import sys
+import tempfile
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Optional, Sequence
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
+from bed.history import BedHistory  # noqa: E402
+from bed.making import Bed  # noqa: E402
+from bed.stories import FAULTS, LIT_TOOLS, TEST_FOLDERS, plant_faults  # noqa: E402
+
+COUNTER = Path(__file__).resolve().parent / "count_compiles.sh"
 
 
 @dataclass
-class Cost:
-    compiled: int
-    cpu: float
-    wall: float
-    output: str
+class Bench:
+    culprit: Path
+    source: Path
+    build: Path
+    # The shell command that runs the test $1 in the user's build.
+    lit: str
+    pin: Optional[str] = None
 
-    def __str__(self) -> str:
-        return f"{self.compiled:5} files {self.cpu:8.1f} s CPU {self.wall:8.1f} s wall"
+    def run(self, *command: object, check: bool = True) -> tuple[str, list[str]]:
+        """Returns what the command prints, and a line for each of its compiler runs."""
+        log = self.build.parent / "compiles"
+        log.write_text("")
+        done = subprocess.run(list(map(str, command)), cwd=self.source, text=True,
+                              capture_output=True, env={**os.environ, "COMPILES": str(log)})
+        if check and done.returncode != 0:
+            sys.exit(done.stdout + done.stderr)
+        return done.stdout.strip(), log.read_text().splitlines()
 
+    def configure(self, folder: str, launcher: str, settings: Sequence[str]) -> None:
+        self.run("cmake", "-G", "Ninja", "-S", folder, "-B", self.build, *settings)
+        self.run("cmake", self.build, f"-DCMAKE_CXX_COMPILER_LAUNCHER={COUNTER};{launcher}")
 
-def run(command: list[str], where: Path, cache: Path | None = None) -> str:
-    environment = {**os.environ, **({"CCACHE_DIR": str(cache)} if cache else {})}
-    return subprocess.run(command, cwd=where, env=environment, stdout=subprocess.PIPE,
-                          text=True).stdout.strip()
+    def make(self, targets: Sequence[str]) -> list[str]:
+        return self.run("ninja", "-C", self.build, *targets)[1]
 
-
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def measure(command: list[str], where: Path, cache: Path) -> Cost:
-    run(["ccache", "--zero-stats"], where, cache)
-    cpu, wall = cpu_seconds(), time.monotonic()
-    output = run(command, where, cache)
-    cpu, wall = cpu_seconds() - cpu, time.monotonic() - wall
-    statistics = dict(line.split("\t") for line in
-                      run(["ccache", "--print-stats"], where, cache).splitlines())
-    return Cost(int(statistics["cache_miss"]), cpu, wall, output)
-
-
-def copy_of(cache: Path, copy: Path) -> Path:
-    shutil.rmtree(copy, ignore_errors=True)
-    # ccache replaces its files by rename, so hard links make a true copy.
-    shutil.copytree(cache, copy, copy_function=os.link)
-    return copy
-
-
-def cache_of_one_build(log: Path, rebuild: list[str], cache: Path, copy: Path) -> Path:
-    """The entries that the current build uses, and none that other commits have left."""
-    for file in build_in(log).rglob("*.o"):
-        file.unlink()
-    start = time.time()
-    run(rebuild, copy.parent / "clone", cache)
-    copy_of(cache, copy)
-    # ccache touches an entry at each hit.
-    for entry in copy.glob("?/?/*"):
-        if entry.stat().st_mtime < start:
-            entry.unlink()
-    return copy
+    def compare(self, good: str, test: str, targets: Sequence[str], cached: set[str]) -> None:
+        cached.update(self.make(targets))
+        with tempfile.TemporaryDirectory(dir=self.build.parent) as work:
+            report, own = self.run(
+                self.culprit, "bisect", "--test", test, "--good", good, "--build-dir", self.build,
+                "--work-dir", work, "--format=json",
+                *(["--pin-test", self.pin] if self.pin else []), check=False)
+        verdict = json.loads(report)["failures"][0]["verdict"]
+        script = (f"{shlex.join(['ninja', '-C', str(self.build), *targets])} || exit 125; "
+                  f"git show {self.pin or 'HEAD'}:$1 > $1; {self.lit}; failed=$?; "
+                  "git checkout -q -- $1; exit $((failed != 0))")
+        self.run("git", "bisect", "start", "--first-parent", "HEAD", good)
+        plain = set(self.run("git", "bisect", "run", "sh", "-c", script, "sh", test,
+                             check=False)[1]) - cached
+        first_bad = self.run("git", "rev-parse", "refs/bisect/bad")[0]
+        self.run("git", "bisect", "reset")
+        agreed = first_bad[:12] if verdict["commits"] == [first_bad] else "THEY DISAGREE"
+        print(f"| `{test}` | {agreed} | {verdict['builds']} | {len(own)} | {len(plain)} | "
+              f"{len(plain) / max(len(own), 1):.1f} |", flush=True)
 
 
-def lit_command_in(log: Path) -> list[str]:
-    return next(shlex.split(line[2:]) for line in log.read_text(errors="replace").splitlines()
-                if line.startswith("$ ") and "-j1" in line)
+def small_headers(build: Path, source: Path) -> list[str]:
+    """Those that 4 to 14 files include. A more popular one would take hours to bisect by git."""
+    listing = subprocess.check_output(["ninja", "-C", build, "-t", "deps"], text=True)
+    users = Counter(os.path.relpath(build / line.strip(), source)
+                    for line in listing.splitlines() if line.endswith(".h"))
+    return sorted(path for path, count in users.items()
+                  if 4 <= count <= 14 and path.startswith("llvm/"))
 
 
-def build_in(log: Path) -> Path:
-    lit = lit_command_in(log)
-    return Path(lit[lit.index("-o") + 1]).parent.parent
+def on_the_bed(culprit: Path, folder: Path) -> None:
+    bed = Bed()
+    history = BedHistory(folder / "src", bed, TEST_FOLDERS)
+    bench = Bench(culprit, history.root, folder / "build", f"{folder}/build/bin/llvm-lit $1")
+    bench.configure("llvm", str(bed.settings.parent / "bin/serve"), ["-C", str(bed.settings)])
+    tools = [*LIT_TOOLS, *(tool for fault in FAULTS.values() for tool in fault.tools)]
+    at_good_end = bench.make(tools)
+    headers = random.Random(0).sample(small_headers(bench.build, history.root), 10)
+    plant_faults(history, FAULTS, headers)
+    at_bad_end = {line.split()[0]: line for line in at_good_end + bench.make(tools)}
+    for fault in FAULTS.values():
+        bench.compare(history.first, fault.test, [*LIT_TOOLS, *fault.tools],
+                      set(at_bad_end.values()))
 
 
-def baseline_script(options: argparse.Namespace, log: Path, pinned: str | None) -> str:
-    """The steps of one probe, with the build and the lit command that culprit's log shows."""
-    lit, build = lit_command_in(log), build_in(log)
-    lines = [f"export CCACHE_BASEDIR={shlex.quote(str(build.parent))} CCACHE_NOHASHDIR=1",
-             f"({options.setup or ':'}) || exit 125",
-             shlex.join(["ninja", "-C", str(build), *options.target]) + " || exit 125",
-             f"find {shlex.quote(str(build))} -name Output -prune -exec rm -rf {{}} +"]
-    if pinned is not None:
-        lines.append(f"git show {pinned}:{options.test} > {options.test}")
-    lines += [shlex.join(lit) + " 2>&1", "failed=$?", f"git checkout --quiet -- {options.test}",
-              "exit $((failed != 0))"]
-    return "\n".join(lines)
-
-
-def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("culprit", type=Path)
-    parser.add_argument("checkout", type=Path)
-    for name in ("--good", "--bad", "--test"):
-        parser.add_argument(name, required=True)
-    parser.add_argument("--target", action="append", required=True, help="for the baseline")
-    parser.add_argument("--work-dir", type=Path, required=True, help="stays warm between runs")
-    parser.add_argument("--pin-test", metavar="REV")
-    parser.add_argument("--setup")
-    parser.add_argument("--cmake-arg", action="append", default=[])
-    parser.add_argument("--whole-cache", action="store_true",
-                        help="keep what ccache has of other commits than the bad end")
-    parser.add_argument("--no-baseline", action="store_true")
-    return parser.parse_args()
+def on_a_checkout(options: argparse.Namespace, folder: Path) -> None:
+    def commit(name: str) -> str:
+        return subprocess.check_output(["git", "rev-parse", name], cwd=options.checkout,
+                                       text=True).strip()
+    subprocess.run(["git", "clone", "--quiet", "--shared", "--no-checkout", options.checkout,
+                    folder / "src"], check=True)
+    bench = Bench(options.culprit.resolve(), folder / "src", folder / "build",
+                  f"{options.lit} {folder}/build/$1", options.pin_test and commit(options.pin_test))
+    bench.run("git", "sparse-checkout", "set", "--no-cone", "/*",
+              *(f"!/{path}" for path in options.leave_out))
+    bench.run("git", "checkout", "--detach", commit(options.bad))
+    bench.configure(".", "ccache", options.cmake_arg)
+    at_bad_end = bench.make(options.target)
+    for test in options.test:
+        bench.compare(commit(options.good), test, options.target, set(at_bad_end))
 
 
 def main() -> None:
-    options = parse_options()
-    work = options.work_dir.resolve()
-    clone = work / "clone"
-    if not clone.exists():
-        work.mkdir(parents=True, exist_ok=True)
-        run(["git", "clone", "--quiet", "--shared", "--no-checkout",
-             str(options.checkout.resolve()), str(clone)], work)
-    good, bad, pinned = (run(["git", "rev-parse", name], options.checkout) if name else None
-                         for name in (options.good, options.bad, options.pin_test))
-    assert good and bad
-    culprit = [str(options.culprit.resolve()), "bisect", "--test", options.test, "--fresh",
-               "--work-dir", str(work), "--format", "json",
-               *(f"--cmake-arg={argument}" for argument in options.cmake_arg),
-               *(["--pin-test", pinned] if pinned else []),
-               *(["--setup", options.setup] if options.setup else [])]
-    # A range of one empty commit builds the bad end and nothing else.
-    empty = run(["git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid",
-                 "commit-tree", "-p", bad, "-m", "Nothing", f"{bad}^{{tree}}"], clone)
-    warm_up = [*culprit, "--good", bad, "--bad", empty]
-    cache = Path(run(["ccache", "--get-config", "cache_dir"], work))
-    cold = measure(warm_up, clone, cache)
-    print(f"cold start  {cold}", flush=True)
-    if not options.whole_cache:
-        first = json.loads(cold.output)["failures"][0]["verdict"]["probes"][0]
-        cache = cache_of_one_build(Path(first["log"]), warm_up, cache, work / "bad-end")
-
-    ours = measure([*culprit, "--good", good, "--bad", bad], clone, copy_of(cache, work / "cache"))
-    verdict = json.loads(ours.output)["failures"][0]["verdict"]
-    print(f"culprit     {ours}  {verdict['status']} by {verdict.get('proof')}, "
-          f"{len(verdict['probes'])} probes: {' '.join(c[:9] for c in verdict['commits'])}",
-          flush=True)
-    if options.no_baseline:
-        return
-    log = Path(verdict["probes"][0]["log"])
-    script = baseline_script(options, log, pinned)
-    run(warm_up, clone, copy_of(cache, work / "cache"))
-    source = log.parent.parent.parent / "src"
-    run(["git", "checkout", "--quiet", "--force", "--detach", bad], source)
-    run(["git", "bisect", "start", bad, good], source)
-    theirs = measure(["git", "bisect", "run", "sh", "-c", script], source,
-                     copy_of(cache, work / "cache"))
-    run(["git", "bisect", "reset"], source)
-    named = re.search(r"(\w{9})\w* is the first bad commit", theirs.output)
-    print(f"git bisect  {theirs}  {named[1] if named else 'no single commit'}")
-    print(f"ratio       {theirs.cpu / ours.cpu:.1f} in CPU time")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("culprit", type=Path)
+    parser.add_argument("checkout", type=Path, nargs="?", help="a project with CMake and lit")
+    parser.add_argument("--good")
+    parser.add_argument("--bad", default="HEAD")
+    parser.add_argument("--pin-test", metavar="REV")
+    parser.add_argument("--lit", default="lit", help="for git bisect")
+    parser.add_argument("--leave-out", action="append", default=[],
+                        help="a file that a mirror lacks")
+    for name in ("--test", "--target", "--cmake-arg"):
+        parser.add_argument(name, action="append", default=[])
+    options = parser.parse_args()
+    if options.checkout and not (options.good and options.test and options.target):
+        parser.error("a checkout needs --good, --test and --target")
+    print("| Test | Culprit | Builds | culprit's runs | git bisect's runs | Ratio |")
+    with tempfile.TemporaryDirectory(prefix="culprit-cost-") as scratch:
+        # Then a second run finds its objects in ccache, which changes no count.
+        os.environ.update(CCACHE_BASEDIR=scratch, CCACHE_NOHASHDIR="1")
+        if options.checkout:
+            on_a_checkout(options, Path(scratch))
+        else:
+            on_the_bed(options.culprit.resolve(), Path(scratch))
 
 
 if __name__ == "__main__":

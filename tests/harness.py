@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 import unittest
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,6 +38,14 @@ def end_leftovers(folder):
             with suppress(ProcessLookupError):
                 os.kill(process, signal.SIGKILL)
         time.sleep(0.2)
+
+
+def snapshot(*folders):
+    """The name, time and bytes of everything in the folders. git refreshes the time of an object
+    that it borrows, so that nobody prunes it."""
+    return {(path, ".git/objects" in str(path) or path.lstat().st_mtime_ns,
+             path.is_file() and zlib.crc32(path.read_bytes()))
+            for folder in folders for path in (folder, *folder.rglob("*"))}
 
 
 class Story(unittest.TestCase):

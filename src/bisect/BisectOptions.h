@@ -22,6 +22,7 @@ struct BisectOptions {
   Strings tests;
   SearchFlags search;
   BuildOptions build;
+  std::string buildDirectory;
   std::string pinTest;
   int mostProblems = 5;
   Strings toolchains;

@@ -2,6 +2,7 @@
 
 #include "bisect/Plan.h"
 #include "bisect/Premerge.h"
+#include "bisect/Recipes.h"
 #include "bisect/Verdicts.h"
 #include "ci/BotConfiguration.h"
 #include "culprit/support/Error.h"
@@ -9,6 +10,8 @@
 #include "experiment/RemoteExecutor.h"
 #include "locate/Suspects.h"
 #include "run/Lit.h"
+#include "sys/Progress.h"
+#include "text/Display.h"
 #include "triage/Analysis.h"
 
 #include <fmt/core.h>
@@ -54,6 +57,7 @@ void refuseWhatWorkersCannotDo(const Context &context, const BisectOptions &opti
   const BuildOptions &build = options.build;
   for (const auto &[what, given] :
        {std::pair("an unmerged pull request", !report.origin.head.empty()),
+        std::pair("--build-dir", !options.buildDirectory.empty()),
         std::pair("--pin-test", !options.pinTest.empty()),
         std::pair("--setup", !build.setup.empty()),
         std::pair("--prebuilt", !build.prebuilt.empty()),
@@ -80,39 +84,86 @@ struct Request {
   const std::vector<Job> &jobs;
   std::optional<std::string> pinned;
 
-  void giveVerdicts(const Repository &repository, Executor &executor, const fs::path &journalFile,
-                    const std::function<Strings()> &settings) const {
+  void giveVerdicts(const std::vector<Job> &open, const Repository &repository, Executor &executor,
+                    const fs::path &journalFile, const std::function<Strings()> &settings) const {
     Journal journal(journalFile);
     Verdicts{context, options,  report.origin, repository, range,
              pinned,  executor, journal,       settings}
-        .giveTo(jobs);
+        .giveTo(open);
+  }
+
+  void offerUserBuild(const Recipe &recipe, const Workspace &workspace) const {
+    if (recipe.userBuild || !options.build.prebuilt.empty() ||
+        fs::exists(workspace.buildDirectory(recipe)))
+      return;
+    if (const fs::path found = findUserBuild(context.requireRepository()); !found.empty())
+      announce(fmt::format("This starts with a whole build. To start from the one that you have, "
+                           "stop it and add --build-dir {}",
+                           shellJoin({fs::proximate(found)})));
+  }
+
+  /// Goes on to other recipes for the jobs that this one does not settle.
+  void runWith(const Recipe &recipe, const std::vector<Job> &open, const Recipes &recipes) const {
+    Workspace &workspace = recipes.workspace;
+    for (const std::string &notice : recipe.notices)
+      addOnce(report.notices, notice);
+    std::map<const Finding *, int> buildsBefore;
+    for (const Job &job : withAlike(open))
+      buildsBefore[job.finding] = job.finding->verdict.value_or(Verdict()).builds;
+    {
+      LocalExecutor executor(workspace, recipe, context.rules);
+      giveVerdicts(open, workspace.repository(), executor, workspace.directory() / "journal.jsonl",
+                   [&] { return executor.settings(); });
+      addOnce(report.notices, executor.reused());
+    }
+    std::optional<Recipe> next;
+    std::vector<Job> unsettled;
+    for (const Job &job : withAlike(open)) {
+      auto &verdict = job.finding->verdict;
+      if (!verdict)
+        continue;
+      verdict->builds += buildsBefore[job.finding];
+      if (recipe.kind != Recipe::Kind::Full)
+        verdict->notes.push_back(fmt::format("Every trial was built with {}.", recipe.description));
+      if (auto wider = recipes.after(recipe, *verdict)) {
+        next = next ? next : wider;
+        unsettled.push_back({job.finding, job.check});
+      }
+    }
+    if (!next)
+      return;
+    announce(fmt::format("That may be the fault of the configuration, so the search starts again "
+                         "with {}.",
+                         next->description));
+    runWith(*next, unsettled, recipes);
   }
 
   void runHere(Workspace &workspace) const {
-    std::vector<Failure> failures;
-    std::vector<Check> checks;
-    for (const Job &job : withAlike(jobs)) {
-      failures.push_back(job.finding->failure);
-      checks.push_back(job.check);
+    for (const Job &job : withAlike(jobs))
       if (job.check.kind == Check::Kind::LitTest)
         refuseSpaces(context.workDirectory,
                      pinned.value_or(badEnd.read(job.check.path).value_or("")),
                      "choose a --work-dir without one");
-    }
-    const Recipe recipe = makeRecipe(options.build, report.origin.configuration, failures, checks,
-                                     badEnd, context.rules, pinned);
-    for (const std::string &notice : recipe.notices)
-      addOnce(report.notices, notice);
-    if (options.dryRun) {
-      for (const Job &job : jobs)
-        job.finding->plan =
-            planOf({workspace.repository(), range, job.check, job.finding->failure, pinned},
-                   job.finding->suspects, workspace, recipe, seriesOptionsOf(options));
+    const Recipes recipes = {context,
+                             options.build,
+                             options.buildDirectory,
+                             report.origin.configuration,
+                             badEnd,
+                             range,
+                             jobs,
+                             pinned,
+                             workspace};
+    const Recipe recipe = recipes.first();
+    offerUserBuild(recipe, workspace);
+    if (!options.dryRun) {
+      runWith(recipe, jobs, recipes);
       return;
     }
-    LocalExecutor executor(workspace, recipe, context.rules);
-    giveVerdicts(workspace.repository(), executor, workspace.directory() / "journal.jsonl",
-                 [&] { return executor.settings(); });
+    append(report.notices, recipe.notices);
+    for (const Job &job : jobs)
+      job.finding->plan =
+          planOf({workspace.repository(), range, job.check, job.finding->failure, pinned},
+                 job.finding->suspects, workspace, recipe, seriesOptionsOf(options));
   }
 
   void runOnWorkers() const {
@@ -123,7 +174,7 @@ struct Request {
     const fs::path home = Workspace::directoryFor(context.workDirectory, badEnd.repository);
     const FileLock lock(home / "remote.lock");
     lock.acquire(home);
-    giveVerdicts(badEnd.repository, executor, home / "remote-journal.jsonl",
+    giveVerdicts(jobs, badEnd.repository, executor, home / "remote-journal.jsonl",
                  [&] { return bot.kept; });
   }
 };

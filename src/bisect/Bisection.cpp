@@ -45,12 +45,16 @@ public:
                   .deterministic = !series.trialAt(last).check.runsTest(),
                   .first = options.first} {}
 
-  void search() {
+  /// `doubtsGoodEnd` is set once the journal has shown the good end to fail.
+  void search(bool &doubtsGoodEnd) {
     for (const State &state : runInParallel(series, experiment))
       searching.first.push_back(state);
     badEnd = experiment.reproduce(series.trialAt(last), wary && !searching.deterministic
                                                             ? Patience::Long
                                                             : searching.patienceAtEnds());
+    doubtsGoodEnd = doubtsGoodEnd || experiment.lookUp(series.trialAt(0)) == Outcome::Bad;
+    if (doubtsGoodEnd)
+      searching.first.insert(searching.first.begin(), {0});
     if (badEnd.failures > 0)
       candidates = series.candidates(experiment);
     oracle.finished({last}, last);
@@ -214,10 +218,11 @@ bool runControl(Experiment &experiment, const Trial &passing, const Trial &faili
 Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions &options) {
   constexpr size_t mostMisled = 3;
   Strings doubts;
+  bool doubtsGoodEnd = false;
   for (bool rechecked = false;; experiment.startAgain()) {
     Attempt attempt(series, experiment, options, /*wary=*/!doubts.empty());
     Conclusion &conclusion = attempt.conclusion;
-    attempt.search();
+    attempt.search(doubtsGoodEnd);
     if (conclusion.result.status != Status::Found && !std::exchange(rechecked, true) &&
         attempt.forgetDoubtfulRuns()) {
       if (options.announce)

@@ -1,5 +1,8 @@
 #include "bisect/CommitSeries.h"
 
+#include "bisect/TraceClue.h"
+#include "sys/Interrupt.h"
+
 namespace culprit {
 
 CommitSeries::CommitSeries(const RangeTrials &trials, Ranking ranking, CommitSeriesOptions options)
@@ -20,13 +23,22 @@ std::vector<Candidate> CommitSeries::candidates(Experiment &experiment) {
           return RangeCosts(trials, graph ? &*graph : nullptr, options.prebuilt).serialise();
         }));
   }
-  return candidatesFor(ranking(experiment.failure));
+  std::vector<Candidate> candidates = rankedBy(ranking(experiment.failure));
+  if (experiment.wasReproduced())
+    weighByTrace(candidates, trials, experiment);
+  markRevertible(candidates);
+  return candidates;
 }
 
 std::vector<Candidate> CommitSeries::candidatesFor(const std::vector<Suspect> &suspects) {
+  std::vector<Candidate> candidates = rankedBy(suspects);
+  markRevertible(candidates);
+  return candidates;
+}
+
+std::vector<Candidate> CommitSeries::rankedBy(const std::vector<Suspect> &suspects) const {
   const CommitRange &range = trials.range;
-  const double even = 1 / static_cast<double>(range.size());
-  std::vector<Candidate> candidates(range.size() + 1, {even});
+  std::vector<Candidate> candidates(range.size() + 1, {1 / static_cast<double>(range.size())});
   for (const Suspect &suspect : suspects)
     if (const auto position = range.positionOf(suspect.commit.id))
       candidates[*position].suspicion = suspect.probability;
@@ -35,12 +47,24 @@ std::vector<Candidate> CommitSeries::candidatesFor(const std::vector<Suspect> &s
     candidate.unlikely = costs.isInert(position);
     candidate.inert = candidate.unlikely && !options.hasSetup;
     candidate.revertedAt = candidate.inert ? 0 : range.revertedAt(position);
-    // Trying a revert in memory takes milliseconds, which add up over a long range.
-    candidate.revertible =
-        options.provesByRevert && !candidate.unlikely && candidate.revertedAt == 0 &&
-        (range.size() <= 200 || candidate.suspicion > even) && canRevert(position);
   }
   return candidates;
+}
+
+void CommitSeries::markRevertible(std::vector<Candidate> &candidates) {
+  // Trying a revert in memory takes milliseconds, which add up over a long range.
+  constexpr size_t mostTried = 200;
+  std::vector<size_t> positions;
+  for (size_t position = 1; position <= size() && options.provesByRevert; ++position)
+    if (!candidates[position].unlikely && candidates[position].revertedAt == 0)
+      positions.push_back(position);
+  std::ranges::stable_sort(positions, std::greater(),
+                           [&](size_t position) { return candidates[position].suspicion; });
+  positions.resize(std::min(positions.size(), mostTried));
+  for (const size_t position : positions) {
+    checkInterrupt();
+    candidates[position].revertible = canRevert(position);
+  }
 }
 
 bool CommitSeries::canRevert(size_t position) {

@@ -38,6 +38,9 @@ public:
   RangeCosts costs;
 
 private:
+  std::vector<Candidate> rankedBy(const std::vector<Suspect> &suspects) const;
+  void markRevertible(std::vector<Candidate> &candidates);
+
   const RangeTrials &trials;
   Ranking ranking;
   CommitSeriesOptions options;

@@ -131,6 +131,7 @@ std::string repeatCommand(const BisectOptions &options, const Origin &origin, co
     words.push_back("--cmake-arg=" + argument);
   for (const std::string &target : options.build.targets)
     add("--target", target);
+  add("--build-dir", options.buildDirectory);
   add("--pin-test", options.pinTest);
   add("--setup", options.build.setup);
   add("--prebuilt", options.build.prebuilt);

@@ -21,6 +21,14 @@ Strings onGuiltyCommit(const Conclusion &conclusion, const RangeTrials &trials,
     notes.push_back(fmt::format("The bad end still fails without this commit{}.",
                                 conclusion.also.empty() ? ", so something else is wrong there too"
                                                         : ", because a later one breaks it too"));
+  if (conclusion.result.sourcesOnly)
+    notes.emplace_back(
+        "The proof reverts only its edits to .cpp files, which was enough and spared "
+        "a long build.");
+  if (conclusion.result.skippedLateCheck)
+    notes.emplace_back(
+        "Whether a later commit mended the failure and another brought it back was "
+        "not checked, because that takes a long build; --confidence 0.999 checks it.");
   // The merge that premerge tested is in nobody's history.
   if (!given.origin.head.empty())
     return notes;

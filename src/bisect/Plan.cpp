@@ -1,5 +1,6 @@
 #include "bisect/Plan.h"
 
+#include "sys/Interrupt.h"
 #include "text/Display.h"
 
 #include <fmt/core.h>
@@ -46,8 +47,9 @@ Strings planOf(const RangeTrials &trials, const std::vector<Suspect> &suspects,
   Strings plan = {
       fmt::format("Build {} with {}, and reproduce the failure{}.", shortId(range.bad().id),
                   recipe.settings.empty() ? "CMake's defaults" : shellJoin(recipe.settings),
-                  graph ? ""
-                        : "; nothing is built yet, which for LLVM takes an hour on a few cores"),
+                  graph || recipe.userBuild
+                      ? ""
+                      : "; nothing is built yet, which for LLVM takes an hour on a few cores"),
       fmt::format("{} of {} change an input of the build or the test.",
                   std::count_if(candidates.begin() + 1, candidates.end(),
                                 [](const Candidate &one) { return !one.inert; }),
@@ -59,6 +61,7 @@ Strings planOf(const RangeTrials &trials, const std::vector<Suspect> &suspects,
     const size_t position = range.positionOf(suspects[rank].commit.id).value_or(range.size());
     if (candidates[position].inert)
       continue;
+    checkInterrupt();
     PretendedCulprit pretended(series.costs, position);
     search(candidates, {.failures = 1}, pretended, {.deterministic = true});
     if (weight == 0) {

@@ -55,6 +55,7 @@ RangeCosts::RangeCosts(const RangeTrials &trials, const BuildGraph *graph, bool 
   inert.assign(trials.range.size() + 1, true);
   inert[0] = false;
   commands.assign(inert.size(), {});
+  sourceCommands = commands;
   for (size_t position = 1; position < inert.size(); ++position) {
     std::set<size_t> stale;
     for (const FileChange &change : trials.range.changes(position)) {
@@ -65,6 +66,9 @@ RangeCosts::RangeCosts(const RangeTrials &trials, const BuildGraph *graph, bool 
       if (isNew)
         known->second = commandsFor(change.path, graph, prebuilt);
       stale.insert(known->second.begin(), known->second.end());
+      if (graph != nullptr && change.isEdit() && extension(change.path) == ".cpp")
+        sourceCommands[position].insert(sourceCommands[position].end(), known->second.begin(),
+                                        known->second.end());
     }
     commands[position].assign(stale.begin(), stale.end());
   }
@@ -72,14 +76,18 @@ RangeCosts::RangeCosts(const RangeTrials &trials, const BuildGraph *graph, bool 
 }
 
 std::string RangeCosts::serialise() const {
-  return dumpJson(
-      {{"inert", inert}, {"commands", commands}, {"seconds", seconds}, {"overhead", overhead}});
+  return dumpJson({{"inert", inert},
+                   {"commands", commands},
+                   {"source_commands", sourceCommands},
+                   {"seconds", seconds},
+                   {"overhead", overhead}});
 }
 
 RangeCosts::RangeCosts(const std::string &text) {
   const Json json = Json::parse(text);
   json.at("inert").get_to(inert);
   json.at("commands").get_to(commands);
+  sourceCommands = json.value("source_commands", decltype(commands)(commands.size()));
   json.at("seconds").get_to(seconds);
   json.at("overhead").get_to(overhead);
   markBuilt({inert.size() - 1});
@@ -104,7 +112,8 @@ void RangeCosts::markBuilt(const State &state) {
   compileSeconds.resize(inert.size(), HUGE_VAL);
   if (state.reverted.empty())
     sweepFrom(state.position);
-  revertedBefore.insert(state.reverted.begin(), state.reverted.end());
+  if (!state.sourcesOnly)
+    revertedBefore.insert(state.reverted.begin(), state.reverted.end());
 }
 
 double RangeCosts::cost(const State &state) {
@@ -114,7 +123,9 @@ double RangeCosts::cost(const State &state) {
   constexpr double likelyCached = 0.3;
   std::map<size_t, double> shares;
   for (const size_t position : state.reverted)
-    for (const size_t command : commands[position])
+    for (const size_t command : state.sourcesOnly && !sourceCommands[position].empty()
+                                    ? sourceCommands[position]
+                                    : commands[position])
       shares[command] =
           std::max(shares[command], revertedBefore.contains(position) ? likelyCached : 1);
   double total = overhead + compileSeconds[state.position];

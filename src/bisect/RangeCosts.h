@@ -29,6 +29,8 @@ private:
   std::vector<bool> inert;
   /// By position: the commands that the commit makes stale, as indices into `seconds`.
   std::vector<std::vector<size_t>> commands;
+  /// Those of them that its edits to .cpp files do, where a graph says so.
+  std::vector<std::vector<size_t>> sourceCommands;
   std::vector<double> seconds;
   /// Linking and testing.
   double overhead = 1;

@@ -47,10 +47,18 @@ void SeriesOracle::finished(const State &state, size_t candidatesLeft) {
               ? " (remembered)"
               : fmt::format(" (build {}, {} in {})", formatDuration(record->buildSeconds),
                             countOf(record->runs, "run"), formatDuration(record->testSeconds));
+  // A check of the result so far opens the range again, and is no step back.
+  if (candidatesLeft > fewestLeft) {
+    announce(line + ", checking the result so far");
+    return;
+  }
+  fewestLeft = candidatesLeft;
   line += fmt::format(", {} left", countOf(candidatesLeft, "candidate"));
-  if (candidatesLeft > 1 && visited.size() > 1)
-    line += ", about " + formatDuration(std::log2(candidatesLeft) * secondsSpent /
-                                        static_cast<double>(visited.size() - 1));
+  if (candidatesLeft > 1 && visited.size() > 1) {
+    const double secondsLeft =
+        std::log2(candidatesLeft) * secondsSpent / static_cast<double>(visited.size() - 1);
+    line += fmt::format(", about {} to go", formatDuration(secondsLeft));
+  }
   announce(line);
 }
 

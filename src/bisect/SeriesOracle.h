@@ -30,6 +30,7 @@ private:
   std::set<State> visited;
   /// What the states after the bad end took, which is the best guess for the next ones.
   double secondsSpent = 0;
+  size_t fewestLeft = SIZE_MAX;
 };
 
 } // namespace culprit

@@ -20,6 +20,7 @@ ProcessResult BuildSite::runLogged(Command command) const {
   std::string output;
   command.isolated = true;
   command.sessionFile = sessionFile;
+  command.tracing = tracing;
   command.onOutput = [&](std::string_view chunk) {
     if (output.size() < mostKept) {
       output += chunk;

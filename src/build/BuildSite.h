@@ -4,6 +4,8 @@
 
 namespace culprit {
 
+class WarmStart;
+
 /// A checkout, its build folder, and how commands run there.
 struct BuildSite {
   fs::path source;
@@ -18,6 +20,9 @@ struct BuildSite {
   bool borrowed = false;
   /// Leads the status line.
   std::string label;
+  /// Null where there is no build of the user's to take objects from.
+  WarmStart *warmStart = nullptr;
+  std::optional<Tracing> tracing;
 
   /// Runs an isolated command, logs it, and returns its output in `output`.
   ProcessResult runLogged(Command command) const;

@@ -1,32 +1,18 @@
 #include "build/Builder.h"
 
 #include "build/Freshness.h"
+#include "build/WarmStart.h"
 #include "culprit/support/Error.h"
 #include "log/LogReader.h"
+#include "sys/Interrupt.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 
 #include <fmt/core.h>
 
 namespace culprit {
-namespace {
 
 using Obstacle = RunResult::Obstacle;
-
-/// A folder that was configured from another checkout would build that one's source.
-void requireOwnSource(const BuildSite &site) {
-  static const Regex home(R"((?m)^CMAKE_HOME_DIRECTORY:\w+=(.+)$)");
-  const std::string source =
-      home.search(readFile(site.build / "CMakeCache.txt").value_or("")).str(1);
-  const auto owner =
-      source.empty() || !fs::exists(source) ? std::nullopt : Repository::find(source);
-  if (!source.empty() && !(owner && fs::equivalent(owner->root(), site.source)))
-    throw Error(fmt::format("{} builds {}, which is not in this checkout, so it says nothing about "
-                            "these commits; choose another --build-dir, or leave it out",
-                            site.build.string(), source));
-}
-
-} // namespace
 
 void requireBuildTools() {
   requireProgram("cmake", "cmake");
@@ -35,7 +21,9 @@ void requireBuildTools() {
 
 RunResult Builder::step(Strings arguments, Obstacle stage) {
   // With paths relative to their common folder, build directories share one compiler cache.
-  const bool siblings = site.source.parent_path() == site.build.parent_path() && !site.borrowed;
+  const bool atUserPaths = site.warmStart != nullptr && site.warmStart->compilesAtUserPaths();
+  const bool siblings =
+      site.source.parent_path() == site.build.parent_path() && !site.borrowed && !atUserPaths;
   Command command = {.arguments = std::move(arguments),
                      .directory = site.source,
                      .environment = {{"NINJA_STATUS", "[%f/%t] "}},
@@ -49,7 +37,7 @@ RunResult Builder::step(Strings arguments, Obstacle stage) {
   if (siblings)
     command.environment.insert(
         {{"CCACHE_BASEDIR", site.source.parent_path()}, {"CCACHE_NOHASHDIR", "1"}});
-  const ProcessResult process = site.runLogged(command);
+  ProcessResult process = site.runLogged(command);
   RunResult result = {.kind = RunResult::Kind::Passed, .buildSeconds = process.seconds};
   if (process.succeeded()) {
     static const Regex realWork(R"((?m)^\[\d+/\d+\] (?:Building|Linking)|^-- Configuring done)");
@@ -57,6 +45,8 @@ RunResult Builder::step(Strings arguments, Obstacle stage) {
     return result;
   }
   worked = true;
+  if (atUserPaths)
+    process.output = movePaths(process.output, recipe.userBuild->movesTo(site));
   result.failures = parseLog(process.output, rules, site.source).failures;
   for (const Failure &failure : result.failures)
     if (failure.kind == FailureKind::Infra)
@@ -105,6 +95,8 @@ RunResult Builder::runCMake(const Strings &settings) {
                      "-B",
                      site.build,
                      "--no-warn-unused-cli"};
+  if (recipe.userBuild)
+    append(command, recipe.userBuild->settingsAt(site));
   append(command, settings);
   return step(command, Obstacle::CMake);
 }
@@ -121,7 +113,7 @@ RunResult Builder::configure(const Repository &repository, const std::string &co
                              const std::string &base) {
   requireBuildTools();
   if (site.borrowed)
-    requireOwnSource(site);
+    requireBuildOf(site.source, site.build);
   makeDirectories(site.build);
   const Freshness freshness(site, repository, commit, recipe.identity());
   RunResult result = {RunResult::Kind::Passed};
@@ -144,14 +136,30 @@ RunResult Builder::configure(const Repository &repository, const std::string &co
   return result;
 }
 
-RunResult Builder::build(const Check &check, const Strings &wanted) {
+RunResult Builder::runNinja(const Strings &targets, bool keepGoing) {
   showStatus(site.label + ": building");
-  // Another failure must not hide the one that is being looked for.
-  Strings command = {"ninja", "-C", site.build, "-k", check.runsTest() ? "1" : "0"};
+  Strings command =
+      site.warmStart != nullptr ? site.warmStart->ninja(site) : Strings{"ninja", "-C", site.build};
+  append(command, {"-k", keepGoing ? "0" : "1"});
   if (recipe.options.jobs > 0)
     append(command, {"-j", std::to_string(recipe.options.jobs)});
-  append(command, wanted);
+  append(command, targets);
   return step(command, Obstacle::Ninja);
+}
+
+RunResult Builder::build(const Check &check, const Strings &wanted) {
+  // Another failure must not hide the one that is being looked for.
+  const bool keepGoing = !check.runsTest();
+  const auto started = Clock::now();
+  for (Strings generated; site.warmStart != nullptr;) {
+    const Strings next = site.warmStart->offer(site, wanted, generated);
+    if (next.empty() || runNinja(next, keepGoing).kind != RunResult::Kind::Passed)
+      break;
+    append(generated, next);
+  }
+  RunResult result = runNinja(wanted, keepGoing);
+  result.buildSeconds = secondsSince(started);
+  return result;
 }
 
 } // namespace culprit

@@ -31,6 +31,7 @@ public:
 private:
   RunResult step(Strings arguments, RunResult::Obstacle stage);
   RunResult runCMake(const Strings &settings);
+  RunResult runNinja(const Strings &targets, bool keepGoing);
   /// The user's folder keeps its cache, and takes only the settings that are given now.
   RunResult configureBorrowed(bool hasRecipe);
 

@@ -1,6 +1,5 @@
 #include "build/Recipe.h"
 
-#include "build/LlvmSettings.h"
 #include "culprit/support/Error.h"
 #include "model/CMakeSettings.h"
 #include "sys/Process.h"
@@ -11,6 +10,8 @@ namespace culprit {
 namespace {
 
 constexpr std::string_view backendsSetting = "LLVM_TARGETS_TO_BUILD";
+/// The revision in the version string would recompile and relink at every commit.
+constexpr auto noRevision = "-DLLVM_APPEND_VC_REV=OFF";
 
 std::optional<fs::path> findVersioned(const std::string &name) {
   constexpr int newest = 30;
@@ -66,8 +67,7 @@ void matchToolchain(Recipe &recipe, const BotConfiguration &bot) {
 
 void addAccelerators(Recipe &recipe, bool onlyTests) {
   if (recipe.llvmProject) {
-    // The revision in the version string would recompile and relink at every commit.
-    append(recipe.accelerators, {"-DLLVM_APPEND_VC_REV=OFF", "-DLLVM_INCLUDE_DOCS=OFF"});
+    append(recipe.accelerators, {noRevision, "-DLLVM_INCLUDE_DOCS=OFF"});
     if (onlyTests)
       append(recipe.accelerators, {"-DLLVM_INCLUDE_BENCHMARKS=OFF", "-DLLVM_INCLUDE_EXAMPLES=OFF"});
     else // Without this, an object of lld's waits for most of LLVM to be compiled.
@@ -90,6 +90,18 @@ void addAccelerators(Recipe &recipe, bool onlyTests) {
   }
 }
 
+/// Every bad probe of a hang waits this long, so it is the bot's limit within reason.
+double testTimeoutFor(const BuildOptions &options, const std::vector<Failure> &failures) {
+  static const Regex limit(R"(timeout of (\d+) sec)");
+  constexpr int forHangs = 120;
+  double timeout = usualTestTimeout;
+  for (const Failure &failure : failures)
+    if (const int seconds = limit.search(failure.message).number(1);
+        failure.kind == FailureKind::Timeout)
+      timeout = seconds > 0 ? std::min(seconds + 1, forHangs) : forHangs;
+  return options.testTimeout > 0 ? options.testTimeout : timeout;
+}
+
 } // namespace
 
 Strings Recipe::arguments() const {
@@ -103,6 +115,8 @@ std::string Recipe::identity() const {
   parts.push_back(sourceDirectory);
   for (const char *variable : {"CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS"})
     parts.push_back(environmentValue(variable));
+  if (userBuild)
+    append(parts, {userBuild->build, digest(userBuild->cache)});
   return digest(parts);
 }
 
@@ -124,14 +138,9 @@ Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
                             tree.repository.root().string(),
                             joinPath(recipe.sourceDirectory, "CMakeLists.txt")));
   const bool onlyTests = std::ranges::all_of(checks, &Check::runsTest);
-  std::vector<CheckedTest> tests;
-  for (const Check &check : checks) {
-    const bool lit = check.kind == Check::Kind::LitTest;
-    tests.emplace_back(
-        check,
-        LitTest::parse(check.path, lit ? pinned.value_or(tree.read(check.path).value_or("")) : ""));
-  }
-  recipe.settings = recipe.llvmProject ? llvmSettings(tests, bot, &tree, rules) : bot.kept;
+  recipe.settings = recipe.llvmProject
+                        ? llvmSettings(checkedTests(checks, tree, pinned), bot, &tree, rules)
+                        : bot.kept;
   recipe.guessesBackends = !bot.known && settingOf(recipe.settings, backendsSetting) &&
                            !settingOf(options.cmakeArguments, backendsSetting);
   if (!onlyTests)
@@ -139,18 +148,41 @@ Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
   append(recipe.settings, options.cmakeArguments);
   recipe.settings = withoutOverridden(recipe.settings);
   addAccelerators(recipe, onlyTests);
-
-  if (options.testTimeout <= 0) {
-    // Every bad probe of a hang waits this long, so it is the bot's limit within reason.
-    static const Regex limit(R"(timeout of (\d+) sec)");
-    constexpr int forHangs = 120;
-    recipe.options.testTimeout = usualTestTimeout;
-    for (const Failure &failure : failures)
-      if (const int seconds = limit.search(failure.message).number(1);
-          failure.kind == FailureKind::Timeout)
-        recipe.options.testTimeout = seconds > 0 ? std::min(seconds + 1, forHangs) : forHangs;
-  }
+  recipe.options.testTimeout = testTimeoutFor(options, failures);
   return recipe;
+}
+
+Recipe recipeOf(UserBuild user, const BuildOptions &options, const std::vector<Failure> &failures,
+                const Tree &tree) {
+  // Those that culprit itself looks at, and that a report shows.
+  static const Regex telling(
+      R"(^-D(CMAKE_BUILD_TYPE|CMAKE_CXX_COMPILER|BUILD_SHARED_LIBS|LLVM_\w*TARGETS_TO_BUILD|)"
+      R"(LLVM_ENABLE_(?:PROJECTS|RUNTIMES|ASSERTIONS)):\w+=([^<]+)$)");
+  Recipe recipe = {options, tree.isLlvmProject(), user.sourceDirectory};
+  for (const std::string &entry : user.cache)
+    if (const Match match = telling.search(entry))
+      recipe.settings.push_back(fmt::format("-D{}={}", match[1], match[2]));
+  append(recipe.settings, options.cmakeArguments);
+  recipe.settings = withoutOverridden(recipe.settings);
+  if (recipe.llvmProject)
+    recipe.accelerators = {noRevision};
+  recipe.options.testTimeout = testTimeoutFor(options, failures);
+  recipe.kind = Recipe::Kind::Users;
+  recipe.description = "the settings of " + user.build.string();
+  recipe.userBuild = std::make_shared<UserBuild>(std::move(user));
+  return recipe;
+}
+
+std::vector<CheckedTest> checkedTests(const std::vector<Check> &checks, const Tree &tree,
+                                      const std::optional<std::string> &pinned) {
+  std::vector<CheckedTest> tests;
+  for (const Check &check : checks) {
+    const bool lit = check.kind == Check::Kind::LitTest;
+    tests.emplace_back(
+        check,
+        LitTest::parse(check.path, lit ? pinned.value_or(tree.read(check.path).value_or("")) : ""));
+  }
+  return tests;
 }
 
 } // namespace culprit

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "build/Check.h"
+#include "build/LlvmSettings.h"
+#include "build/UserBuild.h"
 #include "culprit/model/Origin.h"
 
 namespace culprit {
@@ -38,6 +39,20 @@ struct Recipe {
   bool guessesBackends = false;
   Strings notices;
 
+  enum class Kind : std::uint8_t {
+    /// All of the bot's configuration that is known.
+    Full,
+    Lean,
+    /// The whole cache of the user's build, and only what the user chose in it.
+    Users,
+    UsersChoices
+  };
+  Kind kind = Kind::Full;
+  /// For people; it follows "built with".
+  std::string description = "the full configuration";
+  /// Its cache comes before `arguments()`.
+  std::shared_ptr<const UserBuild> userBuild;
+
   Strings arguments() const;
   /// Equal for recipes that can share a build directory.
   std::string identity() const;
@@ -50,5 +65,12 @@ Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
                   const std::vector<Failure> &failures, const std::vector<Check> &checks,
                   const Tree &tree, const Rules &rules,
                   const std::optional<std::string> &pinned = std::nullopt);
+
+/// Configures as the user's build is, so that its objects can be used.
+Recipe recipeOf(UserBuild user, const BuildOptions &options, const std::vector<Failure> &failures,
+                const Tree &tree);
+
+std::vector<CheckedTest> checkedTests(const std::vector<Check> &checks, const Tree &tree,
+                                      const std::optional<std::string> &pinned);
 
 } // namespace culprit

@@ -40,6 +40,8 @@ CommandSpec bisectCommand() {
   const auto values = std::make_shared<BisectArguments>();
   BisectArguments &o = *values;
   const Specs own = {
+      {"--build-dir", "DIR", &o.buildDirectory,
+       "Take the settings and the compiled files from this build of yours. It is only read."},
       {"--pin-test", "FILE|REV", &o.pinTest,
        "At every commit, run the test as this file or revision has it."},
       {"--max-problems", "N", &o.mostProblems,
@@ -63,7 +65,7 @@ CommandSpec bisectCommand() {
                   buildSpecs(o.build),
                   {databaseSpec(o.database)}}),
           {"bisect https://lab.llvm.org/buildbot/#/builders/153/builds/7305",
-           "bisect failure.log --good HEAD~40",
+           "bisect failure.log --good HEAD~40 --build-dir build",
            "bisect --test llvm/test/CodeGen/AMDGPU/add.ll --good v1 --bad v2"},
           "The exit status is 0 if there is an answer, 1 if a verdict is ambiguous, not-reproduced "
           "or interrupted, and 2 after an error.",

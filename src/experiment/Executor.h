@@ -50,6 +50,8 @@ public:
   virtual Workers *workers() { return nullptr; }
   /// What the build of a trial that has just been run reads, where that can be known.
   virtual std::optional<BuildGraph> buildGraph(const Trial & /*trial*/) { return std::nullopt; }
+  /// Runs that trial once more, and returns the text of Tracing::file, or "". It is no evidence.
+  virtual std::string trace(const Trial & /*trial*/) { return ""; }
   /// Whether both trials are known to have run the very same programs.
   virtual bool haveEqualTools(const Trial & /*left*/, const Trial & /*right*/) { return false; }
 

@@ -1,8 +1,11 @@
 #include "experiment/LocalExecutor.h"
 
 #include "build/Freshness.h"
+#include "culprit/support/Error.h"
 #include "model/CMakeSettings.h"
 #include "run/Prebuilt.h"
+#include "run/StandIns.h"
+#include "run/TestRunner.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 
@@ -40,7 +43,10 @@ Overlay changedFilesOf(const Trial &trial) {
 
 LocalExecutor::LocalExecutor(Workspace &workspace, Recipe recipe, const Rules &rules)
     : BuildingExecutor(std::move(recipe), rules), workspace(workspace),
-      wholeTree(this->recipe.options.fullCheckout) {}
+      wholeTree(this->recipe.options.fullCheckout) {
+  if (this->recipe.userBuild)
+    warmStart = std::make_unique<WarmStart>(*this->recipe.userBuild);
+}
 
 LocalExecutor::~LocalExecutor() {
   try {
@@ -84,7 +90,8 @@ BuildSite LocalExecutor::siteOf(const Trial &trial) const {
           .scratch = workspace.scratch(),
           .log = logOf(trial),
           .sessionFile = workspace.sessionFile(),
-          .label = trial.label()};
+          .label = trial.label(),
+          .warmStart = warmStart.get()};
 }
 
 bool LocalExecutor::hasTest(const Trial &trial) const {
@@ -194,6 +201,23 @@ std::optional<BuildGraph> LocalExecutor::buildGraph(const Trial &trial) {
   if (!built || !fs::exists(where.build / "build.ninja"))
     return std::nullopt;
   return BuildGraph(where, built->built);
+}
+
+std::string LocalExecutor::trace(const Trial &trial) {
+  // A clue is not worth a build.
+  if (usesPrebuilt || !KeptTools(siteOf(trial).build).find(buildKey(trial)) || !findProgram("nm") ||
+      prepare(trial).kind != RunResult::Kind::Passed)
+    return "";
+  BuildSite traced = site;
+  const fs::path file = traced.tracing.emplace(Tracing{site.build, site.scratch / "trace"}).file;
+  fs::remove(file);
+  const StandIns standIns(site, tools.unbuiltPrograms);
+  try {
+    TestRunner{traced, recipe, rules, tools.programs, {}}.run(trial.check);
+  } catch (const MachineTrouble &) {
+    return ""; // if the trouble is not the tracing's own, the next trial meets it
+  }
+  return readFile(file).value_or("");
 }
 
 bool LocalExecutor::haveEqualTools(const Trial &left, const Trial &right) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "build/KeptTools.h"
+#include "build/WarmStart.h"
 #include "build/Workspace.h"
 #include "experiment/BuildingExecutor.h"
 
@@ -19,10 +20,13 @@ public:
   std::string logOf(const Trial &trial) const override;
   int builds() const override { return static_cast<int>(builtStates.size()); }
   std::optional<BuildGraph> buildGraph(const Trial &trial) override;
+  std::string trace(const Trial &trial) override;
   bool haveEqualTools(const Trial &left, const Trial &right) override;
   bool dropShortcut(const Trial &trial, const RunResult &result, Surprise surprise) override;
   bool useWholeTree() override;
   void distrustBuilds() override;
+  /// A sentence on what was taken from the user's build, or "".
+  std::string reused() const { return warmStart ? warmStart->summary() : ""; }
 
 protected:
   RunResult prepare(const Trial &trial) override;
@@ -45,6 +49,7 @@ private:
   void forgetBuilds();
 
   Workspace &workspace;
+  std::unique_ptr<WarmStart> warmStart;
   bool wholeTree;
   std::string prepared;
   /// The build folder that is aside while a copy of its tools has its place.

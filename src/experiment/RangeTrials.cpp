@@ -42,6 +42,13 @@ std::optional<Trial> RangeTrials::of(const State &state) const {
   if (!source)
     return std::nullopt;
   trial.source = std::move(*source);
+  if (state.sourcesOnly) {
+    std::erase_if(trial.source.patched, [&](const auto &file) {
+      return extension(file.first) != ".cpp" || !file.second ||
+             !repository.entry(trial.source.commit, file.first);
+    });
+    trial.experiment = "in its .cpp files";
+  }
   // The revert may undo the rename of the file that does not compile.
   if (const auto file = trial.source.patched.find(check.path);
       check.kind == Check::Kind::Build && file != trial.source.patched.end() && !file->second)

@@ -1,6 +1,7 @@
 #include "git/CommitRange.h"
 
 #include "culprit/support/Error.h"
+#include "sys/Interrupt.h"
 #include "text/Display.h"
 #include "text/Regex.h"
 
@@ -11,6 +12,17 @@
 
 namespace culprit {
 namespace {
+
+const Regex &revertedIds() {
+  static const Regex pattern(R"((?i)\breverts? (?:commit )?([0-9a-f]{7,40})\b)");
+  return pattern;
+}
+
+/// GitHub's revert button quotes the title without the pull request's number.
+std::string titleOf(std::string_view subject) {
+  static const Regex pullRequestSuffix(R"( \(#\d+\)$)");
+  return pullRequestSuffix.replaceAll(subject, "");
+}
 
 /// The lines that only one side of the change has, each with whether that is the later side. Lines
 /// such as "}" come and go without meaning anything, and are on both.
@@ -61,14 +73,40 @@ CommitRange::CommitRange(const Repository &repository, const std::string &good,
   commits.push_back(repository.commit(parents.empty() ? good : parents.front()));
   changed.emplace_back();
   for (const std::string &id : ids) {
+    checkInterrupt();
     changed.push_back(repository.changes(commits.back().id, id));
     commits.push_back(repository.commit(id));
+  }
+  for (size_t position = 0; position <= size(); ++position)
+    positions.emplace(commits[position].id, position);
+  findReverts();
+}
+
+void CommitRange::findReverts() {
+  std::multimap<std::string, size_t> byTitle;
+  reverts.resize(commits.size());
+  for (size_t later = 1; later <= size(); ++later) {
+    const auto note = [&](size_t position) {
+      if (position < later && saysItReverts(commits[later], commits[position]))
+        reverts[position] = later;
+    };
+    for (const Match &match : revertedIds().searchAll(commits[later].message))
+      if (const auto named = positions.lower_bound(match.str(1)); named != positions.end())
+        note(named->second);
+    std::string_view quoted = commits[later].subject;
+    for (const bool quotes = consumePrefix(quoted, "Revert \"");
+         quotes && contains(quoted, "\"");) {
+      quoted = quoted.substr(0, quoted.rfind('"'));
+      for (auto [same, end] = byTitle.equal_range(titleOf(quoted)); same != end; ++same)
+        note(same->second);
+    }
+    byTitle.emplace(titleOf(commits[later].subject), later);
   }
 }
 
 std::optional<size_t> CommitRange::positionOf(const std::string &commit) const {
-  const auto found = std::ranges::find(commits, commit, &GitCommit::id);
-  return found != commits.end() ? std::optional<size_t>(found - commits.begin()) : std::nullopt;
+  const auto found = positions.find(commit);
+  return found != positions.end() ? std::optional(found->second) : std::nullopt;
 }
 
 bool CommitRange::touches(size_t position, std::string_view path) const {
@@ -109,13 +147,6 @@ std::string CommitRange::formerName(size_t position, const std::string &name) co
   return name;
 }
 
-size_t CommitRange::revertedAt(size_t position) const {
-  for (size_t later = size(); later > position; --later)
-    if (saysItReverts(commits[later], commits[position]))
-      return later;
-  return 0;
-}
-
 std::vector<size_t>
 CommitRange::rewritersOf(size_t position,
                          const std::function<bool(const std::string &)> &matters) const {
@@ -153,15 +184,11 @@ bool isAncestor(const Repository &repository, const std::string &older, const st
 bool saysItReverts(const GitCommit &later, const GitCommit &commit) {
   if (!contains(later.message, "evert"))
     return false;
-  static const Regex byId(R"((?i)\breverts? (?:commit )?([0-9a-f]{7,40})\b)");
-  static const Regex pullRequestSuffix(R"( \(#\d+\)$)");
-  for (const Match &match : byId.searchAll(later.message))
+  for (const Match &match : revertedIds().searchAll(later.message))
     if (commit.id.starts_with(match[1]))
       return true;
-  // GitHub's revert button quotes the title without the pull request's number.
   return later.subject.starts_with(fmt::format("Revert \"{}\"", commit.subject)) ||
-         later.subject.starts_with(
-             fmt::format("Revert \"{}\"", pullRequestSuffix.replaceAll(commit.subject, "")));
+         later.subject.starts_with(fmt::format("Revert \"{}\"", titleOf(commit.subject)));
 }
 
 std::vector<std::pair<std::string, std::string>>

@@ -25,19 +25,22 @@ public:
   /// The name of the bad end's file `path` at each position, through renames; "" where absent.
   Strings namesOf(const std::string &path) const;
   /// The last later position whose message says that it reverts this one, or 0.
-  size_t revertedAt(size_t position) const;
+  size_t revertedAt(size_t position) const { return reverts.at(position); }
   /// The later positions that remove a line which this one added, or bring back one which it
   /// removed, in a file that `matters`. Newest first.
   std::vector<size_t> rewritersOf(size_t position,
                                   const std::function<bool(const std::string &)> &matters) const;
 
 private:
+  void findReverts();
   /// What the file that this position adds was called before; `name` if it is new.
   std::string formerName(size_t position, const std::string &name) const;
 
   Repository repository;
   std::vector<GitCommit> commits;
   std::vector<std::vector<FileChange>> changed;
+  std::map<std::string, size_t> positions;
+  std::vector<size_t> reverts;
 };
 
 bool isAncestor(const Repository &repository, const std::string &older, const std::string &newer);

@@ -128,11 +128,34 @@ bool isImplementation(const LitTest &file) {
          std::ranges::none_of(file.runLines, [](const RunLine &line) { return line.line < 10; });
 }
 
+/// Names the functions that ran, and puts last the .cpp files of which none did.
+void applyTrace(const Trace &trace, const ArgumentFinder &finder,
+                std::vector<ImplementationFile> &files) {
+  constexpr size_t mostNamed = 3;
+  if (trace.functionsRun() == 0)
+    return;
+  for (ImplementationFile &file : files) {
+    if (extension(file.path) == ".cpp" || extension(file.path) == ".h")
+      file.functions = trace.functionsRunIn(finder.textOf(file.path));
+    Strings named = file.functions;
+    if (named.size() > mostNamed + 1) {
+      named.resize(mostNamed);
+      named.back() += fmt::format(" and {} more", file.functions.size() - mostNamed);
+    }
+    if (!named.empty())
+      file.why += "; the test runs " + join(named, ", ");
+  }
+  std::ranges::stable_partition(files, [](const ImplementationFile &file) {
+    return extension(file.path) != ".cpp" || !file.functions.empty();
+  });
+}
+
 } // namespace
 
 std::vector<TestMapping> mapArguments(const Strings &arguments, const Repository &repository,
                                       const std::string &revision, const Rules &rules,
-                                      const fs::path &cache) {
+                                      const fs::path &cache,
+                                      const std::function<Trace(const std::string &test)> &trace) {
   constexpr size_t filesListed = 10;
   constexpr size_t testsListed = 30;
   const Tree tree = {repository,
@@ -156,7 +179,10 @@ std::vector<TestMapping> mapArguments(const Strings &arguments, const Repository
       mapping.maintainers = maintainersOf({{isFolder ? path + "/" : path, "", 1}}, tree);
     } else {
       mapping.test = path;
-      mapping.implementation = mapper.map(subject, filesListed);
+      mapping.implementation = mapper.map(subject, trace ? 4 * filesListed : filesListed);
+      if (trace)
+        applyTrace(trace(path), finder, mapping.implementation);
+      mapping.implementation.resize(std::min(mapping.implementation.size(), filesListed));
       mapping.maintainers = maintainersOf(mapping.implementation, tree);
     }
   }

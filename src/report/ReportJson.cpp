@@ -9,7 +9,12 @@
 namespace culprit {
 namespace {
 
-Json fileJson(const ImplementationFile &file) { return {{"path", file.path}, {"why", file.why}}; }
+Json fileJson(const ImplementationFile &file) {
+  Json json = {{"path", file.path}, {"why", file.why}};
+  if (!file.functions.empty())
+    json["functions"] = file.functions;
+  return json;
+}
 
 Json suspectJson(const Suspect &suspect) {
   Json json = toJson(suspect.commit);

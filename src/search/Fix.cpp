@@ -11,9 +11,11 @@ namespace {
 class FixSearch {
 public:
   FixSearch(SearchResult &found, const std::vector<Candidate> &candidates,
-            const std::vector<Probed> &probed, Oracle &oracle, const SearchOptions &options)
+            const std::vector<Probed> &probed, double secondsSpent, Oracle &oracle,
+            const SearchOptions &options)
       : found(found), blamed(found.positions[0]), last(candidates.size() - 1),
-        candidates(candidates), probed(probed), oracle(oracle), options(options) {}
+        candidates(candidates), probed(probed), secondsSpent(secondsSpent), oracle(oracle),
+        options(options) {}
 
   /// Even a revert that cannot be tested casts doubt on the blame.
   Fix atRevert() {
@@ -29,6 +31,8 @@ public:
     std::vector<size_t> positions = oracle.rewritersOf(blamed);
     positions.resize(std::min(positions.size(), mostTried));
     for (const size_t position : positions) {
+      if (!isWorthBuilding({position}))
+        continue;
       const Fix fix = tryPosition(position);
       if (fix.isProven)
         return fix;
@@ -54,6 +58,8 @@ public:
       return {};
     }
     const State reverted = {last - blamed};
+    if (!isWorthBuilding(rest.inWhole(reverted)))
+      return {};
     Tally badEnd;
     Outcome side = sideOf(rest, reverted, badEnd);
     // The passing side has never failed, so a revert that sometimes does has not mended anything.
@@ -105,6 +111,17 @@ public:
   }
 
 private:
+  /// A failure that was mended and then came back the same in every detail is rare. Looking for one
+  /// is not worth more than twice the search, unless more than the usual confidence is asked for.
+  bool isWorthBuilding(const State &state) {
+    constexpr double alwaysAffordable = 120;
+    const bool worth = oracle.cost(state) <= std::max(alwaysAffordable, 2 * secondsSpent) ||
+                       options.confidence > SearchOptions().confidence ||
+                       !oracle.failsJustAsBadEnd(blamed);
+    found.skippedLateCheck |= !worth;
+    return worth;
+  }
+
   /// Whether the state is like the passing side or the failing one. One of the two always ends the
   /// same way, so a single run that ends otherwise places the state with the other.
   Outcome sideOf(Oracle &where, const State &state, Tally &tally) const {
@@ -148,6 +165,7 @@ private:
   size_t last;
   const std::vector<Candidate> &candidates;
   const std::vector<Probed> &probed;
+  double secondsSpent;
   Oracle &oracle;
   const SearchOptions &options;
   Fix untestedRewrite;
@@ -156,8 +174,9 @@ private:
 } // namespace
 
 Fix findFix(SearchResult &found, const std::vector<Candidate> &candidates,
-            const std::vector<Probed> &probed, Oracle &oracle, const SearchOptions &options) {
-  FixSearch search(found, candidates, probed, oracle, options);
+            const std::vector<Probed> &probed, double secondsSpent, Oracle &oracle,
+            const SearchOptions &options) {
+  FixSearch search(found, candidates, probed, secondsSpent, oracle, options);
   for (const auto step :
        {&FixSearch::atRevert, &FixSearch::atRewrite, &FixSearch::beforeNextCulprit,
         &FixSearch::atUntestedRewrite, &FixSearch::whereDetailsChange})

@@ -18,6 +18,7 @@ struct Fix {
 /// a bad end that still fails without the commit, or a failure whose details are not the bad end's.
 /// What it learns on the way is added to `found`.
 Fix findFix(SearchResult &found, const std::vector<Candidate> &candidates,
-            const std::vector<Probed> &probed, Oracle &oracle, const SearchOptions &options);
+            const std::vector<Probed> &probed, double secondsSpent, Oracle &oracle,
+            const SearchOptions &options);
 
 } // namespace culprit

@@ -11,6 +11,8 @@ constexpr double finishing = 0.8;
 constexpr double starting = 0.3;
 /// The weight of "nobody did it": the CI system saw the good end pass, and says so.
 constexpr double nobody = 0.2;
+/// The chance that a guilty commit's .cpp files can be reverted alone, and that this is enough.
+constexpr double sourcesSuffice = 0.5;
 
 /// What a probe says for its cost. Dividing by the whole cost would favour many small probes, each
 /// of which leaves the expensive ones still to do.
@@ -32,17 +34,22 @@ std::vector<double> weighted(std::vector<double> chances, const std::vector<doub
 }
 
 /// Broken commits come in stretches.
-double chanceOfTestable(const std::vector<Probed> &probed, size_t position) {
-  double chance = 1;
-  for (const std::ptrdiff_t step : {-1, 1}) {
-    size_t at = position + step;
-    double distance = 1;
-    for (; at < probed.size() && !probed[at].seen() && !probed[at].untestable; at += step)
-      ++distance;
-    if (at < probed.size() && probed[at].untestable)
-      chance *= distance / (distance + 3);
+std::vector<double> chancesOfTestable(const std::vector<Probed> &probed) {
+  std::vector<double> chances(probed.size(), 1);
+  for (const bool upwards : {false, true}) {
+    // From the nearest untestable position, unless a tested one is nearer.
+    double distance = 0;
+    for (size_t step = 0; step < probed.size(); ++step) {
+      const size_t at = upwards ? step : probed.size() - 1 - step;
+      if (distance > 0)
+        chances[at] *= distance / (distance + 3);
+      if (probed[at].untestable)
+        distance = 1;
+      else
+        distance = probed[at].seen() || distance == 0 ? 0 : distance + 1;
+    }
   }
-  return chance;
+  return chances;
 }
 
 } // namespace
@@ -80,6 +87,7 @@ Planner::Option Planner::bestCheckout(const std::vector<double> &chances,
       return culprit == 0 ? chances[0] * finishing : 0.0;
     return chances[culprit] * (probed[otherEnd].seen() ? finishing : starting);
   };
+  const std::vector<double> testable = chancesOfTestable(probed);
   Option best = {{}, -1};
   double after = 0;
   for (size_t position = 0; position < probed.size(); ++position) {
@@ -89,7 +97,7 @@ Planner::Option Planner::bestCheckout(const std::vector<double> &chances,
     double bits = entropy(after);
     if (!probed[position].seen())
       bits += proofShare(position, position - 1) + proofShare(position + 1, position);
-    const double worth = value(bits * chanceOfTestable(probed, position), oracle.cost({position}));
+    const double worth = value(bits * testable[position], oracle.cost({position}));
     if (worth > best.worth)
       best = {{position}, worth};
   }
@@ -107,25 +115,29 @@ Planner::Option Planner::bestRevert(const std::vector<double> &chances) const {
   std::ranges::sort(ranked, std::greater());
 
   Option best;
-  const auto consider = [&](const std::vector<size_t> &group, double bits) {
-    if (triedReverts.contains(group))
+  const auto consider = [&](const State &state, double bits) {
+    if (triedReverts.contains(state))
       return;
-    const double worth = value(bits, oracle.cost({last, group}));
+    const double worth = value(bits, oracle.cost(state));
     if (worth > best.worth)
-      best = {{last, group}, worth};
+      best = {state, worth};
   };
+  const auto bitsOfProof = [](double chance) { return entropy(chance) + chance * finishing; };
   std::vector<size_t> group;
   double covered = 0;
   for (const auto &[promise, position] : ranked) {
     // Reverting the newest commit is only a weaker way of testing its parent.
     if (position != last)
-      consider({position}, entropy(chances[position]) + chances[position] * finishing);
+      consider({last, {position}}, bitsOfProof(chances[position]));
+    if (const State part = {last, {position}, true};
+        oracle.cost(part) * 3 < oracle.cost({last, {position}}))
+      consider(part, bitsOfProof(chances[position]) * sourcesSuffice);
     if (group.size() >= std::min(largestGroup, mostInGroup))
       continue;
     group.insert(std::ranges::upper_bound(group, position), position);
     covered += chances[position];
     if (group.size() > 1)
-      consider(group, entropy(covered));
+      consider({last, group}, entropy(covered));
   }
   return best;
 }
@@ -174,14 +186,17 @@ std::optional<State> Planner::next(const std::vector<double> &evidence,
   if (guided || !best.state.reverted.empty())
     probesLeft -= guided ? std::min(1.0, cost / fullProbeSeconds) : 1;
   secondsLeft -= cost;
+  spent += cost;
   return best.state;
 }
 
 void Planner::learnFromRevert(const State &state, Outcome outcome) {
   // Neither result is certain: a later commit may depend on the reverted one, or repeat its fault.
   constexpr double surprising = 0.01;
-  triedReverts.insert(state.reverted);
-  if (outcome == Outcome::Good || outcome == Outcome::Bad) {
+  triedReverts.insert(state);
+  if (state.sourcesOnly && outcome != Outcome::Good) {
+    shown[state.reverted[0]] *= outcome == Outcome::Bad ? 1 - sourcesSuffice : 1;
+  } else if (outcome == Outcome::Good || outcome == Outcome::Bad) {
     revertsWork |= outcome == Outcome::Good;
     for (size_t position = 0; position < shown.size(); ++position)
       if (std::ranges::binary_search(state.reverted, position) == (outcome == Outcome::Bad))

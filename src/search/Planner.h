@@ -32,6 +32,8 @@ public:
            });
   }
   void stopReverting() { largestGroup = 0; }
+  /// The estimated cost of the states that it has picked.
+  double secondsSpent() const { return spent; }
 
 private:
   struct Option {
@@ -53,13 +55,14 @@ private:
   std::vector<double> leaning;
   std::vector<double> shown;
   bool revertsWork = false;
-  std::set<std::vector<size_t>> triedReverts;
+  std::set<State> triedReverts;
   size_t largestGroup = SIZE_MAX;
   /// What may be spent on guided probes before the search drops the ranking.
   double secondsLeft = 0;
   double probesLeft = 0;
   /// A cheaper probe counts as only a part of one.
   double fullProbeSeconds = 0;
+  double spent = 0;
 };
 
 } // namespace culprit

@@ -14,6 +14,7 @@ public:
   std::vector<Candidate> candidatesFrom(const std::vector<Candidate> &all) const;
 
   Observation run(const State &state) override;
+  /// The guilty commit has to stay reverted whole, so no part of another is on offer.
   double cost(const State &state) override { return whole.cost(inWhole(state)); }
   bool canRevert(size_t position) override { return whole.canRevert(guilty + position); }
   void finished(const State &state, size_t left) override { whole.finished(inWhole(state), left); }

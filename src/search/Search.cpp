@@ -60,6 +60,7 @@ public:
   }
 
   const std::vector<Probed> &results() const { return probed; }
+  double secondsSpent() const { return planner.secondsSpent(); }
 
 private:
   /// Returns a result where a revert settles the search.
@@ -72,7 +73,8 @@ private:
                           .positions = state.reverted,
                           .proof = Proof::Revert,
                           .confidence = *confidence,
-                          .revertHelps = true};
+                          .revertHelps = true,
+                          .sourcesOnly = state.sourcesOnly};
     }
     oracle.finished(state, remaining(belief.probabilities()).size());
     return std::nullopt;
@@ -226,7 +228,7 @@ private:
 
 std::pair<State, State> SearchResult::sides(size_t last) const {
   const size_t guilty = positions.at(0);
-  return proof == Proof::Revert ? std::pair(State{last, {guilty}}, State{last})
+  return proof == Proof::Revert ? std::pair(State{last, {guilty}, sourcesOnly}, State{last})
                                 : std::pair(State{guilty - 1}, State{guilty});
 }
 
@@ -249,7 +251,7 @@ SearchResult search(const std::vector<Candidate> &candidates, const Tally &badEn
     if (!result.proof || result.proof == Proof::Revert)
       return result;
     earlier = result.positions[0];
-    fix = findFix(result, candidates, search.results(), oracle, options);
+    fix = findFix(result, candidates, search.results(), search.secondsSpent(), oracle, options);
     if (fix.position == 0)
       return result;
   }

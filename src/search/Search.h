@@ -12,6 +12,8 @@ struct State {
   size_t position = 0;
   /// In ascending order.
   std::vector<size_t> reverted;
+  /// Only the edits to .cpp files are reverted, which spares the users of a header.
+  bool sourcesOnly = false;
 
   auto operator<=>(const State &) const = default;
 };
@@ -90,6 +92,10 @@ struct SearchResult {
   std::optional<bool> revertHelps;
   /// Oldest first.
   std::vector<LaterCulprit> later;
+  /// As in State, for a proof by revert.
+  bool sourcesOnly = false;
+  /// A check for a later fix was left out, because it would have cost more than the search.
+  bool skippedLateCheck = false;
 
   /// The passing and the failing side of the proof, in a range that ends at `last`.
   std::pair<State, State> sides(size_t last) const;

@@ -79,6 +79,8 @@ bp::child start(const Command &command, bp::pipe &output, bp::pipe &errors) {
     }
     // Boost's own limit_handles loses the child's output on some versions.
     close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+    if (command.tracing)
+      continueTraced(*command.tracing);
   };
   const File input = inputFor(command);
   try {

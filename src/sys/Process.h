@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sys/Files.h"
+#include "sys/Tracer.h"
 #include "text/Text.h"
 
 #include <functional>
@@ -23,6 +23,7 @@ struct Command {
   fs::path sessionFile;
   /// Receives stdout and stderr together as they come; the result then holds neither.
   std::function<void(std::string_view)> onOutput;
+  std::optional<Tracing> tracing;
 };
 
 struct ProcessResult {

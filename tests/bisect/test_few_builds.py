@@ -55,6 +55,28 @@ class FewBuilds(Story):
         self.history.commit("Describe the checks")
         self.assert_found(self.bisect(*TEST), guilty, builds=1, cause="wrong-test")
 
+    def test_the_cpp_edits_of_a_commit_that_changes_a_popular_header_are_reverted_alone(self):
+        for number in range(30):
+            self.history.write(f"llvm/lib/IR/User{number}.cpp", '#include "llvm/Popular.h"\n')
+            self.history.replace("llvm/lib/IR/CMakeLists.txt", "  )", f"  User{number}.cpp\n  )")
+        self.history.write("llvm/include/llvm/Popular.h", "")
+        self.good = self.history.commit("Add users of a header")
+        self.history.write("llvm/include/llvm/Popular.h", "extern int Limit;\n")
+        guilty = break_splitting(self.history)
+        self.history.add_harmless(2)
+        verdict = self.bisect(*TEST)
+        self.assert_found(verdict, guilty, proof="revert", builds=2)
+        self.assertEqual(verdict["control"][0]["experiment"], "in its .cpp files")
+
+    def test_a_good_end_that_is_known_to_fail_is_looked_at_first(self):
+        break_splitting(self.history)
+        middle = self.history.add_harmless(1)[0]
+        self.bisect(*TEST)
+        self.good = middle
+        self.history.add_harmless(12)
+        verdict = self.bisect(*TEST)
+        self.assertEqual((verdict["status"], len(verdict["probes"])), ("already-failing", 2))
+
     def test_two_failures_share_their_builds(self):
         self.history.add_harmless(5)
         self.history.replace(SPLITTER, "Costs[Part] < Costs", "Costs[Part] <= Costs")

@@ -1,7 +1,8 @@
 """A sparse checkout, few tools and few back ends save time, and must never decide a verdict."""
 import json
+import shlex
 
-from example.stories import SPLIT_TEST, break_splitting
+from example.stories import SPLIT_TEST, SPLITTER, break_splitting
 from harness import Story
 
 
@@ -37,6 +38,30 @@ class Shortcuts(Story):
         said = self.bisect_regression()
         self.assertIn("may lack a file", said)
         self.assertIn("also needs bin/opt", said)
+
+    def bisect_bots_failure(self):
+        settings = ["-DLLVM_TARGETS_TO_BUILD=AMDGPU;ARM;X86", "-DCMAKE_BUILD_TYPE=Debug"]
+        log = self.failure_log(*settings)
+        log.write_text(f"+ cmake -G Ninja {shlex.join(settings)} ../llvm\n{log.read_text()}")
+        return self.bisect(log)
+
+    def test_a_lean_build_leaves_out_what_the_test_does_not_name(self):
+        guilty = break_splitting(self.history)
+        verdict = self.bisect_bots_failure()
+        self.assert_found(verdict, guilty)
+        self.assertIn("every back end but AMDGPU; debug information", verdict["notes"][-1])
+        self.assertEqual(list(self.work.glob("*/*/build-*/lib/*X86*")), [])
+
+    def test_a_failure_that_a_lean_build_hides_is_bisected_in_the_bots(self):
+        self.history.replace("llvm/CMakeLists.txt", "foreach(library", (
+            'add_compile_definitions("HAS_ARM=$<IN_LIST:ARM,${LLVM_TARGETS_TO_BUILD}>")\n'
+            "foreach(library"))
+        self.good = self.history.commit("Tell the code of its back ends")
+        self.history.replace(SPLITTER, "< Costs[Cheapest]", "< Costs[Cheapest] + HAS_ARM")
+        guilty = self.history.commit("Leave room for Arm")
+        verdict = self.bisect_bots_failure()
+        self.assert_found(verdict, guilty)
+        self.assertNotIn("a lean", " ".join(verdict["notes"]))
 
     def test_a_file_that_cmake_reads_without_naming_it_for_a_build_failure(self):
         self.add_many_tests()

@@ -12,6 +12,8 @@ struct ImplementationFile {
   std::string why;
   /// Comparable only within one list.
   double score = 0;
+  /// Those of the file that the test ran, where it was traced.
+  std::vector<std::string> functions;
 };
 
 struct Suspect {

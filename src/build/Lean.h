@@ -1,0 +1,13 @@
+#pragma once
+
+#include "build/LlvmSettings.h"
+#include "build/Recipe.h"
+#include "git/CommitRange.h"
+
+namespace culprit {
+
+/// The least of `full` that may still show the tests' failures; `full` itself where that is all.
+Recipe leanRecipe(Recipe full, const std::vector<CheckedTest> &tests, const Tree &badEnd,
+                  const CommitRange &range, const Rules &rules);
+
+} // namespace culprit

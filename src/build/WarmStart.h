@@ -1,0 +1,38 @@
+#pragma once
+
+#include "build/Reuse.h"
+
+namespace culprit {
+
+/// Lets a site's build copy outputs from the user's build instead of making them. Ninja runs a
+/// manifest in which each command first looks for a script that does the copying, so it still
+/// decides what is out of date, and keeps its own records.
+class WarmStart {
+public:
+  explicit WarmStart(const UserBuild &user) : user(user) {}
+
+  /// Offers what can be reused for `targets` at a configured site. Returns the files that have to
+  /// be generated first, after which it is to be called again with those added to `generated`.
+  Strings offer(const BuildSite &site, const Strings &targets, const Strings &generated);
+  /// The command that starts Ninja at the site that was last offered to.
+  Strings ninja(const BuildSite &site) const;
+  /// Whether commands run under the user's paths, and so print those.
+  bool compilesAtUserPaths() const { return atUserPaths; }
+  /// A sentence on what the first build could reuse, or "".
+  const std::string &summary() const { return firstOffer; }
+
+private:
+  void writeManifest(const BuildSite &site) const;
+  std::string copyScript(const BuildSite &site, const Edge &edge,
+                         const UserOutputs::Record &record) const;
+
+  const UserBuild &user;
+  std::optional<UserOutputs> outputs;
+  bool atUserPaths = false;
+  std::optional<Manifest> manifest;
+  std::int64_t manifestTime = 0;
+  std::set<fs::path> scripts;
+  std::string firstOffer;
+};
+
+} // namespace culprit
