@@ -30,6 +30,8 @@ struct BisectOptions {
   bool trustPullRequest = false;
   bool fresh = false;
   bool dryRun = false;
+  /// Nobody is there to act on a suggestion.
+  bool unattended = false;
 };
 
 } // namespace culprit

@@ -93,7 +93,7 @@ struct Request {
   }
 
   void offerUserBuild(const Recipe &recipe, const Workspace &workspace) const {
-    if (recipe.userBuild || !options.build.prebuilt.empty() ||
+    if (recipe.userBuild || options.unattended || !options.build.prebuilt.empty() ||
         fs::exists(workspace.buildDirectory(recipe)))
       return;
     if (const fs::path found = findUserBuild(context.requireRepository()); !found.empty())

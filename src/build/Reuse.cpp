@@ -48,14 +48,16 @@ bool Reuse::waits(const Edge &edge) {
 bool Reuse::hasSameCommand(const Edge &own, const Edge &users) const {
   // CMake names this file by a hash of the build folder's path.
   static const Regex hashed(R"(CMakeFiles/d/[0-9a-f]+\.d)");
+  // A path may have a space, and so quotes, in only one of the two.
+  static const Regex quotedPath(R"(["'](/<[^"']*)["'])");
   static const Regex definesPath(R"( "?-D\w+=[^ /]*/<)");
   const auto neutral = [&](const Edge &edge) {
     const std::string command = movePaths(edge.command, {{user.build, "/<build>"},
                                                          {site.build, "/<build>"},
                                                          {user.checkout, "/<source>"},
                                                          {site.source, "/<source>"}});
-    // A path with a space is quoted in only one of the two.
-    return replaceAll(edge.generates() ? hashed.replaceAll(command, "") : command, "\"/<", "/<");
+    return quotedPath.replaceAll(edge.generates() ? hashed.replaceAll(command, "") : command,
+                                 "\\1");
   };
   const std::string command = neutral(own);
   // With its path compiled in, a tool would read the user's files and not the trial's.

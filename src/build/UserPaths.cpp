@@ -53,13 +53,20 @@ std::string UserPaths::commandOf(const Edge &edge) const {
                      site.source.string(), edge.depfile);
 }
 
-void UserPaths::adaptPrecompiledHeader(const Edge &edge) const {
-  if (edge.outputs[0].ends_with(".o"))
-    return;
+void UserPaths::adaptPrecompiledHeader(const Edge &edge, bool inNamespace) const {
   const fs::path header = (site.build / edge.outputs[0]).replace_extension();
-  const std::string text = readFile(header).value_or("");
-  if (const std::string moved = movePaths(text, toUsers()); moved != text)
+  const auto text = readFile(header);
+  const fs::path original = header.string() + ".culprit-original";
+  if (!text)
+    return;
+  const std::string moved = movePaths(*text, toUsers());
+  if (inNamespace && moved != *text) {
+    writeFile(original, *text);
     writeFile(header, moved);
+  } else if (const auto own = readFile(original);
+             !inNamespace && own && movePaths(*own, toUsers()) == *text) {
+    writeFile(header, *own);
+  }
 }
 
 } // namespace culprit

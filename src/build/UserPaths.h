@@ -20,8 +20,9 @@ public:
   Strings launcher() const;
   /// A compiler's command as the user's build would run it.
   std::string commandOf(const Edge &edge) const;
-  /// Respells the header that CMake wrote for a precompiled one, if the edge makes one.
-  void adaptPrecompiledHeader(const Edge &edge) const;
+  /// Respells the header that CMake wrote for the edge to precompile. An earlier run may have had
+  /// the namespace where this one has not.
+  void adaptPrecompiledHeader(const Edge &edge, bool inNamespace) const;
 
 private:
   Moves toUsers() const { return {{site.build, user.build}, {site.source, user.checkout}}; }

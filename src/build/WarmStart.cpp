@@ -40,13 +40,13 @@ void WarmStart::writeManifest(const BuildSite &site) const {
     if (edge.command.empty() || edge.depfile.empty())
       continue;
     std::string command = edge.command;
-    if (edge.compiles() && atUserPaths) {
+    if (edge.compiles() && atUserPaths)
       command = paths.commandOf(edge);
-      paths.adaptPrecompiledHeader(edge);
-    } else if (edge.compiles() && addsCache && command.starts_with('/') &&
-               !contains(command, "ccache")) {
+    else if (edge.compiles() && addsCache && command.starts_with('/') &&
+             !contains(command, "ccache"))
       command.insert(0, "ccache ");
-    }
+    if (edge.compiles() && !edge.outputs[0].ends_with(".o"))
+      paths.adaptPrecompiledHeader(edge, atUserPaths);
     text.append(manifest->text, copied, edge.variables - copied);
     copied = edge.variables;
     text += fmt::format("  command = [ -e {0} ] && sh -e {0} || ({1})\n", scriptOf(edge),
@@ -74,7 +74,7 @@ std::string WarmStart::copyScript(const BuildSite &site, const Edge &edge,
                               : input->name);
   if (const std::string_view folder = dirName(edge.depfile); edge.generates() && !folder.empty())
     script += fmt::format("mkdir -p {}\n", forShell(std::string(folder)));
-  return script + fmt::format("echo {} >{}\n", forShell(rule), forShell(edge.depfile));
+  return script + fmt::format("printf '%s\\n' {} >{}\n", forShell(rule), forShell(edge.depfile));
 }
 
 Strings WarmStart::offer(const BuildSite &site, const Strings &targets, const Strings &generated) {

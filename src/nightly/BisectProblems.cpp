@@ -45,7 +45,8 @@ Report bisectOn(const Night &night, const Origin &origin, std::vector<Finding> f
   BisectOptions options = {.input = {origin.url},
                            .search = night.options.search,
                            .build = night.options.build,
-                           .extend = true};
+                           .extend = true,
+                           .unattended = true};
   if (night.options.post)
     options.search.proof = "boundary";
   Report report = {origin, std::move(failures)};

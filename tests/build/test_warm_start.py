@@ -65,6 +65,9 @@ class UserBuildStory(Story):
 
 class WarmStart(UserBuildStory):
     def test_a_build_that_is_behind_and_has_edits_gives_only_what_is_the_same(self):
+        self.history.root = self.history.root.rename(self.folder / "my checkout")
+        self.build = self.history.root / "my build"
+        self.history.write(".git/info/exclude", "/my build\n")
         self.history.replace(CORE, "Buffer[1000]", "Buffer[3]")
         self.make()
         self.history.git("checkout", "--quiet", CORE)
@@ -165,10 +168,20 @@ class UsersCcache(UserBuildStory):
     @unittest.skipIf(os.system("unshare -Urm true"), "this system has no user namespaces")
     def test_it_is_hit_even_with_precompiled_headers(self):
         self.assertEqual(self.bisect_what_the_user_has_compiled(), 0)
+        [header] = self.work.glob("*/*/build-*/lib/Target/*/CMakeFiles/*/cmake_pch.hxx")
+        self.assertIn(str(self.history.root), header.read_text())
+        self.forbid_namespaces()
+        self.history.add_constant(SPLITTER)
+        self.history.commit("[AMDGPU] Add a limit")
+        self.warm()
+        self.assertNotIn(str(self.history.root), header.read_text())
 
-    def test_objects_are_still_taken_where_namespaces_are_forbidden(self):
+    def forbid_namespaces(self):
         refuser = self.script("bin/unshare", "exit 1")
         self.environment["PATH"] = f"{refuser.parent}:{self.environment['PATH']}"
+
+    def test_objects_are_still_taken_where_namespaces_are_forbidden(self):
+        self.forbid_namespaces()
         self.assertEqual(self.bisect_what_the_user_has_compiled(), 2)
 
 
