@@ -64,5 +64,5 @@ endforeach()
 # 'scripts/test quick' leaves these out. They start first, so that no core idles at the end.
 set_tests_properties(story.few_builds story.remote story.nightly story.buildbot story.install
   story.surviving story.verdicts story.changing_machine story.manual story.stale_folders
-  story.several_culprits story.warm_start
+  story.several_culprits story.warm_start story.shortcuts story.kinds_of_failure
   PROPERTIES LABELS slow COST 1000)

@@ -61,7 +61,8 @@ def plant_faults(history: BedHistory, names: Iterable[str],
                  headers: Sequence[str] = ()) -> dict[str, str]:
     """Adds 40 commits in a seeded order: these faults, the decoys, one for each of the headers,
     and harmless ones. Returns each fault's commit."""
-    steps: list[object] = [*((name, FAULTS[name]) for name in names), *map(list, DECOYS), *headers]
+    steps: list[object] = [*((name, FAULTS[name]) for name in names),
+                           *([old, new] for old, new in DECOYS), *headers]
     steps += [None] * (40 - len(steps))
     history.random.shuffle(steps)
     guilty = {}
