@@ -22,7 +22,8 @@ class ClangAndLld(onbed.BedStory):
         guilty = self.plant("clang/lib/Basic/OperatorPrecedence.cpp",
                             "return prec::LogicalAnd;", "return prec::LogicalOr;",
                             "[Clang] Tidy the table of operators")
-        verdict = self.verdict_on(self.bot.log(["clang"], "clang/test/Sema/parentheses.c"))
+        log = self.bot.log(["clang"], "clang/test/Sema/logical-op-parentheses.c")
+        verdict = self.verdict_on(log)
         self.assert_found(verdict, guilty, cause="regression")
 
     def test_an_lld_test(self):
