@@ -73,8 +73,8 @@ def plant_faults(history: BedHistory, names: Iterable[str],
             history.replace(SPLITTER, *step)
             history.commit("[AMDGPU] Adjust the dependencies of kernels in module splitting")
         elif isinstance(step, str):
-            history.write(step, f"{history.read(step)}struct Reserved{history.count};\n")
-            history.commit("Declare a type")
+            history.write(step, f"{history.read(step)}#define RESERVED_{history.count}\n")
+            history.commit("Reserve a macro")
         else:
             history.add_harmless(1)
     return guilty
