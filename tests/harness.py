@@ -90,6 +90,14 @@ class Story(unittest.TestCase):
         self.assertEqual({name: verdict.get(name) for name in wanted}, wanted,
                          json.dumps(verdict, indent=1))
 
+    def apply_patch(self, verdict):
+        """Applies it as a user would, and returns the lines that it adds."""
+        self.assertIn("patch", verdict, verdict.get("no_patch"))
+        self.assertEqual(Path(verdict["patch_file"]).read_text(), verdict["patch"])
+        self.history.git("apply", verdict["patch_file"])
+        return [line[1:] for line in verdict["patch"].splitlines()
+                if line.startswith("+") and not line.startswith("+++")]
+
     def assert_refused(self, arguments, *words, status=2, **options):
         """The error is one line, which has each of the words."""
         process = self.culprit(*arguments, status=status, **options)

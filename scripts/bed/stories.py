@@ -89,3 +89,28 @@ def plant_regression(history: BedHistory) -> str:
     guilty = FAULTS["splitting"].plant(history)
     history.add_harmless(13)
     return guilty
+
+
+def plant_large_commit(history: BedHistory) -> str:
+    """One commit of 13 hunks in four files, of which one breaks SPLIT_TEST. Its neighbours in the
+    same function compile only together."""
+    header, support = "llvm/include/llvm/Support/Valgrind.h", "llvm/lib/Support/Valgrind.cpp"
+    for old, new in (
+            *DECOYS,
+            ("  Partitions.resize(NumParts);\n",
+             "  const unsigned PartCount = NumParts;\n  Partitions.resize(PartCount);\n"),
+            ("  for (unsigned I = 0; I < NumParts; ++I)\n    BalancingQueue",
+             "  for (unsigned I = 0; I < PartCount; ++I)\n    BalancingQueue"),
+            ("--Partitioning Starts--", "-- Partitioning starts --"),
+            ("keep the partitions more or\n", "keep them more or\n"),
+            ("    if (!FWD.Dependencies.empty()) {", "    if (FWD.Dependencies.size() > 0) {")):
+        history.replace(SPLITTER, old, new)
+    history.replace(header, "  bool RunningOnValgrind();\n",
+                    "  bool RunningOnValgrind();\n  bool RunningNatively();\n")
+    history.write(support, history.read(support) +
+                  "\nbool llvm::sys::RunningNatively() { return !RunningOnValgrind(); }\n")
+    probability = "llvm/lib/Support/BranchProbability.cpp"
+    history.replace(probability, '"?%"', '"? %"')
+    history.add_constant(probability)
+    history.replace(SPLITTER, FAULTS["splitting"].old, FAULTS["splitting"].new)
+    return history.commit("[AMDGPU] Rework the balancing of partitions")

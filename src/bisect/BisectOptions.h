@@ -14,6 +14,8 @@ struct SearchFlags {
   double confidence = 0.99;
   std::string remote;
   bool explain = false;
+  std::string narrow = "auto";
+  bool reduce = false;
 };
 
 struct BisectOptions {

@@ -32,18 +32,22 @@ bool testsPullRequest(const BisectOptions &options, Origin &origin) {
   return true;
 }
 
-void finishVerdicts(const BisectOptions &options, const std::vector<Job> &jobs,
-                    const Repository &repository, const Origin &origin) {
+void finishVerdicts(const Context &context, const BisectOptions &options,
+                    const std::vector<Job> &jobs, const Repository &repository,
+                    const Origin &origin) {
   for (const Job &job : jobs) {
     auto &verdict = job.finding->verdict;
     if (!verdict)
       continue;
-    verdict->repeat = repeatCommand(options, origin, job);
+    verdict->repeat = repeatCommand(context.given, options, origin, job);
+    if (origin.head.empty())
+      continue;
     // The merge exists only here; people know the pull request by its head.
+    verdict->accused = summarise(repository.commit(origin.head));
+    verdict->accused->pullRequest = origin.pullRequest;
     for (CommitSummary &commit : verdict->commits) {
-      if (!origin.head.empty() && commit.id == origin.bad) {
-        commit = summarise(repository.commit(origin.head));
-        commit.pullRequest = origin.pullRequest;
+      if (commit.id == origin.bad) {
+        commit = *verdict->accused;
         verdict->notes.emplace_back(
             "The base passes, and fails once the pull request is merged into it.");
       }
@@ -63,7 +67,10 @@ void refuseWhatWorkersCannotDo(const Context &context, const BisectOptions &opti
         std::pair("--prebuilt", !build.prebuilt.empty()),
         std::pair("--target", !build.targets.empty()),
         std::pair("--source-dir", !build.sourceDirectory.empty()),
-        std::pair("--explain", options.search.explain), std::pair("--dry-run", options.dryRun)})
+        std::pair("--explain", options.search.explain),
+        std::pair("--reduce", options.search.reduce),
+        std::pair("--narrow always", options.search.narrow == "always"),
+        std::pair("--dry-run", options.dryRun)})
     if (given)
       throw Error(fmt::format("--remote does not work with {}; bisect it locally", what));
   const Failure anyBuild = {.kind = FailureKind::Compile};
@@ -223,7 +230,7 @@ bool bisectReport(const Context &context, const BisectOptions &options, Report &
   else
     request.runOnWorkers();
   const std::vector<Job> all = withAlike(jobs);
-  finishVerdicts(options, all, tree.repository, origin);
+  finishVerdicts(context, options, all, tree.repository, origin);
   return std::ranges::all_of(all, [](const Job &job) {
     return !job.finding->verdict || isAnswer(job.finding->verdict->status);
   });

@@ -1,7 +1,7 @@
 #include "bisect/Bisection.h"
 
 #include "bisect/InParallel.h"
-#include "search/Control.h"
+#include "experiment/RunControl.h"
 #include "text/Display.h"
 
 #include <fmt/core.h>
@@ -40,7 +40,7 @@ class Attempt {
 public:
   Attempt(Series &series, Experiment &experiment, const BisectionOptions &options, bool wary)
       : series(series), experiment(experiment), options(options), last(series.size()),
-        oracle(series, experiment, options.announce), wary(wary),
+        oracle(series, experiment, options.announce, options.mostSeconds), wary(wary),
         searching{.confidence = options.confidence,
                   .deterministic = !series.trialAt(last).check.runsTest(),
                   .first = options.first} {}
@@ -190,29 +190,6 @@ Verdict Conclusion::verdict() const {
           .failureRate = result.failureRate,
           .notes = notes,
           .control = control};
-}
-
-bool runControl(Experiment &experiment, const Trial &passing, const Trial &failing, Proof proof,
-                double difference, std::vector<ProbeRecord> &records) {
-  Control control(difference, !failing.check.runsTest(), proof != Proof::Added);
-  std::array<ProbeRecord, 2> sides = {experiment.newRecord(passing), experiment.newRecord(failing)};
-  for (auto order = control.nextRuns(); !order.empty(); order = control.nextRuns()) {
-    std::vector<Trial> trials;
-    trials.reserve(order.size());
-    for (const bool failingSide : order)
-      trials.push_back(failingSide ? failing : passing);
-    const std::vector<RunResult> results = experiment.runNow(trials);
-    for (size_t run = 0; run < order.size(); ++run) {
-      const Observation observation = experiment.judge(results[run]);
-      ProbeRecord &side = sides.at(order[run] ? 1 : 0);
-      control.add(order[run], observation);
-      addRun(side, results[run], observation.outcome);
-      if (!results[run].page.empty())
-        side.log = results[run].page;
-    }
-  }
-  std::ranges::copy_if(sides, std::back_inserter(records), [](auto &one) { return one.runs > 0; });
-  return control.holds();
 }
 
 Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions &options) {

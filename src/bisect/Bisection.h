@@ -10,6 +10,8 @@ struct BisectionOptions {
   std::vector<State> first;
   /// May be empty.
   Announce announce;
+  /// Throws OverBudget rather than let the new builds take longer than this, by their estimates.
+  double mostSeconds = HUGE_VAL;
 };
 
 /// What a bisection has shown, in the positions of its series.
@@ -33,10 +35,5 @@ struct Conclusion {
 /// The one loop behind every bisection: it runs the bad end, searches, and confirms what it found
 /// by a control. Where the control disagrees, it forgets what it knew and searches again.
 Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions &options);
-
-/// Runs the two sides of a proof in turns, now, until it is clear whether they differ. `difference`
-/// is as for Control. Appends a record for each side.
-bool runControl(Experiment &experiment, const Trial &passing, const Trial &failing, Proof proof,
-                double difference, std::vector<ProbeRecord> &records);
 
 } // namespace culprit

@@ -105,7 +105,8 @@ std::optional<std::string> pinnedText(const Context &context, const std::string 
                           jobs[0].check.path));
 }
 
-std::string repeatCommand(const BisectOptions &options, const Origin &origin, const Job &job) {
+std::string repeatCommand(const CommonOptions &common, const BisectOptions &options,
+                          const Origin &origin, const Job &job) {
   Strings words = {"culprit", "bisect"};
   const auto add = [&](const char *option, const std::string &value) {
     if (!value.empty())
@@ -139,11 +140,26 @@ std::string repeatCommand(const BisectOptions &options, const Origin &origin, co
   add("--lit", options.build.lit);
   add("--remote", options.search.remote);
   add("--proof", options.search.proof == "any" ? "" : options.search.proof);
-  add("--test-timeout",
-      options.build.testTimeout > 0 ? fmt::format("{}", options.build.testTimeout) : "");
+  add("--narrow", options.search.narrow == "auto" ? "" : options.search.narrow);
+  const auto addNumber = [&](const char *option, double value, double usual) {
+    add(option, value == usual ? "" : fmt::format("{}", value));
+  };
+  addNumber("--confidence", options.search.confidence, SearchFlags().confidence);
+  addNumber("--test-timeout", options.build.testTimeout, 0);
+  addNumber("--build-timeout", options.build.buildTimeout, BuildOptions().buildTimeout);
+  addNumber("--jobs", options.build.jobs, 0);
+  add("--github-api", isUrl(options.input.path) ? options.input.githubApi : "");
+  // What a nightly job reports is read on other machines.
+  if (!options.unattended) {
+    add("--repo", common.repository);
+    add("--work-dir", common.workDirectory);
+    for (const std::string &folder : common.rules)
+      add("--rules", folder);
+  }
   for (const auto &[flag, given] :
        {std::pair("--trust-pr", options.trustPullRequest), std::pair("--extend", options.extend),
         std::pair("--explain", options.search.explain),
+        std::pair("--reduce", options.search.reduce),
         std::pair("--full-checkout", options.build.fullCheckout)})
     if (given)
       words.emplace_back(flag);

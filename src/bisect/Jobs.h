@@ -24,6 +24,7 @@ std::optional<std::string> pinnedText(const Context &context, const std::string 
 
 /// The command that bisects this job again. It works in anyone's checkout, so it has no path of
 /// this machine's but those that the user gave.
-std::string repeatCommand(const BisectOptions &options, const Origin &origin, const Job &job);
+std::string repeatCommand(const CommonOptions &common, const BisectOptions &options,
+                          const Origin &origin, const Job &job);
 
 } // namespace culprit

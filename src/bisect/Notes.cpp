@@ -7,12 +7,12 @@
 namespace culprit {
 namespace {
 
-Strings onGuiltyCommit(const Conclusion &conclusion, const RangeTrials &trials,
-                       const Finding &finding, const Verdicts &given) {
+void onGuiltyCommit(const Conclusion &conclusion, const RangeTrials &trials, const Finding &finding,
+                    const Verdicts &given, Verdict &verdict) {
   const CommitRange &range = trials.range;
   const size_t position = conclusion.result.positions[0];
   const GitCommit &guilty = range[position];
-  Strings notes;
+  Strings &notes = verdict.notes;
   if (const size_t earlier = conclusion.result.superseded; earlier != 0)
     notes.push_back(fmt::format(
         "{} failed in the same way earlier in the range, and that was reverted or fixed.",
@@ -31,7 +31,7 @@ Strings onGuiltyCommit(const Conclusion &conclusion, const RangeTrials &trials,
         "not checked, because that takes a long build; --confidence 0.999 checks it.");
   // The merge that premerge tested is in nobody's history.
   if (!given.origin.head.empty())
-    return notes;
+    return;
   if (guilty.parents.size() > 1)
     notes.push_back(fmt::format(
         "It is a merge. To search the merged branch, pass --bad {} --good $(git merge-base {} {}).",
@@ -43,9 +43,8 @@ Strings onGuiltyCommit(const Conclusion &conclusion, const RangeTrials &trials,
       addOnce(files, change.path);
   const auto head = given.context.requireRepository().tryResolve("HEAD");
   const bool headIsNewer = head && isAncestor(trials.repository, range.bad().id, *head);
-  append(notes, describeLaterCommits(trials.repository, guilty,
-                                     headIsNewer ? *head : range.bad().id, files));
-  return notes;
+  describeLaterCommits(trials.repository, guilty, headIsNewer ? *head : range.bad().id, files,
+                       verdict);
 }
 
 Strings onMissingFailure(const ProbeRecord &badEnd, const Verdicts &given) {
@@ -69,29 +68,28 @@ Strings onFailingGoodEnd(const RangeTrials &trials, Experiment &experiment, cons
   if (experiment.failsAsExpected(trials.at(0)))
     notes.emplace_back("At the good end the test is marked XFAIL, which hid the failure from the "
                        "bot; the range may have removed that mark too early.");
-  if (!given.options.extend)
-    notes.emplace_back(given.origin.premerge
-                           ? "The base fails too, without the pull request."
-                           : "To search further back for a good end, pass --extend.");
+  if (given.origin.premerge)
+    notes.emplace_back("The base fails too, without the pull request.");
   return notes;
 }
 
 } // namespace
 
-Strings notesOn(const Conclusion &conclusion, const RangeTrials &trials, Experiment &experiment,
-                const Finding &finding, const Verdicts &given) {
+void addNotes(const Conclusion &conclusion, const RangeTrials &trials, Experiment &experiment,
+              const Finding &finding, const Verdicts &given, Verdict &verdict) {
   const ProbeRecord *goodEnd = experiment.recordOf(trials.at(0));
   const ProbeRecord *badEnd = experiment.recordOf(trials.at(trials.range.size()));
   const Status status = conclusion.result.status;
   if (status == Status::Found)
-    return onGuiltyCommit(conclusion, trials, finding, given);
-  if (status == Status::NotReproduced && badEnd != nullptr)
-    return onMissingFailure(*badEnd, given);
-  if (status == Status::AlreadyFailing)
-    return onFailingGoodEnd(trials, experiment, given);
-  if (status == Status::Ambiguous && goodEnd != nullptr && goodEnd->outcome == Outcome::Untestable)
-    return {"The good end could not be tested, so the failure may be older than the range."};
-  return {};
+    onGuiltyCommit(conclusion, trials, finding, given, verdict);
+  else if (status == Status::NotReproduced && badEnd != nullptr)
+    append(verdict.notes, onMissingFailure(*badEnd, given));
+  else if (status == Status::AlreadyFailing)
+    append(verdict.notes, onFailingGoodEnd(trials, experiment, given));
+  else if (status == Status::Ambiguous && goodEnd != nullptr &&
+           goodEnd->outcome == Outcome::Untestable)
+    verdict.notes.emplace_back(
+        "The good end could not be tested, so the failure may be older than the range.");
 }
 
 } // namespace culprit

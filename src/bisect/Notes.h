@@ -4,8 +4,8 @@
 
 namespace culprit {
 
-/// What a person should know beside the conclusion, and what to try next, in whole sentences.
-Strings notesOn(const Conclusion &conclusion, const RangeTrials &trials, Experiment &experiment,
-                const Finding &finding, const Verdicts &given);
+/// Adds what a person should know beside the conclusion, and what to try next, in whole sentences.
+void addNotes(const Conclusion &conclusion, const RangeTrials &trials, Experiment &experiment,
+              const Finding &finding, const Verdicts &given, Verdict &verdict);
 
 } // namespace culprit

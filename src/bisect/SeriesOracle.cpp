@@ -18,6 +18,11 @@ const std::optional<Trial> &SeriesOracle::trialOf(const State &state) {
 
 Observation SeriesOracle::run(const State &state) {
   const auto &trial = trialOf(state);
+  if (trial && budget != HUGE_VAL && !experiment.lookUp(*trial)) {
+    budget -= cost(state);
+    if (budget < 0)
+      throw OverBudget();
+  }
   return trial ? experiment.observe(*trial) : Observation();
 }
 

@@ -2,16 +2,20 @@
 
 #include "bisect/Series.h"
 
+#include <cmath>
+
 namespace culprit {
 
 /// Receives a line for the user on how the bisection is going.
 using Announce = std::function<void(std::string_view)>;
 
+struct OverBudget : std::exception {};
+
 /// Lets the search run a series' trials, and tells the user how it is going.
 class SeriesOracle : public Oracle {
 public:
-  SeriesOracle(Series &series, Experiment &experiment, const Announce &announce)
-      : series(series), experiment(experiment), announce(announce) {}
+  SeriesOracle(Series &series, Experiment &experiment, const Announce &announce, double budget)
+      : series(series), experiment(experiment), announce(announce), budget(budget) {}
 
   Observation run(const State &state) override;
   double cost(const State &state) override { return series.cost(state); }
@@ -26,6 +30,7 @@ private:
   Series &series;
   Experiment &experiment;
   const Announce &announce;
+  double budget;
   std::map<State, std::optional<Trial>> trials;
   std::set<State> visited;
   /// What the states after the bad end took, which is the best guess for the next ones.

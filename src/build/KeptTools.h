@@ -19,6 +19,7 @@ public:
   bool areCurrent(const std::string &state) const;
   /// Whether both states built the very same files. False where either is not kept.
   bool areEqual(const std::string &left, const std::string &right) const;
+  fs::path folderOf(const std::string &state) const { return store / state / "files"; }
   void forgetAll() const;
 
   // Programs and lit's configuration hold the build folder's path, so a copy has to run there.

@@ -30,6 +30,7 @@ int runBisect(const Context &context, const BisectArguments &options) {
   const bool answered = (ofCommits ? bisectReport : bisectToolchains)(context, options, report);
   if (!options.tests.empty())
     recall(context, options.database, report);
+  report.detailed = options.search.explain;
   print(render(report, formatNamed(options.format)));
   return answered ? exitStatus::answered : exitStatus::undecided;
 }

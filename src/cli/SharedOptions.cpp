@@ -95,7 +95,13 @@ Specs searchSpecs(SearchFlags &o, BuildOptions &build) {
           {"--remote", "URL", &o.remote,
            "Build and test on the workers of this Buildbot master or builder."},
           {"--explain", "", &o.explain,
-           "Name the first compiler pass whose output the guilty commit changes."},
+           "Name the first compiler pass whose output the guilty commit changes, and print every "
+           "probe."},
+          {"--narrow", "auto|always|never", &o.narrow,
+           "Go on from the guilty commit to its guilty hunks. The default, auto, does so while "
+           "that costs about as much as the search did."},
+          {"--reduce", "", &o.reduce,
+           "Shrink the test's IR or MIR with llvm-reduce, to the least that shows the difference."},
           {"--full-checkout", "", &build.fullCheckout,
            "Check out every file, not only what the test needs."}};
 }

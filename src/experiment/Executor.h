@@ -52,6 +52,16 @@ public:
   virtual std::optional<BuildGraph> buildGraph(const Trial & /*trial*/) { return std::nullopt; }
   /// Runs that trial once more, and returns the text of Tracing::file, or "". It is no evidence.
   virtual std::string trace(const Trial & /*trial*/) { return ""; }
+  /// Whether it can run a trial whose files have a text that no commit has.
+  virtual bool takesPatches() const { return true; }
+  /// The bin folder of the trial's tools, which lasts for the next few builds; or an empty path.
+  virtual fs::path toolsOf(const Trial & /*trial*/) { return {}; }
+  /// Runs other lit tests of the trial's folder once, with the tools that it has anyway. Returns
+  /// whether each that came to an end has passed.
+  virtual std::map<std::string, bool> runBeside(const Trial & /*trial*/,
+                                                const Strings & /*tests*/) {
+    return {};
+  }
   /// Whether both trials are known to have run the very same programs.
   virtual bool haveEqualTools(const Trial & /*left*/, const Trial & /*right*/) { return false; }
 

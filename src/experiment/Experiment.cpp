@@ -135,6 +135,11 @@ std::optional<Outcome> Experiment::lookUp(const Trial &trial) {
   return record.runs > 0 ? std::optional(record.outcome) : std::nullopt;
 }
 
+std::vector<Failure> Experiment::failuresOf(const Trial &trial) {
+  const std::vector<RunResult> &runs = storedRuns(trial);
+  return runs.empty() ? std::vector<Failure>() : runs.back().failures;
+}
+
 bool Experiment::failsAsExpected(const Trial &trial) {
   return std::ranges::any_of(storedRuns(trial), &RunResult::expected);
 }

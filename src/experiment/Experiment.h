@@ -46,6 +46,8 @@ public:
   const Failure *failureIn(const Trial &trial) const;
   /// Null for a trial that has not been observed.
   const ProbeRecord *recordOf(const Trial &trial) const;
+  /// Every failure of the trial's last run, such as the errors of a build that failed.
+  std::vector<Failure> failuresOf(const Trial &trial);
   /// Whether the trial's test failed behind an XFAIL mark.
   bool failsAsExpected(const Trial &trial);
   /// A record with no runs yet.

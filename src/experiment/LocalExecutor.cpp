@@ -103,7 +103,7 @@ bool LocalExecutor::hasTest(const Trial &trial) const {
 fs::path LocalExecutor::prebuiltFor(const Trial &trial) {
   // Nobody has prebuilt a revert or another configuration.
   if (recipe.options.prebuilt.empty() || trial.check.kind != Check::Kind::LitTest ||
-      !trial.source.reverted.empty() || !trial.settings.empty())
+      !trial.source.reverted.empty() || !trial.source.patched.empty() || !trial.settings.empty())
     return {};
   const std::string &commit = trial.source.commit;
   if (!prebuilt.contains(commit))
@@ -220,6 +220,19 @@ std::string LocalExecutor::trace(const Trial &trial) {
   return readFile(file).value_or("");
 }
 
+fs::path LocalExecutor::toolsOf(const Trial &trial) {
+  if (prepare(trial).kind != RunResult::Kind::Passed)
+    return {};
+  return installed.empty() ? KeptTools(site.build).folderOf(buildKey(trial)) / "bin" : installed;
+}
+
+std::map<std::string, bool> LocalExecutor::runBeside(const Trial &trial, const Strings &tests) {
+  if (usesPrebuilt || prepare(trial).kind != RunResult::Kind::Passed)
+    return {};
+  const StandIns standIns(site, tools.unbuiltPrograms);
+  return TestRunner{site, recipe, rules, tools.programs, {}}.runTogether(tests);
+}
+
 bool LocalExecutor::haveEqualTools(const Trial &left, const Trial &right) {
   return !usesPrebuilt && KeptTools(siteOf(left).build).areEqual(buildKey(left), buildKey(right));
 }
@@ -238,7 +251,10 @@ bool LocalExecutor::dropShortcut(const Trial &trial, const RunResult &result, Su
       surprise.unconfirmed && std::ranges::any_of(result.failures, [](const Failure &failure) {
         return failure.kind == FailureKind::ExitCode || failure.kind == FailureKind::Unresolved;
       });
-  if (!wholeTree && (surprise.untestable || saysLittle || namesOmittedFile(trial, result)) &&
+  // What is only partly undone often does not compile.
+  const bool unexplained = surprise.untestable && (trial.source.patched.empty() ||
+                                                   result.obstacle != RunResult::Obstacle::Ninja);
+  if (!wholeTree && (unexplained || saysLittle || namesOmittedFile(trial, result)) &&
       useWholeTree())
     return true;
   return BuildingExecutor::dropShortcut(trial, result, surprise);

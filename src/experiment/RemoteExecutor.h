@@ -21,6 +21,7 @@ public:
   int builds() const override { return finished; }
   void lookFor(const Failure &failure) override;
   size_t runsAtOnce() const override;
+  bool takesPatches() const override { return false; }
   Workers *workers() override { return this; }
 
 private:

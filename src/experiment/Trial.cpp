@@ -45,6 +45,9 @@ std::string Trial::identity() const {
                    after ? after->identity() : ""};
   for (const Strings &more : {source.reverted, settings, check.identity()})
     append(parts, more);
+  for (const Overlay *files : {&source.patched, &testFiles})
+    for (const auto &[path, content] : *files)
+      parts.push_back(digest({path, content ? content->text : ""}));
   return join(parts, "\n");
 }
 

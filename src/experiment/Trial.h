@@ -45,7 +45,8 @@ struct Trial {
   /// Tells the trials of one bisection apart.
   std::string identity() const;
   bool isPlain() const {
-    return source.reverted.empty() && settings.empty() && testFiles.empty() && !after && !capture;
+    return source.reverted.empty() && source.patched.empty() && settings.empty() &&
+           testFiles.empty() && !after && !capture;
   }
   /// Takes these files of the test from another commit.
   void useTestOf(const Repository &repository, const std::string &commit, const Strings &paths);

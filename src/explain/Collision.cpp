@@ -1,4 +1,5 @@
 #include "explain/Causes.h"
+#include "explain/Difference.h"
 
 #include "locate/Hints.h"
 #include "locate/Suspects.h"
@@ -8,7 +9,7 @@
 
 namespace culprit {
 
-std::optional<Diagnosis> checkCollision(const Blame &blame) {
+std::optional<Explanation> checkCollision(const Blame &blame) {
   const Failure &failure = blame.failure();
   // The proof's passing side shows that the lines passed without the guilty commit.
   if (failure.kind != FailureKind::FileCheck || failure.line == 0 || blame.proof == Proof::Added ||
@@ -25,19 +26,23 @@ std::optional<Diagnosis> checkCollision(const Blame &blame) {
       (!base.empty() && isAncestor(repository, *writer, base)))
     return std::nullopt;
   const GitCommit other = repository.commit(*writer);
-  return Diagnosis{Cause::Collision,
-                   fmt::format("{} wrote the failing lines {} earlier, {}. They pass without this "
-                               "commit.",
-                               shortId(other.id),
-                               formatDuration(static_cast<double>(guilty.time - other.time)),
-                               base.empty() ? "so this commit's premerge may not have run them"
-                                            : "after the base on which premerge ran"),
-                   fmt::format("If the new output is right, {} {}.",
-                               blame.trials.test.generatedBy.empty()
-                                   ? "update the CHECK lines of"
-                                   : "run " + blame.trials.test.generatedBy + " on",
-                               failure.file),
-                   summarise(other)};
+  Diagnosis diagnosis = {
+      Cause::Collision,
+      fmt::format("{} wrote the failing lines {} earlier, {}. They pass without this "
+                  "commit.",
+                  shortId(other.id), formatDuration(static_cast<double>(guilty.time - other.time)),
+                  base.empty() ? "so this commit's premerge may not have run them"
+                               : "after the base on which premerge ran"),
+      fmt::format("Only the author can judge whether the new output is right. If it is, {} {}.",
+                  blame.trials.test.generatedBy.empty()
+                      ? "update the CHECK lines of"
+                      : "run " + blame.trials.test.generatedBy + " on",
+                  failure.file),
+      summarise(other)};
+  if (const auto outputs = outputsOf(blame.passing, blame))
+    diagnosis.diff = readableDifference(outputs->first, outputs->second,
+                                        patternOf(failure.expected), blame.rules);
+  return Explanation{diagnosis, [&blame] { return updateCheckLines(blame); }};
 }
 
 } // namespace culprit

@@ -1,6 +1,12 @@
-#include "explain/Causes.h"
+#include "explain/Explain.h"
 
+#include "culprit/support/Error.h"
+#include "explain/Causes.h"
+#include "explain/Narrow.h"
 #include "log/RunOutputs.h"
+#include "text/Display.h"
+
+#include <fmt/core.h>
 
 #include <array>
 
@@ -10,11 +16,52 @@ namespace {
 constexpr std::array causes = {checkMissingLinkDependency, checkMissingRequires, checkCollision,
                                checkWrongTest, checkRegression};
 
+Explanation causeOf(const Blame &blame, const Verdict &verdict) {
+  if (verdict.diagnosis)
+    return {*verdict.diagnosis, [&blame] { return removeStaleOutput(blame); }};
+  for (const auto check : causes)
+    if (auto explanation = check(blame))
+      return *explanation;
+  return {};
+}
+
+void savePatch(const Blame &blame, const Remedy &remedy, Verdict &verdict) {
+  verdict.noPatch = remedy.whyNone;
+  verdict.patch = patchText(blame.repository(), blame.trials.range.bad().id, remedy.files);
+  if (verdict.patch.empty())
+    return;
+  verdict.patchFile = blame.options.results / fmt::format("{}-{}.patch", shortId(blame.commit().id),
+                                                          digest({verdict.patch}).substr(0, 6));
+  writeFile(verdict.patchFile, verdict.patch);
+}
+
+void goBeyondCause(const Blame &blame, const Explanation &explanation, Verdict &verdict) {
+  // These two need the tools of the proof, which later builds may push out.
+  if (blame.options.runsNeighbours)
+    verdict.alsoBreaks = brokenNeighbours(blame);
+  if (blame.options.reduces)
+    reduceInput(blame, verdict);
+  if (explanation.remedy)
+    savePatch(blame, explanation.remedy(), verdict);
+  if (!explanation.remedy)
+    savePatch(blame, narrow(blame, /*wantsPatch=*/true, verdict), verdict);
+  else if (explanation.diagnosis.cause == Cause::Collision)
+    narrow(blame, /*wantsPatch=*/false, verdict);
+}
+
 } // namespace
 
 const Failure &Blame::failure() const {
   const Failure *shown = experiment.failureIn(failing);
   return shown != nullptr ? *shown : experiment.failure;
+}
+
+LitTest Blame::testOf(const Trial &trial) const {
+  const std::string &path = trial.check.path;
+  const auto own = trial.testFiles.find(path);
+  return LitTest::parse(path, own != trial.testFiles.end() && own->second
+                                  ? own->second->text
+                                  : repository().read(trial.source.commit, path).value_or(""));
 }
 
 std::optional<std::pair<std::string, std::string>> outputsOf(const Trial &other,
@@ -35,11 +82,21 @@ std::optional<std::pair<std::string, std::string>> outputsOf(const Trial &other,
   return std::nullopt;
 }
 
-Diagnosis explain(const Blame &blame) {
-  for (const auto check : causes)
-    if (auto diagnosis = check(blame))
-      return *diagnosis;
-  return {};
+void explain(const Blame &blame, Verdict &verdict) {
+  const Explanation explanation = causeOf(blame, verdict);
+  verdict.diagnosis = explanation.diagnosis;
+  const auto cutShort = [&](const std::exception &error) {
+    verdict.notes.push_back(fmt::format("The search for the guilty lines and a patch stopped: {}. "
+                                        "The same command goes on with it.",
+                                        error.what()));
+  };
+  try {
+    goBeyondCause(blame, explanation, verdict);
+  } catch (const Interrupted &interruption) {
+    cutShort(interruption);
+  } catch (const MachineTrouble &trouble) {
+    cutShort(trouble);
+  }
 }
 
 } // namespace culprit

@@ -2,8 +2,23 @@
 
 #include "experiment/Experiment.h"
 #include "experiment/RangeTrials.h"
+#include "git/Edits.h"
 
 namespace culprit {
+
+/// How far to go beyond the guilty commit.
+struct ExplainOptions {
+  bool findsFirstPass = false;
+  bool reduces = false;
+  /// The estimated seconds that the search for hunks may take. Empty where none is wanted.
+  std::optional<double> narrowingSeconds;
+  bool runsNeighbours = true;
+  fs::path indexCache;
+  /// Where patches and reduced inputs are saved.
+  fs::path results;
+  /// The user's build, or an empty path.
+  fs::path userBuild;
+};
 
 /// A commit that has been proved guilty, and what is needed to say why.
 struct Blame {
@@ -12,26 +27,34 @@ struct Blame {
   const Rules &rules;
   size_t position;
   Proof proof;
-  /// The two sides of the proof.
+  /// The two sides of the proof, and how much more often the second fails.
   Trial passing;
   Trial failing;
+  double difference = 1;
   /// Whether the bad end passes without the commit, where that was tried.
   std::optional<bool> revertHelps;
+  /// Later positions that each break the test too.
+  std::vector<size_t> also;
   /// The CMake settings that every trial has.
   Strings settings;
   /// The base on which the commit's premerge ran, or "".
   std::string premergeBase;
-  fs::path indexCache;
-  bool findsFirstPass = false;
+  /// Hunks that broke another test. The search tries them first.
+  std::vector<GuiltyHunk> knownHunks;
+  ExplainOptions options;
 
   const GitCommit &commit() const { return trials.range[position]; }
   const Repository &repository() const { return trials.repository; }
+  Trial badEnd() const { return trials.at(trials.range.size()); }
   /// The failure as `failing` shows it, with that commit's paths and line numbers.
   const Failure &failure() const;
+  /// The lit test as a trial runs it.
+  LitTest testOf(const Trial &trial) const;
 };
 
-/// The first cause that holds.
-Diagnosis explain(const Blame &blame);
+/// Gives the verdict its cause, unless it has one, and then its hunks, its patch and the rest.
+/// Once the cause is settled, an interruption only cuts that short.
+void explain(const Blame &blame, Verdict &verdict);
 
 /// A failure that does not show on a clean Output/, but does on what an earlier test left there.
 struct StaleOutput {
@@ -44,8 +67,8 @@ struct StaleOutput {
 };
 std::optional<StaleOutput> findStaleOutput(const RangeTrials &trials, Experiment &experiment);
 
-/// What has happened to a guilty commit up to the repository's tip, as lines for the report.
-Strings describeLaterCommits(const Repository &repository, const GitCommit &commit,
-                             const std::string &tip, const Strings &failureFiles);
+/// Adds what has happened to a guilty commit up to `tip`: who reverted it, or else notes.
+void describeLaterCommits(const Repository &repository, const GitCommit &commit,
+                          const std::string &tip, const Strings &failureFiles, Verdict &verdict);
 
 } // namespace culprit

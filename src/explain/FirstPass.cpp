@@ -1,4 +1,5 @@
 #include "explain/Causes.h"
+#include "explain/Difference.h"
 
 #include <fmt/core.h>
 
@@ -52,25 +53,29 @@ std::vector<std::pair<std::string, std::string>> dumpsOf(Trial trial, const std:
 
 } // namespace
 
-std::string firstDifferingPass(const Blame &blame) {
-  const RangeTrials &trials = blame.trials;
-  const std::string &path = blame.failing.check.path;
-  const auto own = blame.repository().read(blame.failing.source.commit, path);
-  const auto test =
-      dumpingTest(trials.isPinned() || !own ? trials.test : LitTest::parse(path, *own),
-                  blame.failure().runLine);
-  if (!test)
-    return "";
+FirstPass firstDifferingPass(const Blame &blame, const LitTest &test, int runLine) {
+  const auto dumping = dumpingTest(test, runLine);
+  if (!dumping || !blame.experiment.executor.takesPatches())
+    return {};
   Trial passing = blame.passing;
   passing.check = blame.failing.check;
-  const auto before = dumpsOf(passing, *test, blame.experiment);
-  const auto after = dumpsOf(blame.failing, *test, blame.experiment);
-  const auto [old, now] = std::ranges::mismatch(before, after);
-  // A pass that crashes prints no dump, and one that was removed has none either.
-  if (now == after.end() || (old != before.end() && old->first != now->first &&
-                             std::next(old) != before.end() && std::next(old)->first == now->first))
-    return old == before.end() ? "" : old->first;
-  return now->first;
+  const auto before = dumpsOf(passing, *dumping, blame.experiment);
+  const auto after = dumpsOf(blame.failing, *dumping, blame.experiment);
+  const Failure &failure = blame.failure();
+  const bool died = failure.kind == FailureKind::Crash || failure.kind == FailureKind::Sanitizer;
+  const auto [old, now] = std::ranges::mismatch(before, after, [&](auto &left, auto &right) {
+    // What a tool says as it dies follows the dump of the pass before.
+    const bool isLast = died && &right == &after.back();
+    return left.first == right.first && (isLast ? right.second.starts_with(trimRight(left.second))
+                                                : left.second == right.second);
+  });
+  // Analyses and some passes print no dump, so only the crash itself can say where it was.
+  if (now == after.end() || old == before.end())
+    return {died ? failure.pass : ""};
+  if (old->first == now->first)
+    return {now->first, readableDifference(old->second, now->second, "", blame.rules)};
+  const bool wasRemoved = std::next(old) != before.end() && std::next(old)->first == now->first;
+  return {wasRemoved ? old->first : now->first};
 }
 
 } // namespace culprit

@@ -1,22 +1,26 @@
 #include "explain/Explain.h"
 
+#include "locate/Suspects.h"
 #include "text/Display.h"
 
 #include <fmt/core.h>
 
 namespace culprit {
 
-Strings describeLaterCommits(const Repository &repository, const GitCommit &commit,
-                             const std::string &tip, const Strings &failureFiles) {
+void describeLaterCommits(const Repository &repository, const GitCommit &commit,
+                          const std::string &tip, const Strings &failureFiles, Verdict &verdict) {
   if (!isAncestor(repository, commit.id, tip))
-    return {};
+    return;
   const std::string since = commit.id + ".." + tip;
-  Strings notes;
+  Strings &notes = verdict.notes;
   for (const std::string &id :
-       split(repository.git({"log", "--format=%H", "-i", "--grep=revert", since}), "\n"))
-    if (const GitCommit later = repository.commit(id); saysItReverts(later, commit))
-      return {fmt::format("It has since been reverted by {}.", shortId(later.id))};
-
+       split(repository.git({"log", "--format=%H", "-i", "--grep=revert", since}), "\n")) {
+    if (const GitCommit later = repository.commit(id); saysItReverts(later, commit)) {
+      verdict.revertedBy = summarise(later);
+      notes.push_back(fmt::format("It has since been reverted by {}.", shortId(later.id)));
+      return;
+    }
+  }
   Strings question = {"--literal-pathspecs", "log", "--first-parent", "--format=%H", since, "--"};
   append(question, failureFiles);
   const Strings later = failureFiles.empty() ? Strings() : split(repository.git(question), "\n");
@@ -28,7 +32,6 @@ Strings describeLaterCommits(const Repository &repository, const GitCommit &comm
                      }).has_value();
   notes.push_back(fmt::format("It has not been reverted, and {} on {}.",
                               clean ? "reverts cleanly" : "does not revert cleanly", shortId(tip)));
-  return notes;
 }
 
 } // namespace culprit

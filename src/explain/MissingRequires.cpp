@@ -8,21 +8,38 @@
 namespace culprit {
 namespace {
 
-std::optional<Diagnosis> passesWith(const Blame &blame, const std::string &setting,
-                                    const std::string &what, const std::string &feature) {
+/// The test must be left out at the bad end, and still run where it has what it needs.
+Remedy requireFeature(const Blame &blame, const Trial &passing, const std::string &feature) {
+  if (auto refusal = refusePatch(blame, /*changesTest=*/true))
+    return *refusal;
+  const auto patched = [&](const Trial &trial) {
+    return withFiles(trial, withDirective(blame, trial, "REQUIRES: " + feature), "with the patch",
+                     blame);
+  };
+  if (blame.experiment.observe(patched(passing)).outcome != Outcome::Good ||
+      blame.experiment.capture(patched(blame.badEnd())).obstacle !=
+          RunResult::Obstacle::Unsupported)
+    return {{}, fmt::format("This suite's lit configuration does not define {}.", feature)};
+  return {withDirective(blame, blame.badEnd(), "REQUIRES: " + feature)};
+}
+
+std::optional<Explanation> passesWith(const Blame &blame, const std::string &setting,
+                                      const std::string &what, const std::string &feature) {
   Trial trial = blame.failing;
   trial.settings = {setting};
   trial.experiment = "with " + what;
   if (blame.experiment.observeSteadily(trial) != Outcome::Good)
     return std::nullopt;
-  return Diagnosis{Cause::MissingRequires,
-                   fmt::format("The test fails in this configuration, and passes with {}.", what),
-                   fmt::format("Add 'REQUIRES: {}' to {}.", feature, trial.check.path)};
+  return Explanation{
+      {Cause::MissingRequires,
+       fmt::format("The test fails in this configuration, and passes with {}.", what),
+       fmt::format("Add 'REQUIRES: {}' to {}.", feature, trial.check.path)},
+      [&blame, trial, feature] { return requireFeature(blame, trial, feature); }};
 }
 
 } // namespace
 
-std::optional<Diagnosis> checkMissingRequires(const Blame &blame) {
+std::optional<Explanation> checkMissingRequires(const Blame &blame) {
   const RangeTrials &trials = blame.trials;
   if (trials.check.kind != Check::Kind::LitTest)
     return std::nullopt;
@@ -33,10 +50,10 @@ std::optional<Diagnosis> checkMissingRequires(const Blame &blame) {
   for (const Backend *backend : test.backends(blame.rules)) {
     if (buildsBackend(settings, backend->name).value_or(true))
       continue;
-    if (auto diagnosis =
+    if (auto explanation =
             passesWith(blame, extendedSetting(settings, "LLVM_TARGETS_TO_BUILD", backend->name),
                        fmt::format("the {} target", backend->name), featureOf(*backend)))
-      return diagnosis;
+      return explanation;
   }
   const bool debug = toLower(settingOf(settings, "CMAKE_BUILD_TYPE").value_or("")) == "debug";
   if (test.needsAssertions() &&

@@ -1,4 +1,4 @@
-#include "explain/Explain.h"
+#include "explain/Causes.h"
 
 #include "text/Display.h"
 
@@ -6,6 +6,16 @@
 
 namespace culprit {
 namespace {
+
+/// What the older trial's test leaves in Output/, and the newer one's does not.
+Strings leftOnlyBy(const Trial &older, const Trial &newer, Experiment &experiment) {
+  const auto &written = experiment.capture(newer).leftovers;
+  Strings names;
+  for (const auto &[name, text] : experiment.capture(older).leftovers)
+    if (!written.contains(name))
+      names.push_back(name);
+  return names;
+}
 
 /// Runs each commit's test on the Output/ of another's, as a bot that never cleans does.
 class Replay {
@@ -35,11 +45,9 @@ public:
   }
 
   StaleOutput blame(size_t position) {
-    const auto &newer = experiment.capture(trials.at(position)).leftovers;
-    Strings files;
-    for (const auto &[name, text] : experiment.capture(trials.at(position - 1)).leftovers)
-      if (!newer.contains(name))
-        files.push_back("Output/" + name);
+    Strings files = leftOnlyBy(trials.at(position - 1), trials.at(position), experiment);
+    for (std::string &name : files)
+      name.insert(0, "Output/");
     return {position,
             {Cause::StaleOutput,
              fmt::format("The test passes on a clean Output/, and fails once its parent's version "
@@ -67,6 +75,21 @@ private:
 };
 
 } // namespace
+
+Remedy removeStaleOutput(const Blame &blame) {
+  if (auto refusal = refusePatch(blame, /*changesTest=*/true))
+    return *refusal;
+  Trial failing = blame.badEnd();
+  failing.after = blame.failing.after;
+  failing.experiment = blame.failing.experiment;
+  Strings command = {"RUN: rm -rf %t*"};
+  for (const std::string &name :
+       leftOnlyBy(*failing.after, blame.trials.at(blame.position), blame.experiment))
+    if (!name.starts_with(fmt::format("{}.tmp", baseName(failing.after->check.path))))
+      addOnce(command, shellJoin({"%T/" + name.substr(0, name.find('/'))}));
+  return prove(blame, failing, withDirective(blame, failing, join(command, " ")),
+               "a RUN line that removes the leftovers");
+}
 
 std::optional<StaleOutput> findStaleOutput(const RangeTrials &trials, Experiment &experiment) {
   const size_t last = trials.range.size();

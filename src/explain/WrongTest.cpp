@@ -34,25 +34,9 @@ std::optional<bool> matchesSomewhere(std::string_view pattern, const std::string
   return judged ? std::optional(matches) : std::nullopt;
 }
 
-std::string nearestLine(std::string_view pattern, const std::string &output) {
-  constexpr size_t compared = 200;
-  std::string_view nearest;
-  unsigned least = ~0U;
-  for (const std::string_view line : splitLines(output)) {
-    const unsigned distance =
-        llvm::StringRef(line.substr(0, compared)).edit_distance(pattern.substr(0, compared));
-    if (distance < least && !line.empty()) {
-      least = distance;
-      nearest = line;
-    }
-  }
-  return std::string(nearest);
-}
-
 } // namespace
 
-std::optional<Diagnosis> checkWrongTest(const Blame &blame) {
-  static const Regex directive(R"(^.*?[\w}]:\s*)");
+std::optional<Explanation> checkWrongTest(const Blame &blame) {
   const RangeTrials &trials = blame.trials;
   const Failure &failure = blame.failure();
   const GitCommit &guilty = blame.commit();
@@ -77,11 +61,11 @@ std::optional<Diagnosis> checkWrongTest(const Blame &blame) {
   if (!outputs || outputs->first != outputs->second)
     return std::nullopt;
 
-  const std::string pattern = directive.replaceAll(failure.expected, "");
+  const std::string pattern = patternOf(failure.expected);
   const bool misplaced = contains(failure.message, "expected string") &&
                          matchesSomewhere(pattern, outputs->second).value_or(false);
   const bool unwanted = contains(failure.message, "excluded");
-  return Diagnosis{
+  const Diagnosis diagnosis = {
       Cause::WrongTest,
       "The commit wrote the failing line, and the tool's output is the same with and without its "
       "code change: the expectation is wrong, or the change has no effect.",
@@ -90,6 +74,7 @@ std::optional<Diagnosis> checkWrongTest(const Blame &blame) {
       {},
       fmt::format("-{}\n+{}\n", pattern,
                   unwanted ? failure.actual : nearestLine(pattern, outputs->second))};
+  return Explanation{diagnosis, [&blame] { return updateCheckLines(blame); }};
 }
 
 } // namespace culprit

@@ -33,25 +33,25 @@ MaybeContent mergeFile(const FileContent &base, const FileContent &ours,
   return FileContent{std::string(result.ptr, result.len), result.mode};
 }
 
+/// What `onto` calls the file that `commit` has at `path`.
 std::string currentName(const Repository &repository, const std::string &onto,
-                        const std::string &commit, const FileChange &change) {
-  if (!change.after.id.empty() && !repository.entry(onto, change.path))
+                        const std::string &commit, const std::string &path) {
+  if (repository.entry(commit, path) && !repository.entry(onto, path))
     for (const auto &[from, to] : renamesBetween(repository, commit, onto))
-      if (from == change.path)
+      if (from == path)
         return to;
-  return change.path;
+  return path;
 }
 
-bool undo(const Repository &repository, const FileChange &change, MaybeContent &current) {
-  const MaybeContent before = contentOf(repository, change.before);
-  const MaybeContent after = contentOf(repository, change.after);
-  if (current == after) {
-    current = before;
+/// Changes `current` as `from` was changed into `to`. False on a conflict.
+bool carry(const MaybeContent &from, const MaybeContent &to, MaybeContent &current) {
+  if (current == from) {
+    current = to;
     return true;
   }
-  if (!current || !before || !after)
-    return current == before;
-  current = mergeFile(*after, *current, *before);
+  if (!current || !to || !from)
+    return current == to;
+  current = mergeFile(*from, *current, *to);
   return current.has_value();
 }
 
@@ -70,15 +70,35 @@ std::optional<Overlay> revertOnto(const Repository &repository, const std::strin
         continue;
       if (change.before.isSubmodule() || change.after.isSubmodule())
         return std::nullopt;
-      const std::string path =
-          overlay.contains(change.path) ? change.path : currentName(repository, onto, *id, change);
+      const std::string path = overlay.contains(change.path)
+                                   ? change.path
+                                   : currentName(repository, onto, *id, change.path);
       if (!overlay.contains(path))
-        overlay[path] = contentOf(repository, repository.entry(onto, path).value_or(TreeEntry()));
-      if (!undo(repository, change, overlay[path]))
+        overlay[path] = contentAt(repository, onto, path);
+      if (!carry(contentOf(repository, change.after), contentOf(repository, change.before),
+                 overlay[path]))
         return std::nullopt;
     }
   }
   return overlay;
+}
+
+std::optional<Overlay> carryOnto(const Repository &repository, const std::string &onto,
+                                 const std::string &from, const Overlay &overlay) {
+  Overlay carried;
+  for (const auto &[name, content] : overlay) {
+    const std::string path = currentName(repository, onto, from, name);
+    carried[path] = contentAt(repository, onto, path);
+    if (!carry(contentAt(repository, from, name), content, carried[path]))
+      return std::nullopt;
+  }
+  return carried;
+}
+
+MaybeContent contentAt(const Repository &repository, const std::string &commit,
+                       const std::string &path) {
+  const TreeEntry entry = repository.entry(commit, path).value_or(TreeEntry());
+  return entry.isSubmodule() ? std::nullopt : contentOf(repository, entry);
 }
 
 std::string commitOverlay(const Repository &repository, const std::string &base,
@@ -128,7 +148,12 @@ Patch patchBetween(std::string_view before, std::string_view after, unsigned con
   options.context_lines = context;
   const auto onHunk = [](const git_diff_delta *, const git_diff_hunk *hunk, void *patch) {
     static_cast<Patch *>(patch)->push_back(
-        {std::string(trimRight(std::string_view(hunk->header, hunk->header_len)))});
+        {std::string(trimRight(std::string_view(hunk->header, hunk->header_len))),
+         {},
+         hunk->old_start,
+         hunk->old_lines,
+         hunk->new_start,
+         hunk->new_lines});
     return 0;
   };
   const auto onLine = [](const git_diff_delta *, const git_diff_hunk *, const git_diff_line *line,
@@ -150,6 +175,35 @@ std::string unifiedDiff(std::string_view before, std::string_view after, unsigne
   std::string text;
   for (const Hunk &hunk : patchBetween(before, after, context))
     text += fmt::format("{}\n{}\n", hunk.header, join(hunk.lines, "\n"));
+  return text;
+}
+
+std::string patchText(const Repository &repository, const std::string &commit,
+                      const Overlay &overlay) {
+  git_diff_options options;
+  git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
+  options.flags = GIT_DIFF_SHOW_BINARY;
+  std::string text;
+  for (const auto &[path, after] : overlay) {
+    const MaybeContent before = contentAt(repository, commit, path);
+    if (before == after)
+      continue;
+    const auto bytes = [](auto &side) { return side ? side->text.data() : nullptr; };
+    const auto size = [](auto &side) { return side ? side->text.size() : 0; };
+    git_patch *made = nullptr;
+    checkGit(git_patch_from_buffers(&made, bytes(before), size(before), path.c_str(), bytes(after),
+                                    size(after), path.c_str(), &options),
+             "compare two texts");
+    const Owned<git_patch> patch(made, git_patch_free);
+    git_buf buffer = {};
+    checkGit(git_patch_to_buf(&buffer, patch.get()), "print a patch");
+    const Owned<git_buf> owner(&buffer, git_buf_dispose);
+    std::string part(buffer.ptr, buffer.size);
+    // libgit2 takes every buffer for a plain file.
+    if (const size_t mode = part.find(" 100644\n"); mode < part.find("\n@@"))
+      part.replace(mode + 1, 6, fmt::format("{:o}", (before ? before : after)->mode));
+    text += part;
+  }
   return text;
 }
 

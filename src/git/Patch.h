@@ -20,6 +20,11 @@ struct Hunk {
   std::string header;
   /// Each starts with ' ', '-' or '+'.
   Strings lines;
+  /// The numbers in the header.
+  int oldStart = 0;
+  int oldCount = 0;
+  int newStart = 0;
+  int newCount = 0;
 };
 
 /// The changes to one file.
@@ -34,6 +39,14 @@ std::optional<Overlay> revertOnto(const Repository &repository, const std::strin
                                   const Strings &commits,
                                   const std::function<bool(const std::string &)> &keep);
 
+/// The change that `overlay` makes to `from`, made to `onto` instead. Empty on a conflict.
+std::optional<Overlay> carryOnto(const Repository &repository, const std::string &onto,
+                                 const std::string &from, const Overlay &overlay);
+
+/// Empty for a path that is no file.
+std::optional<FileContent> contentAt(const Repository &repository, const std::string &commit,
+                                     const std::string &path);
+
 /// Writes a commit on top of `base` to the object store. Equal arguments give the same id.
 std::string commitOverlay(const Repository &repository, const std::string &base,
                           const Overlay &overlay);
@@ -44,5 +57,8 @@ std::string writeCommit(const Repository &repository, const std::string &tree,
 Patch patchBetween(std::string_view before, std::string_view after, unsigned context);
 /// The same in unified format, without file headers.
 std::string unifiedDiff(std::string_view before, std::string_view after, unsigned context);
+/// What `git apply` takes to put `overlay` on `commit`.
+std::string patchText(const Repository &repository, const std::string &commit,
+                      const Overlay &overlay);
 
 } // namespace culprit

@@ -74,6 +74,7 @@ void clean(const Context &context, const CleanOptions &options, const Print &pri
     for (const fs::path &home : entriesOf(Workspace::parentIn(context.workDirectory)))
       cleaner.visitWorkspace(home);
     cleaner.visit(context.workDirectory / "toolchain-logs", "logs", options.all);
+    cleaner.visit(context.resultsFolder(), "patches", options.all);
     cleaner.visit(context.historyFile(), "history", /*remove=*/false);
     cleaner.visit(context.indexCache(), "index", options.caches || options.all);
     cleaner.visit(context.workDirectory / "downloads-v1", "downloads",

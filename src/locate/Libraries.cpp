@@ -100,6 +100,29 @@ bool Library::links(const Library &other) const {
   return name == other.name || isIn(other.name, words) || isIn(other.component(), words);
 }
 
+Strings chainOfLinks(const Library &from, const Library &to, const Tree &tree,
+                     const SourceIndex &index) {
+  std::set<std::string_view> folders;
+  for (const std::string &path : index.files())
+    folders.insert(dirName(path));
+  std::vector<Library> unreached;
+  for (const std::string_view folder : folders)
+    std::ranges::move(librariesIn(tree, folder), std::back_inserter(unreached));
+  std::vector<std::pair<Library, Strings>> reached = {{from, {from.name}}};
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const auto [library, chain] = reached[next];
+    if (library.name == to.name)
+      return chain;
+    for (const Library &other : std::exchange(unreached, {})) {
+      if (!library.links(other))
+        unreached.push_back(other);
+      else if (other.name != library.name)
+        reached.emplace_back(other, chain).second.push_back(other.name);
+    }
+  }
+  return {};
+}
+
 LinkFacts linkFactsOf(const Failure &failure, const Tree &tree, const SourceIndex &index) {
   constexpr size_t most = 5;
   LinkFacts facts;

@@ -30,6 +30,11 @@ struct LinkFacts {
   std::optional<std::pair<LinkedFile, LinkedFile>> missingDependency;
 };
 
+/// The libraries from `from` to `to`, each of which links the next. Empty where there is no such
+/// way.
+Strings chainOfLinks(const Library &from, const Library &to, const Tree &tree,
+                     const SourceIndex &index);
+
 LinkFacts linkFactsOf(const Failure &failure, const Tree &tree, const SourceIndex &index);
 
 } // namespace culprit

@@ -22,6 +22,8 @@ constexpr std::array<double, ClueCount> weights = {
 
 /// The share of belief that ignores the clues.
 constexpr double doubt = 0.02;
+/// Where the odds of a whole range add up to less, the rest is the chance that nobody did it.
+constexpr double oddsOfATie = 8;
 
 } // namespace
 
@@ -41,9 +43,13 @@ std::vector<Suspect> weighSuspects(const std::vector<CommitClues> &clues,
         {summarise(range[suspects.size() + 1]), odds,
          commit.reasons.empty() ? "little ties it to this failure" : join(commit.reasons, "; ")});
   }
+  // A lone commit gets no share of the doubt, and weak clues count only against other commits.
+  const bool alone = suspects.size() == 1;
+  if (alone && clues[0].reasons.empty())
+    total = suspects[0].probability = std::min(total, 1.0);
   for (Suspect &suspect : suspects)
-    suspect.probability =
-        (1 - doubt) * suspect.probability / total + doubt / static_cast<double>(suspects.size());
+    suspect.probability = (1 - doubt) * suspect.probability / std::max(total, oddsOfATie) +
+                          (alone ? 0 : doubt / static_cast<double>(suspects.size()));
   return suspects;
 }
 

@@ -38,8 +38,8 @@ struct CommitClues {
 std::vector<CommitClues> gatherClues(const Subject &subject, const CommitRange &range,
                                      const Tree &tree, const Rules &rules, Mapper &mapper);
 
-/// One suspect for each of `clues`, in the same order. The probabilities add up to 1, and reading
-/// alone never makes one 0.
+/// One suspect for each of `clues`, in the same order. The probabilities add up to 1, or to less
+/// where little ties any commit to the failure. Reading alone never makes one 0.
 std::vector<Suspect> weighSuspects(const std::vector<CommitClues> &clues, const CommitRange &range);
 
 CommitSummary summarise(const GitCommit &commit);

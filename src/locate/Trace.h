@@ -20,11 +20,12 @@ public:
   /// From 1, for a commit that changes a function that ran, to -1, for one that changes only code
   /// that did not. It is 0 where the trace cannot say.
   double reachOf(const Repository &repository, const std::vector<FileChange> &changes) const;
+  /// The same for a change to one C++ file.
+  double reachOf(const std::string &before, const std::string &after, bool isHeader) const;
 
 private:
   /// The same scale, for each of the definitions.
   std::vector<double> reachOf(const std::vector<Definition> &definitions, bool isHeader) const;
-  double reachOf(const std::string &before, const std::string &after, bool isHeader) const;
 
   /// By the names that Definition has. Overloads count as one.
   std::unordered_map<std::string, bool> functions;

@@ -9,6 +9,12 @@ bool isAnswer(Status status) {
   return status == Status::Found || status == Status::Flaky || status == Status::AlreadyFailing;
 }
 
+const CommitSummary *Verdict::guiltyCommit() const {
+  if (status == Status::Found && !commits.empty())
+    return commits.data();
+  return earlier ? &*earlier : nullptr;
+}
+
 std::string labelOf(const std::string &commit, const Strings &reverted,
                     const std::string &experiment) {
   Strings words;

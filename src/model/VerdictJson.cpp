@@ -5,6 +5,8 @@
 namespace culprit {
 namespace {
 
+std::string idOf(const std::optional<CommitSummary> &commit) { return commit ? commit->id : ""; }
+
 Json idsOf(const std::vector<CommitSummary> &commits) {
   return listOf(commits, [](const CommitSummary &commit) { return commit.id; });
 }
@@ -41,12 +43,29 @@ template <> struct JsonFields<ProbeRecord> {
 template <> struct JsonFields<Diagnosis> {
   static void list(auto &json, auto &diagnosis) {
     json.always("cause", diagnosis.cause);
-    json.known("with", diagnosis.with.value_or(CommitSummary()).id);
+    json.known("with", idOf(diagnosis.with));
     json.known("with_details", diagnosis.with);
     json.known("why", diagnosis.why);
     json.known("fix", diagnosis.fix);
     json.known("diff", diagnosis.diff);
     json.known("first_pass", diagnosis.firstPass);
+  }
+};
+
+template <> struct JsonFields<GuiltyHunk> {
+  static void list(auto &json, auto &hunk) {
+    json.always("path", hunk.path);
+    json.always("line", hunk.line);
+    json.known("function", hunk.function);
+    json.known("diff", hunk.diff);
+  }
+};
+
+template <> struct JsonFields<Reduction> {
+  static void list(auto &json, auto &reduction) {
+    json.always("reduced", reduction.file);
+    json.known("reduced_input", reduction.input);
+    json.known("reduced_diff", reduction.diff);
   }
 };
 
@@ -60,6 +79,20 @@ template <> struct JsonFields<Verdict> {
     json.known("toolchains", verdict.toolchains);
     json.known("proof", verdict.proof);
     json.inlined("cause", verdict.diagnosis);
+    json.known("hunks", verdict.hunks);
+    json.known("hunks_searched", verdict.hunksSearched);
+    json.known("patch", verdict.patch);
+    json.known("patch_file", verdict.patchFile);
+    json.known("no_patch", verdict.noPatch);
+    json.inlined("reduced", verdict.reduction);
+    json.known("also_breaks", verdict.alsoBreaks);
+    json.known("accused", idOf(verdict.accused));
+    json.known("accused_details", verdict.accused);
+    json.known("earlier", idOf(verdict.earlier));
+    json.known("earlier_details", verdict.earlier);
+    json.known("earlier_proof", verdict.earlierProof);
+    json.known("reverted_by", idOf(verdict.revertedBy));
+    json.known("reverted_by_details", verdict.revertedBy);
     json.known("confidence", json.rounded(verdict.confidence));
     json.known("failure_rate", json.rounded(verdict.failureRate));
     json.always("builds", verdict.builds);

@@ -1,4 +1,4 @@
-#include "report/Document.h"
+#include "report/Story.h"
 
 #include "text/Display.h"
 
@@ -80,8 +80,9 @@ Document describeForPullRequest(const std::vector<Finding> &findings) {
   Document document = {
       {{"culprit traced " + countOf(findings.size(), "bot failure") + " to this pull request"}}};
   for (const Finding &finding : findings) {
-    Document::Section section =
-        describeFinding({.failure = finding.failure, .verdict = finding.verdict});
+    const Finding bare = {.failure = finding.failure, .verdict = finding.verdict};
+    Document::Section section = describeStory({{&bare}});
+    section.tier = Document::Tier::Answer;
     // Nothing here changes from night to night, or the comment would be edited each time.
     const Problem problem = finding.problem.value_or(Problem());
     section.add("Bots", firstOf(problem.bots, 12, [](const BotHit &hit) {

@@ -1,4 +1,4 @@
-#include "report/Document.h"
+#include "report/Story.h"
 
 #include "text/Display.h"
 #include "text/ShellWords.h"
@@ -77,7 +77,8 @@ void describeReading(const Finding &finding, Document::Section &section) {
   section.addProse("Plan", finding.plan);
 }
 
-Document::Section describeHeading(const Report &report, size_t problems) {
+/// What was read, and from where.
+Document::Section describeInput(const Report &report, size_t problems) {
   if (report.sweep)
     return describeSweep(report, *report.sweep);
   std::string title = countOf(report.findings.size(), report.ofProblems ? "problem" : "failure");
@@ -99,42 +100,57 @@ std::string gistOf(const Finding &finding) {
 
 } // namespace
 
-Document::Section describeFinding(const Finding &finding, const Strings &sameCause) {
+Document::Section describeStory(const Story &story) {
+  const Finding &finding = story.first();
   Document::Section section = {.title = fmt::format("{}: {}", nameOf(finding.failure.kind),
                                                     shorten(finding.failure.title(), longestLine)),
                                .gist = gistOf(finding)};
   const auto &verdict = finding.verdict;
+  const bool solved = story.guilty() != nullptr;
+  const auto others = firstOf(story.otherFailures(), 10, literally);
+  if (verdict) {
+    describeAnswer(story, section);
+    section.add(solved ? "Also breaks" : "Same cause", others);
+    section.addCode("Reproduce", solved ? finding.reproduce : "", "sh");
+    section.tier = Document::Tier::Evidence;
+  }
   describeFailure(finding.failure, verdict.has_value(), section);
-  section.add("Same cause", firstOf(sameCause, 10, literally));
+  section.add("Same cause", verdict ? Items() : others);
   if (finding.problem)
     describeProblem(*finding.problem, section);
   if (verdict)
-    describeVerdict(*verdict, section);
-  // Once a commit is proved guilty, guesses are only noise; but a nightly page is all there is.
+    describeEvidence(*verdict, section);
+  // Once a commit is proved guilty, guesses are only noise.
+  if (solved)
+    section.tier = Document::Tier::Detail;
   if (!verdict || verdict->status == Status::NotReproduced ||
-      verdict->status == Status::Interrupted || finding.problem)
+      verdict->status == Status::Interrupted || finding.problem || solved)
     describeReading(finding, section);
   return section;
 }
 
 Document describe(const Report &report) {
-  const size_t mostGroups = report.sweep ? 500 : 50;
+  const size_t mostStories = report.sweep ? 500 : 50;
   const auto groups = report.groups();
-  Document document = {{describeHeading(report, groups.size())}};
+  const std::vector<Story> stories = storiesOf(report.findings, groups);
+  Document::Section input = describeInput(report, groups.size());
   Strings notices = report.notices;
-  if (groups.size() > mostGroups)
+  if (stories.size() > mostStories)
     notices.push_back(
-        fmt::format("Only the first {} problems are shown; --format json has all.", mostGroups));
-  document.sections[0].addProse("Notes", notices);
-  for (size_t index = 0; index < std::min(groups.size(), mostGroups); ++index) {
-    Strings sameCause;
-    for (size_t other = 1; other < groups[index].size(); ++other)
-      sameCause.push_back(report.findings[groups[index][other]].failure.title());
-    document.sections.push_back(describeFinding(report.findings[groups[index][0]], sameCause));
-  }
+        fmt::format("Only the first {} problems are shown; --format json has all.", mostStories));
+  input.addProse("Notes", notices);
+
+  // The answer comes first, and what was read moves to the end.
+  const std::string answer = report.ofProblems ? "" : answerOf(stories);
+  Document document = {.sections = {answer.empty() ? input : Document::Section{answer}},
+                       .detailed = report.detailed};
+  for (size_t index = 0; index < std::min(stories.size(), mostStories); ++index)
+    document.sections.push_back(describeStory(stories[index]));
+  if (!answer.empty() && !input.fields.empty())
+    document.sections.push_back({"What was bisected", input.fields});
   if (const auto &sweep = report.sweep) {
-    for (size_t index = 0; index < std::min(sweep->fixed.size(), mostGroups); ++index)
-      document.sections.push_back(describeFinding(sweep->fixed[index]));
+    for (size_t index = 0; index < std::min(sweep->fixed.size(), mostStories); ++index)
+      document.sections.push_back(describeStory({{&sweep->fixed[index]}}));
     document.grid = sweep->builders;
   }
   return document;

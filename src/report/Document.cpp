@@ -6,7 +6,7 @@ namespace culprit {
 
 void Document::Section::add(std::string label, std::vector<Item> items) {
   if (!items.empty())
-    fields.push_back({std::move(label), std::move(items)});
+    fields.push_back({.label = std::move(label), .items = std::move(items), .tier = tier});
 }
 
 void Document::Section::addProse(std::string label, const Strings &lines) {
@@ -27,9 +27,24 @@ void Document::Section::addLink(std::string label, const std::string &url) {
     add(std::move(label), {{url, "", url}});
 }
 
-void Document::Section::addCode(std::string label, std::string code, std::string language) {
-  if (!code.empty())
-    fields.push_back({std::move(label), {}, std::move(code), std::move(language)});
+void Document::Section::addCode(std::string label, std::string code, std::string language,
+                                bool sideBySide) {
+  if (code.empty())
+    return;
+  fields.push_back({.label = std::move(label), .tier = tier, .sideBySide = sideBySide});
+  attach(std::move(code), std::move(language));
+}
+
+void Document::Section::attach(std::string code, std::string language) {
+  fields.back().code = std::move(code);
+  fields.back().language = std::move(language);
+}
+
+std::vector<Document::Field> Document::Section::fieldsOf(Tier wanted) const {
+  std::vector<Field> chosen;
+  std::ranges::copy_if(fields, std::back_inserter(chosen),
+                       [&](const Field &field) { return field.tier == wanted; });
+  return chosen;
 }
 
 bool isSafeLink(std::string_view url) {

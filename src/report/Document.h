@@ -15,16 +15,24 @@ struct Document {
     std::string link;
   };
 
+  /// A section's fields stand in this order. Details are behind a fold, or --explain.
+  enum class Tier : std::uint8_t { Answer, Evidence, Detail };
+
   struct Field {
     std::string label;
     std::vector<Item> items;
-    /// Preformatted text in place of items, and its language.
+    /// Preformatted text below the items, and its language.
     std::string code;
     std::string language;
     /// The answer that the reader came for.
     bool important = false;
     /// A format that can draw shows these probes in place of the items.
     std::optional<Verdict> picture;
+    Tier tier = Tier::Answer;
+    /// A format that has the room shows the two sides of this diff beside each other.
+    bool sideBySide = false;
+    /// A patch's text, and the file that holds it. Each format offers it in its own way.
+    std::pair<std::string, std::string> patch;
   };
 
   struct Section {
@@ -33,18 +41,26 @@ struct Document {
     /// Of a problem that the history knows, and the line that stands for it when it is folded.
     std::string state;
     std::string gist;
+    /// Of the fields that are added from now on.
+    Tier tier = Tier::Answer;
+
+    std::vector<Field> fieldsOf(Tier wanted) const;
 
     // Each does nothing for an empty value.
     void add(std::string label, std::vector<Item> items);
     void addProse(std::string label, const Strings &lines);
     void addLiteral(std::string label, std::string literal, std::string prose = "");
     void addLink(std::string label, const std::string &url);
-    void addCode(std::string label, std::string code, std::string language);
+    void addCode(std::string label, std::string code, std::string language,
+                 bool sideBySide = false);
+    /// Puts code below the last field's items.
+    void attach(std::string code, std::string language);
   };
 
   /// The first is the heading.
   std::vector<Section> sections;
   std::vector<BuilderRow> grid;
+  bool detailed = false;
 };
 
 /// An item for each of the first few things, and one that counts the rest.
@@ -65,12 +81,9 @@ bool isSafeLink(std::string_view url);
 Document describe(const Report &report);
 Document describe(const std::vector<TestMapping> &mappings);
 Document describeForPullRequest(const std::vector<Finding> &findings);
-/// `sameCause` names the other failures of its group.
-Document::Section describeFinding(const Finding &finding, const Strings &sameCause = {});
 Document::Section describeSweep(const Report &report, const Sweep &sweep);
 void describeProblem(const Problem &problem, Document::Section &section);
 std::string summaryOf(const Problem &problem);
-void describeVerdict(const Verdict &verdict, Document::Section &section);
 Document::Item itemOf(const CommitSummary &commit);
 Document::Item itemOf(const ProbeRecord &probe);
 

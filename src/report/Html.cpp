@@ -25,20 +25,28 @@ std::string htmlOf(const Document::Item &item) {
   return literal + (literal.empty() ? "" : " ") + escapeHtml(item.prose);
 }
 
-std::string htmlOfCode(const Document::Field &field) {
+std::string htmlOfCode(std::string_view code, bool isDiff) {
   std::string html = "<pre>";
-  for (const std::string_view line : splitLines(field.code)) {
+  for (const std::string_view line : splitLines(code)) {
     const char *tag = line.starts_with('+') ? "ins" : "del";
-    html += field.language == "diff" && (line.starts_with('+') || line.starts_with('-'))
+    html += isDiff && (line.starts_with('+') || line.starts_with('-'))
                 ? fmt::format("<{0}>{1}</{0}>\n", tag, escapeHtml(line))
                 : escapeHtml(line) + "\n";
   }
   return html + "</pre>";
 }
 
-std::string htmlOfFields(const Document::Section &section) {
-  std::string html = "<dl>\n";
-  for (const Document::Field &field : section.fields) {
+std::string htmlOfPatch(const std::string &text, const std::string &file) {
+  return fmt::format(
+      R"(<div><code>{}</code> or <a download="{}" href="data:text/plain;base64,{}">save it</a></div>)"
+      R"(<details class="patch"><summary>Show the patch</summary>{}</details>)",
+      escapeHtml(shellJoin({"git", "apply", file})), escapeHtml(baseName(file)),
+      llvm::encodeBase64(text), htmlOfCode(text, /*isDiff=*/true));
+}
+
+std::string htmlOfFields(const std::vector<Document::Field> &fields) {
+  std::string html;
+  for (const Document::Field &field : fields) {
     html += fmt::format("<dt>{}</dt><dd{}>", escapeHtml(field.label),
                         field.important ? " class=\"important\"" : "");
     // The picture has each probe's text too.
@@ -46,9 +54,21 @@ std::string htmlOfFields(const Document::Section &section) {
     html += picture;
     for (const Document::Item &item : picture.empty() ? field.items : std::vector<Document::Item>())
       html += "<div>" + htmlOf(item) + "</div>";
-    html += (field.code.empty() ? "" : htmlOfCode(field)) + "</dd>\n";
+    if (!field.code.empty())
+      html += field.sideBySide ? drawSideBySide(field.code)
+                               : htmlOfCode(field.code, field.language == "diff");
+    if (const auto &[text, file] = field.patch; !text.empty())
+      html += htmlOfPatch(text, file);
+    html += "</dd>\n";
   }
-  return html + "</dl>\n";
+  return html.empty() ? "" : "<dl>\n" + html + "</dl>\n";
+}
+
+std::string htmlOfFields(const Document::Section &section) {
+  const std::string details = htmlOfFields(section.fieldsOf(Document::Tier::Detail));
+  return htmlOfFields(section.fieldsOf(Document::Tier::Answer)) +
+         htmlOfFields(section.fieldsOf(Document::Tier::Evidence)) +
+         (details.empty() ? "" : "<details><summary>Details</summary>" + details + "</details>\n");
 }
 
 std::string htmlOf(const Document::Section &section) {

@@ -14,6 +14,8 @@ std::string linked(const std::string &html, const std::string &url);
 /// A row for each probe, over the commits of the range. Empty where there is nothing to draw.
 std::string drawProbes(const Verdict &verdict);
 
+/// A unified diff as two columns.
+std::string drawSideBySide(std::string_view diff);
 /// A row for each builder, over time.
 std::string drawGrid(const std::vector<BuilderRow> &builders);
 

@@ -65,6 +65,33 @@ std::string drawProbes(const Verdict &verdict) {
                             countOf(verdict.rangeSize, "commit"));
 }
 
+std::string drawSideBySide(std::string_view diff) {
+  std::string html = R"(<table class="sides"><tr><th>Before</th><th>After</th></tr>)";
+  std::array<Strings, 2> changed;
+  const auto endChange = [&] {
+    const auto cell = [&](size_t side, size_t row, const char *tag) {
+      return row < changed.at(side).size()
+                 ? fmt::format("<td><{0}>{1}</{0}></td>", tag, changed.at(side)[row])
+                 : "<td></td>";
+    };
+    for (size_t row = 0; row < std::max(changed[0].size(), changed[1].size()); ++row)
+      html += fmt::format("<tr>{}{}</tr>\n", cell(0, row, "del"), cell(1, row, "ins"));
+    changed = {};
+  };
+  for (const std::string_view line : splitLines(diff)) {
+    if (line.starts_with('-') || line.starts_with('+')) {
+      changed.at(line[0] == '+' ? 1 : 0).push_back(escapeHtml(line.substr(1)));
+      continue;
+    }
+    endChange();
+    html += line.starts_with(' ')
+                ? fmt::format("<tr><td>{0}</td><td>{0}</td></tr>\n", escapeHtml(line.substr(1)))
+                : fmt::format("<tr><th colspan=\"2\">{}</th></tr>\n", escapeHtml(line));
+  }
+  endChange();
+  return html + "</table>";
+}
+
 std::string drawGrid(const std::vector<BuilderRow> &builders) {
   constexpr std::int64_t columns = 42;
   constexpr std::int64_t week = std::int64_t{7} * 86'400;

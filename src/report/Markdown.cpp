@@ -48,10 +48,18 @@ std::string markdownOf(const Document::Field &field) {
   std::string text = fmt::format("- **{}:**", field.label);
   for (const Document::Item &item : field.items)
     text += (field.items.size() == 1 ? " " : "\n  - ") + lineOf(item);
-  if (!field.code.empty()) {
-    const std::string fence = fenceFor(field.code, 3);
-    text += fmt::format("\n  {}{}\n  {}\n  {}", fence, field.language,
-                        replaceAll(printable(trimRight(field.code)), "\n", "\n  "), fence);
+  // A reader elsewhere has no use for the patch's file, and needs all of its text.
+  const std::string &patch = field.patch.first;
+  if (const std::string &code = patch.empty() ? field.code : patch; !code.empty()) {
+    const std::string fence = fenceFor(code, 3);
+    std::string_view lines = code;
+    consumeSuffix(lines, "\n");
+    const std::string block =
+        fmt::format("\n  {}{}\n  {}\n  {}", fence, patch.empty() ? field.language : "diff",
+                    replaceAll(printable(lines), "\n", "\n  "), fence);
+    text += patch.empty() || !field.code.empty()
+                ? block
+                : fmt::format("\n  <details><summary>The patch</summary>\n{}\n  </details>", block);
   }
   return text + "\n";
 }
@@ -72,8 +80,14 @@ std::string toMarkdown(const Document &document, size_t mostBytes) {
   for (const Document::Section &section : document.sections) {
     if (!add(fmt::format("{}### {}\n\n", text.empty() ? "" : "\n", escape(section.title))))
       break;
-    for (const Document::Field &field : section.fields)
-      add(markdownOf(field));
+    for (const Document::Tier tier : {Document::Tier::Answer, Document::Tier::Evidence})
+      for (const Document::Field &field : section.fieldsOf(tier))
+        add(markdownOf(field));
+    std::string details;
+    for (const Document::Field &field : section.fieldsOf(Document::Tier::Detail))
+      details += markdownOf(field);
+    if (!details.empty())
+      add(fmt::format("\n<details><summary>Details</summary>\n\n{}\n</details>\n", details));
   }
   return cut ? text.append(apology) : text;
 }

@@ -14,8 +14,15 @@ public:
   std::string write(const Document &document) {
     for (const Document::Section &section : document.sections) {
       text += (text.empty() ? "" : "\n") + paint(section.title, bold) + "\n";
-      for (const Document::Field &field : section.fields)
-        writeField(field);
+      using enum Document::Tier;
+      for (const Document::Tier tier : {Answer, Evidence, Detail}) {
+        const auto fields = section.fieldsOf(tier);
+        if (fields.empty() || (tier == Detail && !document.detailed))
+          continue;
+        text += tier == Answer ? "" : "\n";
+        for (const Document::Field &field : fields)
+          writeField(field);
+      }
     }
     return std::move(text);
   }
@@ -42,19 +49,21 @@ private:
 
   void writeField(const Document::Field &field) {
     text += fmt::format("  {}:", field.label);
-    if (field.items.size() == 1) {
-      text += " " + lineOf(field.items[0], field.important) + "\n";
-      return;
-    }
-    text += "\n";
+    const bool inOneLine = field.items.size() == 1;
+    text += inOneLine ? " " : "\n";
     for (const Document::Item &item : field.items)
-      text += "    " + lineOf(item, field.important) + "\n";
-    for (const std::string_view line : splitLines(field.code)) {
-      const bool changed =
-          field.language == "diff" && (line.starts_with('+') || line.starts_with('-'));
-      const char *change = line.starts_with('+') ? green : red;
-      text += "    " + paint(line, changed ? change : nullptr) + "\n";
-    }
+      text += (inOneLine ? "" : "    ") + lineOf(item, field.important) + "\n";
+    for (const std::string_view line : splitLines(field.code))
+      text += "    " + paint(line, field.language == "diff" ? styleOfDiff(line) : nullptr) + "\n";
+    if (const std::string &file = field.patch.second; !file.empty())
+      text += "    " + paint(shellJoin({"git", "apply", file}), bold) + "\n";
+  }
+
+  static const char *styleOfDiff(std::string_view line) {
+    if (line.starts_with("--- a/") || line.starts_with("+++ b/") || line.starts_with("@@"))
+      return cyan;
+    const char *change = line.starts_with('+') ? green : red;
+    return line.starts_with('+') || line.starts_with('-') ? change : nullptr;
   }
 
   bool colour;

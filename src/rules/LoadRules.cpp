@@ -71,6 +71,7 @@ void readRules(TomlTable &file, Rules &rules) {
   readLogRules(file, rules);
   file.forEach("frame",
                [&](TomlTable &row) { rules.skippedFrames.push_back(row.pattern("pattern")); });
+  file.forEach("noise", [&](TomlTable &row) { rules.noise.push_back(row.pattern("pattern")); });
   file.forEach("setting", [&](TomlTable &row) {
     rules.settings.push_back({row.pattern("pattern", /*whole=*/true),
                               row.pattern("value", /*whole=*/true), row.flag("build_only")});

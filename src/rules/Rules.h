@@ -100,6 +100,7 @@ struct Rules {
   std::vector<Wording> errors;
   std::vector<PathSpelling> paths;
   std::vector<Regex> skippedFrames;
+  std::vector<Regex> noise;
   std::vector<Setting> settings;
 
   /// The *.toml files of `directories`, followed by the built-in rules. Earlier rules win.

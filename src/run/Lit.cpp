@@ -44,13 +44,15 @@ RunResult resultOf(const Json &test, const BuildSite &site, const Rules &rules) 
   return result;
 }
 
-RunResult runLitOnce(const LitRequest &request, const fs::path &pythonCache, const BuildSite &site,
-                     const Rules &rules) {
+/// Returns the process, and the tests of its result file.
+std::pair<ProcessResult, Json> startLit(const LitRequest &request, const Strings &more,
+                                        const fs::path &pythonCache, const BuildSite &site) {
   const fs::path resultFile = site.scratch / "result.json";
   makeDirectories(site.scratch);
   fs::remove(resultFile);
   Strings arguments = request.command;
-  append(arguments, {request.dumpInputs ? "-a" : "-v", "-j1", "-o", resultFile, request.test});
+  append(arguments, {"-o", resultFile});
+  append(arguments, more);
   // Python's compiled files stay out of the checkout, and lit's filters out of the run.
   const ProcessResult process = site.runLogged(
       {.arguments = arguments,
@@ -67,8 +69,18 @@ RunResult runLitOnce(const LitRequest &request, const fs::path &pythonCache, con
                        {"FILECHECK_OPTS",
                         request.dumpInputs ? "--dump-input=always --dump-input-filter=all" : ""}},
        .timeoutSeconds = request.timeoutSeconds});
+  return {process, member(Json::parse(readFile(resultFile).value_or(""), nullptr, false), "tests")};
+}
 
-  Json tests = member(Json::parse(readFile(resultFile).value_or(""), nullptr, false), "tests");
+fs::path pythonCacheFor(const BuildSite &site) {
+  const fs::path users = environmentValue("PYTHONPYCACHEPREFIX");
+  return users.is_absolute() ? users : site.scratch / "python";
+}
+
+RunResult runLitOnce(const LitRequest &request, const fs::path &pythonCache, const BuildSite &site,
+                     const Rules &rules) {
+  auto [process, tests] =
+      startLit(request, {request.dumpInputs ? "-a" : "-v", "-j1", request.test}, pythonCache, site);
   if (process.timedOut)
     tests = Json::array(
         {{{"name", request.test.filename()},
@@ -127,11 +139,24 @@ Strings findLit(const fs::path &build, const std::string &chosen) {
   throw Error("cannot find lit; install it (on Debian: apt install llvm-19-tools) or pass --lit");
 }
 
+std::map<std::string, bool> runLitOnMany(const Strings &command, const Strings &tests, int seconds,
+                                         const BuildSite &site) {
+  Strings more = {"-q", fmt::format("--max-time={}", seconds)};
+  append(more, tests);
+  std::map<std::string, bool> passed;
+  for (const Json &test : startLit({.command = command, .timeoutSeconds = 2.0 * seconds}, more,
+                                   pythonCacheFor(site), site)
+                              .second) {
+    const std::string name = textOf(test, "name");
+    if (const std::string code = textOf(test, "code"); code == "PASS" || code == "FAIL")
+      passed[std::string(baseName(name.substr(name.rfind(" :: ") + 4)))] = code == "PASS";
+  }
+  return passed;
+}
+
 RunResult runLit(const LitRequest &request, const BuildSite &site, const Rules &rules) {
   const fs::path ownCache = site.scratch / "python";
-  const fs::path usersCache = environmentValue("PYTHONPYCACHEPREFIX");
-  RunResult result =
-      runLitOnce(request, usersCache.is_absolute() ? usersCache : ownCache, site, rules);
+  RunResult result = runLitOnce(request, pythonCacheFor(site), site, rules);
   if (result.obstacle != RunResult::Obstacle::Lit &&
       std::ranges::count(result.failures, FailureKind::Unresolved, &Failure::kind) == 0)
     return result;

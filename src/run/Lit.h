@@ -19,6 +19,10 @@ struct LitRequest {
 /// lit's exit status misleads, so this reads its result file.
 RunResult runLit(const LitRequest &request, const BuildSite &site, const Rules &rules);
 
+/// By file name, whether each test passed. Those that do not end within `seconds` are left out.
+std::map<std::string, bool> runLitOnMany(const Strings &command, const Strings &tests, int seconds,
+                                         const BuildSite &site);
+
 /// lit does not quote the paths that it substitutes, so below a folder with a space most tests fail
 /// at every commit. Throws Error for such a `test`.
 void refuseSpaces(const fs::path &folder, std::string_view test, std::string_view wayOut);

@@ -123,6 +123,21 @@ RunResult TestRunner::run(const Check &check, bool capture, const fs::path &seed
   return result;
 }
 
+std::map<std::string, bool> TestRunner::runTogether(const Strings &tests) const {
+  constexpr int mostSeconds = 20;
+  showStatus(site.label + ": running the folder's other tests");
+  clearOutput({.path = tests.at(0)});
+  const fs::path folder = pathForLit(tests[0]).parent_path();
+  Strings paths;
+  for (const std::string &test : tests)
+    paths.push_back(folder / baseName(test));
+  std::map<std::string, bool> passed;
+  for (const auto &[name, passes] :
+       runLitOnMany(findLit(site.build, recipe.options.lit), paths, mostSeconds, site))
+    passed[joinPath(dirName(tests[0]), name)] = passes;
+  return passed;
+}
+
 /// lit can select only a shard, whose cases depend on the number of cores; so the program is run
 /// as lit would run it for one case.
 RunResult TestRunner::runUnitTest(const Check &check) const {

@@ -18,6 +18,8 @@ struct TestRunner {
   /// Starts from a clean Output/, into which `seed`'s files are copied if it is given. With
   /// `capture`, the result has all that FileCheck was given, and what the test left in Output/.
   RunResult run(const Check &check, bool capture = false, const fs::path &seed = {}) const;
+  /// Runs lit tests of one folder for a short while. Returns whether each that ended has passed.
+  std::map<std::string, bool> runTogether(const Strings &tests) const;
   /// The folder in which lit keeps the test's temporary files.
   fs::path outputDirectory(const Check &check) const;
 

@@ -3,12 +3,12 @@
 namespace culprit {
 
 Context::Context(const CommonOptions &options)
-    : rules(Rules::load({options.rules.begin(), options.rules.end()})),
+    : given(options), rules(Rules::load({options.rules.begin(), options.rules.end()})),
       repository(options.repository.empty() ? Repository::find(".")
                                             : Repository::open(options.repository)),
       repositoryWasNamed(!options.repository.empty()),
       workDirectory(options.workDirectory.empty() ? defaultWorkDirectory()
-                                                  : fs::absolute(options.workDirectory)) {}
+                                                  : fs::weakly_canonical(fs::absolute(options.workDirectory))) {}
 
 const Repository &Context::requireRepository() const {
   if (!repository)

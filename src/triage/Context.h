@@ -19,11 +19,13 @@ struct Context {
   /// Throws Error where there is none.
   const Repository &requireRepository() const;
   fs::path indexCache() const { return workDirectory / "index-v1"; }
-  /// `given` is the value of --db.
-  fs::path historyFile(const std::string &given = "") const {
-    return given.empty() ? workDirectory / "history.db" : fs::absolute(given);
+  fs::path resultsFolder() const { return workDirectory / "results-v1"; }
+  /// `database` is the value of --db.
+  fs::path historyFile(const std::string &database = "") const {
+    return database.empty() ? workDirectory / "history.db" : fs::absolute(database);
   }
 
+  CommonOptions given;
   Rules rules;
   std::optional<Repository> repository;
   /// The user named the repository, rather than happening to be in one.

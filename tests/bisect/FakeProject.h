@@ -8,7 +8,8 @@ namespace culprit {
 /// A real git repository, whose trials are judged by reading the tree instead of building it.
 ///
 /// The line BUG in a source file makes the test fail, FLAKE makes it fail every third time, OTHER
-/// makes it fail in another way, and BROKEN stops the build. The test may say UNSUPPORTED or XFAIL.
+/// makes it fail in another way, and BROKEN stops the build. So does a call of helper() without a
+/// line that defines it. The test may say UNSUPPORTED or XFAIL.
 class FakeProject : public Executor {
 public:
   static constexpr auto test = "test/a.ll";
@@ -61,7 +62,7 @@ public:
   }
 
   Verdict bisect(const std::string &path = test, const std::string &bad = "HEAD") {
-    const Context context({.repository = root, .workDirectory = folder.path() / "work"});
+    const Context context({.repository = root, .workDirectory = folder.path() / ".git/work"});
     const Repository &repository = context.requireRepository();
     const CommitRange range(repository, good, repository.resolve(bad, "bad revision"));
     Finding finding = {.failure = failure("bug"), .suspects = {{}}};
@@ -115,6 +116,9 @@ private:
       code += content ? content->text : "";
     if (contains(code, "BROKEN") || contains(*text, "UNSUPPORTED"))
       return {RunResult::Kind::Untestable};
+    if (contains(code, "call helper()") && !contains(code, "define helper()"))
+      return {RunResult::Kind::Untestable,
+              {{.kind = FailureKind::Compile, .message = "use of undeclared identifier 'helper'"}}};
     const bool flakes = ++runs % 3 == 0 && contains(code, "FLAKE");
     RunResult result = {.kind = RunResult::Kind::Passed, .testSeconds = 0.1};
     if (flakes || contains(code, "BUG") || contains(code, "OTHER")) {

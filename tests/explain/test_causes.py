@@ -1,7 +1,7 @@
 """One story for each cause. The first five follow five real reports."""
 from example.history import HOUR
 from example.stories import SPLITTER
-from harness import ATTRIBUTOR_TEST, Story
+from harness import ATTRIBUTOR_TEST, CORE, Story
 
 DECLARATIONS = "llvm/test/tools/llvm-split/AMDGPU/declarations.ll"
 LANES = "llvm/test/Transforms/InstCombine/AMDGPU/lanes.ll"
@@ -34,6 +34,8 @@ class Causes(Story):
         verdict = self.bisect(log)
         self.assert_found(verdict, guilty, proof="replay", cause="stale-output")
         self.assertIn("Output/declarations.ll.tmp1", verdict["why"])
+        self.assertEqual(self.apply_patch(verdict), ["; RUN: rm -rf %t*"])
+        self.assertNotIn("FAIL", self.history.build_log(self.folder / "build-bot"))
 
     def test_old_output_does_not_hide_a_regression(self):
         self.history.replace(SPLITTER, "return Result;", "Result.pop_back();\nreturn Result;")
@@ -52,6 +54,15 @@ class Causes(Story):
         verdict = self.bisect(log, f"--cmake-arg={only_arm}")
         self.assert_found(verdict, guilty, cause="missing-link-dependency", fix=(
             "Add IRPrinter to the link components in llvm/lib/Transforms/Utils/CMakeLists.txt."))
+        self.assertEqual(self.apply_patch(verdict), ["  IRPrinter"])
+
+    def test_a_link_that_would_make_a_cycle_gets_no_patch(self):
+        self.history.replace(CORE, "using namespace", '#include "llvm/Passes.h"\nusing namespace')
+        self.history.replace(CORE, "return M;", 'PrintModulePass::run(M, "read");\nreturn M;')
+        guilty = self.history.commit("[IR] Print what was read")
+        verdict = self.bisect(self.failure_log())
+        self.assert_found(verdict, guilty, cause="missing-link-dependency", patch=None)
+        self.assertIn("cycle: LLVMCore -> LLVMIRPrinter -> LLVMCore", verdict["no_patch"])
 
     def test_uniformity_premerge_is_a_wrong_test(self):
         test = "llvm/test/Analysis/UniformityAnalysis/AMDGPU/workitem.ll"
@@ -62,8 +73,10 @@ class Causes(Story):
         self.history.add_harmless(2)
         log = self.failure_log()
         self.assertEqual(self.hints(log), ["wrong-test"])
-        self.assert_found(self.bisect(log), guilty, proof="added", cause="wrong-test", diff=(
+        verdict = self.bisect(log)
+        self.assert_found(verdict, guilty, proof="added", cause="wrong-test", diff=(
             "-UniformityInfo for function: lane\n+UniformityInfo for function: @lane\n"))
+        self.assertEqual(self.apply_patch(verdict), ["; CHECK: UniformityInfo for function: @lane"])
 
     def test_attributor_windows_is_a_missing_requires(self):
         added = "llvm/test/Other/attributes.ll"
@@ -73,6 +86,7 @@ class Causes(Story):
         verdict = self.bisect(self.failure_log(only_x86), f"--cmake-arg={only_x86}")
         self.assert_found(verdict, guilty, cause="missing-requires",
                           fix=f"Add 'REQUIRES: amdgpu-registered-target' to {added}.")
+        self.assertEqual(self.apply_patch(verdict), ["; REQUIRES: amdgpu-registered-target"])
 
     def collide(self, hours):
         self.history.write(LANES, self.history.read(LANES) + NEW_CHECKS)
@@ -88,7 +102,11 @@ class Causes(Story):
         writer, guilty = self.collide(hours=1)
         log = self.failure_log()
         self.assertEqual(self.hints(log)[0], "collision")
-        self.assert_found(self.bisect(log), guilty, cause="collision", **{"with": writer})
+        verdict = self.bisect(log)
+        self.assert_found(verdict, guilty, cause="collision", **{"with": writer})
+        # No script wrote these lines, and the new output is nothing like them.
+        self.assertIn("only their author", verdict["no_patch"])
+        self.assertEqual([hunk["function"] for hunk in verdict["hunks"]], ["isUniform"])
 
     def test_old_check_lines_are_no_collision(self):
         _, guilty = self.collide(hours=100)

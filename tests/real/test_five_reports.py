@@ -67,6 +67,8 @@ class FiveReports(onbed.BedStory):
         verdict = self.verdict_on(self.bot.log(SPLIT_TOOLS, test))
         self.assert_found(verdict, guilty, proof="replay", cause="stale-output")
         self.assertIn("Output/declarations.ll.tmp1", verdict["why"])
+        self.apply_patch(verdict)
+        self.assertIn("PASS: ", self.bot.log(SPLIT_TOOLS, test))
 
     def test_sycl_link_is_a_missing_link_dependency(self):
         path = "llvm/lib/Transforms/Utils/SplitModule.cpp"
@@ -80,6 +82,8 @@ class FiveReports(onbed.BedStory):
         verdict = self.verdict_on(bot.configure_line() + bot.log(["LLVMTransformUtils"]))
         self.assert_found(verdict, guilty, cause="missing-link-dependency")
         self.assertRegex(verdict["fix"], "IRPrinter .* llvm/lib/Transforms/Utils/CMakeLists.txt")
+        self.assertEqual(self.apply_patch(verdict), ["  IRPrinter"])
+        self.assertNotIn("FAILED", bot.log(["LLVMTransformUtils"]))
 
     def test_uniformity_premerge_is_a_wrong_test(self):
         test = f"{UNIFORMITY_TESTS}/MIR/lane.mir"
@@ -90,6 +94,8 @@ class FiveReports(onbed.BedStory):
         verdict = self.verdict_on(self.bot.log(["llc"], test))
         self.assert_found(verdict, guilty, proof="added", cause="wrong-test")
         self.assertIn("+MachineUniformityInfo for function: lane\n", verdict["diff"])
+        self.apply_patch(verdict)
+        self.assertIn("PASS: ", self.bot.log(["llc"], test))
 
     def test_attributor_windows_is_a_missing_requires(self):
         test = "llvm/test/Other/amdgpu-attributes.ll"
@@ -101,6 +107,8 @@ class FiveReports(onbed.BedStory):
         verdict = self.verdict_on(bot.configure_line() + bot.log(["opt"], test))
         self.assert_found(verdict, guilty, cause="missing-requires")
         self.assertIn("REQUIRES: amdgpu-registered-target", verdict["fix"])
+        self.apply_patch(verdict)
+        self.assertIn("UNSUPPORTED: ", bot.log(["opt"], test))
 
     def test_instcombine_uniform_is_a_collision(self):
         test = f"{COMBINE_TESTS}/permlane64.ll"
@@ -111,3 +119,5 @@ class FiveReports(onbed.BedStory):
         guilty = self.commit_among_others("[AMDGPU] Detect trivially uniform arguments")
         verdict = self.verdict_on(self.bot.log(["opt"], test))
         self.assert_found(verdict, guilty, cause="collision", **{"with": writer})
+        self.assertEqual(self.apply_patch(verdict), ["; CHECK-NEXT:    ret i32 [[N:%.*]]"])
+        self.assertIn("PASS: ", self.bot.log(["opt"], test))

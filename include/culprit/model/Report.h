@@ -67,6 +67,8 @@ struct Report {
   std::optional<Sweep> sweep;
   /// The findings come from the history, so each is a problem of its own.
   bool ofProblems = false;
+  /// Text has no folds, so it leaves the details out unless this is set.
+  bool detailed = false;
 
   /// Indices of `findings`, grouped by shared cause.
   std::vector<std::vector<size_t>> groups() const;

@@ -96,6 +96,24 @@ struct Diagnosis {
   std::string firstPass;
 };
 
+/// Lines that a guilty commit changed together.
+struct GuiltyHunk {
+  std::string path;
+  /// At the bad end if the verdict's patch undoes it, and otherwise at the guilty commit.
+  int line = 0;
+  std::string function;
+  /// What the commit did, in unified format.
+  std::string diff;
+};
+
+/// The least input that still tells the two sides of a proof apart.
+struct Reduction {
+  std::string file;
+  std::string input;
+  /// How the sides differ on it: after the first pass that differs, or else in the end.
+  std::string diff;
+};
+
 struct Verdict {
   Status status = Status::Interrupted;
   /// The guilty commit, or every remaining candidate, oldest first.
@@ -120,6 +138,27 @@ struct Verdict {
   std::vector<CommitSummary> also;
   /// The passing and the failing side of the proof, as they were run in turns at the very end.
   std::vector<ProbeRecord> control;
+  /// The fewest hunks whose undoing makes the failure go away, and how many they were chosen from.
+  std::vector<GuiltyHunk> hunks;
+  size_t hunksSearched = 0;
+  /// It applies at the bad end, and the failure went away there when it was built and run.
+  std::string patch;
+  std::string patchFile;
+  /// Why there is none.
+  std::string noPatch;
+  std::optional<Reduction> reduction;
+  /// Other tests of the folder that the guilty commit breaks.
+  std::vector<std::string> alsoBreaks;
+  /// The commit that the bot blames, where it blames a single one.
+  std::optional<CommitSummary> accused;
+  /// With AlreadyFailing: the guilty commit, where one before the range was proven.
+  std::optional<CommitSummary> earlier;
+  std::optional<Proof> earlierProof;
+  /// The commit that reverts the guilty one.
+  std::optional<CommitSummary> revertedBy;
+
+  /// The one commit that is proven guilty, in the range or before it; or null.
+  const CommitSummary *guiltyCommit() const;
 };
 
 } // namespace culprit

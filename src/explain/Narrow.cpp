@@ -1,0 +1,240 @@
+#include "explain/Narrow.h"
+
+#include "explain/Hunks.h"
+#include "model/Names.h"
+#include "sys/Progress.h"
+#include "text/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+constexpr auto tooDear = "that would take much longer than the search did; --narrow always does it";
+
+/// What the search for hunks may still spend. It goes by estimates, so that it never begins a
+/// build of hours.
+class Budget {
+public:
+  explicit Budget(const Blame &blame) : blame(blame), left(blame.options.narrowingSeconds) {}
+
+  bool affords(const Trial &trial) {
+    if (left == HUGE_VAL || blame.experiment.lookUp(trial))
+      return true;
+    const double seconds = secondsFor(trial.source.patched);
+    if (seconds > left.value_or(0)) {
+      ranOut = true;
+      return false;
+    }
+    left = left.value_or(0) - seconds;
+    return true;
+  }
+
+  bool ranOut = false;
+
+private:
+  double secondsFor(const Overlay &files) {
+    // Guesses for what no graph prices.
+    constexpr double linking = 2;
+    constexpr double source = 5;
+    constexpr double other = 60;
+    if (!std::exchange(hasRead, true))
+      graph = blame.experiment.executor.buildGraph(blame.badEnd());
+    std::set<size_t> commands;
+    double total = files.empty() ? 0 : linking;
+    for (const auto &[path, content] : files) {
+      if (graph && !isCMakeFile(path))
+        std::ranges::copy(graph->affectedBy(path), std::inserter(commands, commands.end()));
+      else
+        total += extension(path).starts_with(".c") || isCMakeFile(path) ? source : other;
+    }
+    for (const size_t command : commands)
+      total += graph->seconds()[command];
+    return total;
+  }
+
+  const Blame &blame;
+  std::optional<double> left;
+  bool hasRead = false;
+  std::optional<BuildGraph> graph;
+};
+
+/// A failing trial, and the files with the whole commit undone there.
+struct Undoing {
+  Trial failing;
+  Overlay files;
+  /// The search has shown that this passes steadily.
+  bool isProven = false;
+};
+
+/// The bad end with these positions reverted, if it passes.
+std::optional<Undoing> atBadEnd(const Blame &blame, const std::vector<size_t> &positions,
+                                Budget &budget) {
+  if (blame.proof == Proof::Revert)
+    return Undoing{blame.failing, blame.passing.source.patched, true};
+  const auto reverted = blame.trials.of({blame.trials.range.size(), positions});
+  if (!reverted || reverted->source.patched.empty() || !budget.affords(*reverted) ||
+      blame.experiment.observe(*reverted).outcome == Outcome::Untestable ||
+      blame.experiment.lookUp(*reverted) != Outcome::Good)
+    return std::nullopt;
+  return Undoing{blame.badEnd(), reverted->source.patched, blame.revertHelps == true};
+}
+
+/// Here the commit's edits to the test are among the hunks.
+std::optional<Undoing> atCommit(const Blame &blame) {
+  if (blame.proof != Proof::Boundary)
+    return std::nullopt;
+  const RangeTrials &trials = blame.trials;
+  Undoing undoing = {blame.failing};
+  for (const FileChange &change : trials.range.changes(blame.position))
+    if (isPlainTest(change.path) ? trials.isTestInput(change.path) && change.isEdit()
+                                 : !isDocumentation(change.path) || trials.isTestInput(change.path))
+      undoing.files[change.path] =
+          contentAt(blame.repository(), blame.passing.source.commit, change.path);
+  return undoing;
+}
+
+class HunkSearch {
+public:
+  HunkSearch(const Blame &blame, Undoing whole, Budget &budget)
+      : undoing(std::move(whole)), hunks(blame, undoing.failing.source.commit, undoing.files),
+        blame(blame), budget(budget) {}
+
+  /// Empty where the control disagrees.
+  std::optional<Subset> run() {
+    Subset fewest = hunks.all();
+    if (hunks.size() > 1 && blame.options.narrowingSeconds &&
+        blame.experiment.executor.takesPatches()) {
+      announce("narrowing the commit down from " + countOf(hunks.size(), "hunk"));
+      fewest = fewestThatSuffice(hunks.ranked(), [&](auto &subset) { return attempt(subset); });
+      searched = !budget.ranOut;
+    }
+    if (undoing.isProven && fewest.size() == hunks.size())
+      return fewest;
+    if (fewest.empty())
+      return std::nullopt;
+    const Trial trial = trialOf(fewest);
+    return budget.affords(trial) &&
+                   makesTheDifference(blame, trial, undoing.failing)
+               ? std::optional(fewest)
+               : std::nullopt;
+  }
+
+  /// No smaller subset went untried.
+  bool isComplete() const { return searched || hunks.size() == 1; }
+
+  const Undoing undoing;
+  const Hunks hunks;
+
+private:
+  Trial trialOf(const Subset &subset) const {
+    // In this form a worker can run it too.
+    if (subset.size() == hunks.size() && !blame.experiment.executor.takesPatches())
+      if (auto reverted = blame.trials.of({blame.trials.range.size(), {blame.position}}))
+        return *reverted;
+    const GuiltyHunk first = hunks.describe({*subset.begin()}).front();
+    return withFiles(undoing.failing, hunks.undo(subset),
+                     fmt::format("without the hunk at {}:{}{}", baseName(first.path), first.line,
+                                 subset.size() > 1 ? fmt::format(" and {} more", subset.size() - 1) : ""),
+                     blame);
+  }
+
+  std::optional<Subset> attempt(Subset subset) {
+    constexpr int mostRepairs = 3;
+    for (int repairs = 0; repairs <= mostRepairs && subset.size() < hunks.size(); ++repairs) {
+      const Trial trial = trialOf(subset);
+      if (!budget.affords(trial))
+        break;
+      const Outcome outcome = blame.experiment.observe(trial).outcome;
+      announce(fmt::format("{}: {}", trial.label(), nameOf(outcome)));
+      // One pass of a flaky test says little.
+      if (outcome == Outcome::Good &&
+          (blame.difference == 1 || makesTheDifference(blame, trial, undoing.failing)))
+        return subset;
+      std::vector<Failure> errors = blame.experiment.failuresOf(trial);
+      std::erase_if(errors, [](const Failure &error) { return !error.isBuildFailure(); });
+      Subset more = outcome == Outcome::Untestable ? hunks.calledForBy(errors, subset) : Subset();
+      if (more.empty())
+        break;
+      subset.merge(more);
+    }
+    return subset.size() == hunks.size() ? std::optional(subset) : std::nullopt;
+  }
+
+  const Blame &blame;
+  Budget &budget;
+  bool searched = false;
+};
+
+/// Tries at the bad end what made the test pass at the guilty commit.
+Remedy carriedToBadEnd(const Blame &blame, const Overlay &files, Budget &budget) {
+  const auto carried = carryOnto(blame.repository(), blame.trials.range.bad().id,
+                                 blame.failing.source.commit, files);
+  if (!carried)
+    return {{}, "Later commits changed the same lines, so the hunks cannot simply be undone."};
+  if (!budget.affords(withFiles(blame.badEnd(), *carried, "", blame)))
+    return {{},
+            fmt::format("Undoing the hunks was not tried at the bad end, because {}.", tooDear)};
+  return prove(blame, blame.badEnd(), *carried, "the guilty hunks undone");
+}
+
+/// Where several commits each break the test, only undoing them all can help.
+Remedy undoEveryCulprit(const Blame &blame, Budget &budget) {
+  std::vector<size_t> positions = blame.also;
+  positions.insert(positions.begin(), blame.position);
+  const auto undoing = atBadEnd(blame, positions, budget);
+  if (undoing &&
+      makesTheDifference(blame, blame.trials.of({blame.trials.range.size(), positions}).value(),
+                         undoing->failing))
+    return {undoing->files};
+  return {{}, "Other commits break the test too, and undoing them all was not shown to help."};
+}
+
+Remedy withoutHunks(const Blame &blame, const Budget &budget) {
+  if (budget.ranOut)
+    return {{}, fmt::format("The commit's hunks were not tried, because {}.", tooDear)};
+  return refusePatch(blame, /*changesTest=*/false)
+      .value_or(
+          Remedy{{},
+                 blame.proof == Proof::Added
+                     ? "The test is new and has never passed, so there is nothing to go back to."
+                     : "Undoing the commit's hunks did not make the test pass steadily."});
+}
+
+} // namespace
+
+Remedy narrow(const Blame &blame, bool wantsPatch, Verdict &verdict) {
+  Budget budget(blame);
+  auto undoing =
+      blame.revertHelps == false ? std::nullopt : atBadEnd(blame, {blame.position}, budget);
+  if (!undoing && blame.options.narrowingSeconds && blame.experiment.executor.takesPatches())
+    undoing = atCommit(blame);
+  if (!undoing)
+    return withoutHunks(blame, budget);
+  budget.ranOut = false;
+  HunkSearch search(blame, *undoing, budget);
+  const auto fewest = search.run();
+  if (!fewest)
+    return withoutHunks(blame, budget);
+
+  const bool names = search.isComplete() && blame.options.narrowingSeconds;
+  if (names) {
+    verdict.hunks = search.hunks.describe(*fewest);
+    verdict.hunksSearched = search.hunks.size();
+  } else if (budget.ranOut) {
+    verdict.notes.push_back(
+        fmt::format("The guilty lines were not singled out, because {}.", tooDear));
+  }
+  const Overlay files = search.hunks.undo(*fewest);
+  const std::string &badEnd = blame.trials.range.bad().id;
+  if (!wantsPatch || undoing->failing.source.commit == badEnd)
+    return {files};
+  if (!blame.also.empty())
+    return undoEveryCulprit(blame, budget);
+  Remedy remedy = carriedToBadEnd(blame, files, budget);
+  if (const Hunks there(blame, badEnd, remedy.files); names && there.size() > 0)
+    verdict.hunks = there.describe(there.all());
+  return remedy;
+}
+
+} // namespace culprit

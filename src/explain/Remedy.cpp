@@ -1,0 +1,62 @@
+#include "explain/Remedy.h"
+
+#include "experiment/RunControl.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+
+Trial withFiles(Trial trial, const Overlay &files, const std::string &experiment,
+                const Blame &blame) {
+  for (const auto &[path, content] : files) {
+    const bool onlyRead = blame.trials.check.kind == Check::Kind::LitTest &&
+                          (path == trial.check.path || isPlainTest(path));
+    (onlyRead ? trial.testFiles : trial.source.patched)[path] = content;
+  }
+  trial.experiment += (trial.experiment.empty() ? "" : ", ") + experiment;
+  return trial;
+}
+
+bool makesTheDifference(const Blame &blame, const Trial &passing, const Trial &failing) {
+  std::vector<ProbeRecord> records;
+  return runControl(blame.experiment, passing, failing, Proof::Boundary, blame.difference, records);
+}
+
+std::optional<Remedy> refusePatch(const Blame &blame, bool changesTest) {
+  if (!blame.experiment.executor.takesPatches())
+    return Remedy{{}, "Workers run only what their own clone has, so they cannot try a patch."};
+  if (changesTest && blame.trials.isPinned())
+    return Remedy{{}, "The test that ran is the pinned one, and not the bad end's."};
+  return std::nullopt;
+}
+
+Remedy prove(const Blame &blame, const Trial &failing, const Overlay &files,
+             std::string_view what) {
+  const Trial patched = withFiles(failing, files, "with the patch", blame);
+  if (blame.experiment.observe(patched).outcome == Outcome::Good &&
+      makesTheDifference(blame, patched, failing))
+    return {files};
+  const ProbeRecord &record = *blame.experiment.recordOf(patched);
+  return {{},
+          fmt::format("With {}, {}.", what,
+                      record.outcome == Outcome::Untestable ? record.reason
+                                                            : "the bad end still fails")};
+}
+
+std::string commentMarkOf(const LitTest &test) {
+  const std::string_view line =
+      test.runLines.empty() ? "" : splitLines(test.text).at(test.runLines[0].line - 1);
+  return std::string(line.substr(0, line.find("RUN:")));
+}
+
+Overlay withDirective(const Blame &blame, const Trial &trial, const std::string &directive) {
+  const LitTest test = blame.testOf(trial);
+  FileContent file =
+      contentAt(blame.repository(), trial.source.commit, test.path).value_or(FileContent());
+  const size_t start = offsetOfLine(file.text, test.runLines.empty() ? 1 : test.runLines[0].line);
+  file.text.insert(start,
+                   commentMarkOf(test) + directive + (contains(file.text, "\r\n") ? "\r\n" : "\n"));
+  return {{test.path, file}};
+}
+
+} // namespace culprit

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "explain/Explain.h"
+
+namespace culprit {
+
+/// A change to the bad end that has been built and run there, or else why there is none.
+struct Remedy {
+  Overlay files;
+  /// A whole sentence.
+  std::string whyNone;
+};
+
+/// `trial` with these files. Those that only the test reads cause no build.
+Trial withFiles(Trial trial, const Overlay &files, const std::string &experiment,
+                const Blame &blame);
+
+/// Whether `passing` passes and `failing` fails, in turns and now.
+bool makesTheDifference(const Blame &blame, const Trial &passing, const Trial &failing);
+
+/// Empty where this bisection can try a text of culprit's own making.
+std::optional<Remedy> refusePatch(const Blame &blame, bool changesTest);
+
+/// Runs `failing`, which is of the bad end, with and without the files. `what` names them in the
+/// reason for a failure, as in "the added RUN line".
+Remedy prove(const Blame &blame, const Trial &failing, const Overlay &files, std::string_view what);
+
+/// The test's file in `trial`, with a directive such as "REQUIRES: asserts" above its RUN lines.
+Overlay withDirective(const Blame &blame, const Trial &trial, const std::string &directive);
+
+/// What stands before the test's first "RUN:", such as "; ".
+std::string commentMarkOf(const LitTest &test);
+
+} // namespace culprit

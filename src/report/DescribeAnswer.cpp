@@ -1,0 +1,123 @@
+#include "report/Story.h"
+#include "text/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+std::string whyNobody(const Verdict &verdict) {
+  const double percent = 100 * verdict.failureRate;
+  switch (verdict.status) {
+  case Status::Found:
+    return verdict.failureRate > 0
+               ? fmt::format("from this commit on, about {:.0f}% of runs fail", percent)
+               : "";
+  case Status::Ambiguous:
+    return "the runs could not narrow the failure down to one commit, so nobody is blamed";
+  case Status::Flaky:
+    return fmt::format(
+        "about {:.0f}% of runs fail at both ends of the range, so no commit in it is to blame",
+        percent);
+  case Status::AlreadyFailing:
+    return "the good revision fails in the same way, so no commit in the range is to blame";
+  case Status::NotReproduced:
+    return "the bad revision does not show this failure here, so nobody is blamed";
+  case Status::Interrupted:
+    return "run the same command again to go on from where this one stopped";
+  }
+  return "";
+}
+
+std::string firstLinesOf(const std::string &text, size_t most) {
+  const auto lines = splitLines(text);
+  if (lines.size() <= most)
+    return text;
+  return fmt::format("{}({} more lines)\n", text.substr(0, lines[most].data() - text.data()),
+                     lines.size() - most);
+}
+
+void describeCommits(const Verdict &verdict, Document::Section &section) {
+  constexpr size_t mostListed = 30;
+  const auto items = [](const std::vector<CommitSummary> &commits) {
+    return firstOf(commits, mostListed, [](auto &commit) { return itemOf(commit); });
+  };
+  const bool found = verdict.status == Status::Found;
+  if (const std::string why = whyNobody(verdict); !why.empty())
+    section.addLiteral("Verdict", std::string(nameOf(verdict.status)), why);
+  auto blamed = items(verdict.earlier ? std::vector{*verdict.earlier} : verdict.commits);
+  for (const std::string &toolchain : verdict.toolchains)
+    blamed.push_back({toolchain});
+  section.add(found || verdict.earlier ? "Culprit" : "Candidates", blamed);
+  section.fields.back().important = true;
+  section.add("Also guilty", items(verdict.also));
+  if (verdict.revertedBy)
+    section.add("Reverted by", {itemOf(*verdict.revertedBy)});
+}
+
+void describeHunks(const Verdict &verdict, Document::Section &section) {
+  constexpr size_t mostShown = 4;
+  constexpr size_t mostLines = 24;
+  for (size_t index = 0; index < std::min(verdict.hunks.size(), mostShown); ++index) {
+    const GuiltyHunk &hunk = verdict.hunks[index];
+    Strings remarks;
+    addOnce(remarks, hunk.function.empty() ? "" : "in " + hunk.function);
+    if (index == 0 && verdict.hunksSearched > 1)
+      remarks.push_back(fmt::format("{} of {} hunks", verdict.hunks.size(), verdict.hunksSearched));
+    section.addLiteral("Guilty lines", fmt::format("{}:{}", hunk.path, hunk.line),
+                       join(remarks, "; "));
+    section.attach(firstLinesOf(hunk.diff.substr(hunk.diff.find('\n') + 1), mostLines), "diff");
+  }
+  if (verdict.hunks.size() > mostShown)
+    section.addProse("Guilty lines",
+                     {fmt::format("and {} more", verdict.hunks.size() - mostShown)});
+}
+
+void describePatch(const Verdict &verdict, Document::Section &section) {
+  section.addProse("No patch", {verdict.noPatch});
+  if (verdict.patch.empty())
+    return;
+  const Cause cause = verdict.diagnosis.value_or(Diagnosis()).cause;
+  const bool undoes = cause == Cause::Regression;
+  const char *what =
+      verdict.hunks.empty() ? "It undoes the commit's code. " : "It undoes these lines. ";
+  section.addProse("Patch",
+                   {fmt::format("{}It was built and run at the bad end, and the failure went away.",
+                                undoes ? what : "")});
+  section.fields.back().patch = {verdict.patch, verdict.patchFile};
+  // The guilty lines have shown the other kind already.
+  if (!undoes)
+    section.attach(firstLinesOf(verdict.patch.substr(verdict.patch.find("--- ")), 30), "diff");
+}
+
+} // namespace
+
+Document::Item itemOf(const CommitSummary &commit) {
+  std::string prose = fmt::format("{}, by {}", commit.subject, commit.author);
+  if (commit.pullRequest != 0 && !contains(commit.subject, fmt::format("#{}", commit.pullRequest)))
+    prose += fmt::format(" (#{})", commit.pullRequest);
+  return {shortId(commit.id), prose};
+}
+
+void describeAnswer(const Story &story, Document::Section &section) {
+  describeCommits(story.first().verdict.value(), section);
+  // One commit may break two tests in two ways.
+  std::set<std::string> patches;
+  for (const Finding *finding : story.problems) {
+    const Verdict &verdict = finding->verdict.value();
+    if (!verdict.diagnosis ||
+        !patches.insert(std::string(nameOf(verdict.diagnosis->cause)) + verdict.patch).second)
+      continue;
+    if (patches.size() > 1)
+      section.addLiteral("For", shorten(finding->failure.title(), 240));
+    const Diagnosis &diagnosis = *verdict.diagnosis;
+    section.addLiteral("Cause", std::string(nameOf(diagnosis.cause)), diagnosis.why);
+    if (diagnosis.with)
+      section.add("Collides with", {itemOf(*diagnosis.with)});
+    describeHunks(verdict, section);
+    describePatch(verdict, section);
+    section.addProse("Fix", {verdict.revertedBy ? "" : diagnosis.fix});
+  }
+}
+
+} // namespace culprit

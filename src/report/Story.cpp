@@ -1,0 +1,101 @@
+#include "report/Story.h"
+
+#include "text/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+namespace {
+
+std::string nameFor(const CommitSummary &commit) {
+  return shortId(commit.id) +
+         (commit.pullRequest != 0 ? fmt::format(" (#{})", commit.pullRequest) : "");
+}
+
+/// For a verdict that proves no commit guilty.
+std::string answerWithoutCulprit(const Verdict &verdict) {
+  const std::string innocent = verdict.accused ? nameFor(*verdict.accused) + " is not to blame"
+                                               : "No commit in the range is to blame";
+  const std::string open = verdict.accused ? fmt::format("It is still open whether {} is to blame",
+                                                         nameFor(*verdict.accused))
+                                           : "Nobody is blamed";
+  switch (verdict.status) {
+  case Status::Found:
+    return fmt::format("{} is the first toolchain that fails.", join(verdict.toolchains, ", "));
+  case Status::AlreadyFailing:
+    return innocent + ": the failure is older.";
+  case Status::Flaky:
+    return innocent + ": the test is flaky.";
+  case Status::NotReproduced:
+    return verdict.revertedBy ? fmt::format("The failure is gone: {} reverted the guilty commit.",
+                                            nameFor(*verdict.revertedBy))
+                              : open + ": the failure does not show here.";
+  case Status::Ambiguous:
+    return open + ": the runs do not single out a commit.";
+  case Status::Interrupted:
+    return open + ": the search was stopped.";
+  }
+  return "";
+}
+
+} // namespace
+
+Strings Story::otherFailures() const {
+  Strings titles;
+  for (size_t index = 1; index < problems.size(); ++index)
+    addOnce(titles, problems[index]->failure.title());
+  append(titles, alike);
+  Strings known = titles;
+  known.push_back(first().failure.title());
+  for (const Finding *problem : problems)
+    for (const std::string &path : problem->verdict ? problem->verdict->alsoBreaks : Strings())
+      if (std::ranges::none_of(known, [&](const std::string &title) {
+            return path.ends_with(title.substr(title.rfind(' ') + 1));
+          }))
+        addOnce(titles, path);
+  return titles;
+}
+
+std::vector<Story> storiesOf(const std::vector<Finding> &findings,
+                             const std::vector<std::vector<size_t>> &groups) {
+  std::vector<Story> stories;
+  for (const std::vector<size_t> &group : groups) {
+    const Story own = {{&findings[group[0]]}};
+    const auto same = std::ranges::find_if(stories, [&](const Story &other) {
+      return own.guilty() != nullptr && other.guilty() != nullptr &&
+             own.guilty()->id == other.guilty()->id;
+    });
+    Story &story = same != stories.end() ? *same : stories.emplace_back();
+    story.problems.push_back(&own.first());
+    for (size_t other = 1; other < group.size(); ++other)
+      story.alike.push_back(findings[group[other]].failure.title());
+  }
+  return stories;
+}
+
+std::string answerOf(const std::vector<Story> &stories) {
+  Strings guilty;
+  Strings others;
+  std::string accused;
+  for (const Story &story : stories) {
+    const auto &verdict = story.first().verdict;
+    if (verdict && verdict->accused)
+      accused = nameFor(*verdict->accused);
+    if (story.guilty() != nullptr)
+      guilty.push_back(nameFor(*story.guilty()));
+    else if (verdict)
+      addOnce(others, answerWithoutCulprit(*verdict));
+  }
+  if (guilty.empty())
+    return others.size() > 1 ? "Nobody is blamed, for the reasons below." : join(others, "");
+  const std::string verb = guilty.size() == 1 ? "is" : "are";
+  const bool allDecided = std::ranges::all_of(stories, [](const Story &story) {
+    return story.first().verdict && isAnswer(story.first().verdict->status);
+  });
+  if (!accused.empty() && !isIn(accused, guilty) && allDecided)
+    return fmt::format("{} is not to blame; {} {}.", accused, join(guilty, " and "), verb);
+  return fmt::format("{} {} to blame{}.", join(guilty, " and "), verb,
+                     guilty.size() < stories.size() ? " for some of the failures" : "");
+}
+
+} // namespace culprit

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "culprit/model/Report.h"
+#include "report/Document.h"
+
+namespace culprit {
+
+/// What a person reads as one thing: all that one commit broke, or else one problem.
+struct Story {
+  /// The first finding of each problem. There is at least one.
+  std::vector<const Finding *> problems;
+  /// The titles of the failures that read like one of those.
+  Strings alike;
+
+  const Finding &first() const { return *problems.front(); }
+  const CommitSummary *guilty() const {
+    return first().verdict ? first().verdict->guiltyCommit() : nullptr;
+  }
+  /// Every other test or target that failed in it, or that was seen to break beside them.
+  Strings otherFailures() const;
+};
+
+/// `groups` are indices of `findings`.
+std::vector<Story> storiesOf(const std::vector<Finding> &findings,
+                             const std::vector<std::vector<size_t>> &groups);
+
+/// The one sentence that answers a bisection's question, or "" where nothing was bisected.
+std::string answerOf(const std::vector<Story> &stories);
+
+Document::Section describeStory(const Story &story);
+/// The commit, the cause, the guilty lines and the patch.
+void describeAnswer(const Story &story, Document::Section &section);
+void describeEvidence(const Verdict &verdict, Document::Section &section);
+
+} // namespace culprit
