@@ -18,7 +18,7 @@ import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Optional, Sequence
+from typing import Any, Optional, Sequence
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
 from bed.history import BedHistory  # noqa: E402
@@ -36,6 +36,7 @@ class Bench:
     # The shell command that runs the test $1 in the user's build.
     lit: str
     pin: Optional[str] = None
+    narrows: bool = False
 
     def run(self, *command: object, check: bool = True) -> tuple[str, list[str]]:
         """Returns what the command prints, and a line for each of its compiler runs."""
@@ -57,11 +58,15 @@ class Bench:
     def compare(self, good: str, test: str, targets: Sequence[str], cached: set[str]) -> None:
         cached.update(self.make(targets))
         with tempfile.TemporaryDirectory(dir=self.build.parent) as work:
-            report, own = self.run(
-                self.culprit, "bisect", "--test", test, "--good", good, "--build-dir", self.build,
-                "--work-dir", work, "--format=json",
-                *(["--pin-test", self.pin] if self.pin else []), check=False)
-        verdict = json.loads(report)["failures"][0]["verdict"]
+            def bisect(narrow: str) -> tuple[dict[str, Any], list[str]]:
+                report, runs = self.run(
+                    self.culprit, "bisect", "--test", test, "--good", good, "--narrow", narrow,
+                    "--build-dir", self.build, "--work-dir", work, "--format=json",
+                    *(["--pin-test", self.pin] if self.pin else []), check=False)
+                return json.loads(report)["failures"][0]["verdict"], runs
+            # git bisect stops at the commit, so the search for the hunks is counted apart.
+            verdict, own = bisect("never")
+            narrowed = bisect("always")[0] if self.narrows else {}
         script = (f"{shlex.join(['ninja', '-C', str(self.build), *targets])} || exit 125; "
                   f"git show {self.pin or 'HEAD'}:$1 > $1; {self.lit}; failed=$?; "
                   "git checkout -q -- $1; exit $((failed != 0))")
@@ -73,6 +78,10 @@ class Bench:
         agreed = first_bad[:12] if verdict["commits"] == [first_bad] else "THEY DISAGREE"
         print(f"| `{test}` | {agreed} | {verdict['builds']} | {len(own)} | {len(plain)} | "
               f"{len(plain) / max(len(own), 1):.1f} |", flush=True)
+        if narrowed:
+            print(f"  {len(narrowed.get('hunks', []))} of {narrowed.get('hunks_searched')} hunks "
+                  f"in {narrowed['builds']} more builds; "
+                  f"{narrowed.get('no_patch', 'the patch is proven')}", flush=True)
 
 
 def small_headers(build: Path, source: Path) -> list[str]:
@@ -106,7 +115,8 @@ def on_a_checkout(options: argparse.Namespace, folder: Path) -> None:
     subprocess.run(["git", "clone", "--quiet", "--shared", "--no-checkout", options.checkout,
                     folder / "src"], check=True)
     bench = Bench(options.culprit.resolve(), folder / "src", folder / "build",
-                  f"{options.lit} {folder}/build/$1", options.pin_test and commit(options.pin_test))
+                  f"{options.lit} {folder}/build/$1", options.pin_test and commit(options.pin_test),
+                  options.narrow)
     bench.run("git", "sparse-checkout", "set", "--no-cone", "/*",
               *(f"!/{path}" for path in options.leave_out))
     bench.run("git", "checkout", "--detach", commit(options.bad))
@@ -123,6 +133,7 @@ def main() -> None:
     parser.add_argument("--good")
     parser.add_argument("--bad", default="HEAD")
     parser.add_argument("--pin-test", metavar="REV")
+    parser.add_argument("--narrow", action="store_true", help="also find the guilty hunks")
     parser.add_argument("--lit", default="lit", help="for git bisect")
     parser.add_argument("--leave-out", action="append", default=[],
                         help="a file that a mirror lacks")

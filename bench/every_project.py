@@ -96,7 +96,7 @@ def bisect(culprit: Path, clone: Clone, log: Path, guilty: str, cache: Path) -> 
     run = subprocess.run([culprit, "bisect", log, "--good", clone.first], cwd=clone.root, text=True,
                          capture_output=True, env={**os.environ, "XDG_CACHE_HOME": str(cache)})
     log.with_suffix(".report").write_text(run.stderr + run.stdout)
-    if run.returncode == 0 and re.findall(r"(?m)^ *Culprit: (\w+)", run.stdout) == [guilty[:12]]:
+    if run.returncode == 0 and re.findall(r"(\w+) .*is to blame", run.stdout) == [guilty[:12]]:
         return ""
     return f"{run.stderr}{run.stdout}The exit status was {run.returncode}.\n"
 

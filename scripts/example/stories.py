@@ -3,6 +3,8 @@ from .history import History
 
 SPLITTER = "llvm/lib/Target/AMDGPU/AMDGPUSplitModule.cpp"
 SPLIT_TEST = "llvm/test/tools/llvm-split/AMDGPU/kernels.ll"
+COMBINER = "llvm/lib/Transforms/InstCombine/InstructionCombining.cpp"
+DOUBLING_TEST = "llvm/test/Transforms/InstCombine/doubling.ll"
 
 
 def break_splitting(history: History) -> str:
@@ -19,3 +21,10 @@ def plant_regression(history: History) -> str:
     guilty = break_splitting(history)
     history.add_harmless(13)
     return guilty
+
+
+def fold_only_if(history: History, condition: str) -> str:
+    """Makes DOUBLING_TEST fail wherever the C++ expression is false."""
+    history.replace(COMBINER, "  Instruction.replace(",
+                    f"  if (!({condition}))\n    return;\n  Instruction.replace(")
+    return history.commit("[InstCombine] Guard the fold")

@@ -62,7 +62,7 @@ void refuseWhatWorkersCannotDo(const Context &context, const BisectOptions &opti
   for (const auto &[what, given] :
        {std::pair("an unmerged pull request", !report.origin.head.empty()),
         std::pair("--build-dir", !options.buildDirectory.empty()),
-        std::pair("--pin-test", !options.pinTest.empty()),
+        std::pair("--pin-test", !options.pinTest.empty()), std::pair("--host", !build.host.empty()),
         std::pair("--setup", !build.setup.empty()),
         std::pair("--prebuilt", !build.prebuilt.empty()),
         std::pair("--target", !build.targets.empty()),
@@ -81,6 +81,23 @@ void refuseWhatWorkersCannotDo(const Context &context, const BisectOptions &opti
                 "others into the builder's definition");
 }
 
+/// Gives the job its verdict, and returns true, if its test needs hardware that is not here.
+bool answerWithoutDevice(const Job &job, const Rules &rules) {
+  const auto device = std::ranges::find_if(rules.devices, [&](const Device &one) {
+    return one.tests.matches(job.finding->failure.test) && !fs::exists(one.file);
+  });
+  if (device == rules.devices.end())
+    return false;
+  for (const Job &each : withAlike({job}))
+    each.finding->verdict = {
+        .status = Status::NotReproduced,
+        .notes = {fmt::format(
+            "The test needs {}, and this machine has none ({} is missing), so nothing was "
+            "built. To bisect it on a worker that has one, pass --remote.",
+            device->name, device->file)}};
+  return true;
+}
+
 /// What is to be bisected, once the report has been read.
 struct Request {
   const Context &context;
@@ -92,10 +109,9 @@ struct Request {
   std::optional<std::string> pinned;
 
   void giveVerdicts(const std::vector<Job> &open, const Repository &repository, Executor &executor,
-                    const fs::path &journalFile, const std::function<Strings()> &settings) const {
+                    const fs::path &journalFile, const std::function<Recipe()> &recipe) const {
     Journal journal(journalFile);
-    Verdicts{context, options,  report.origin, repository, range,
-             pinned,  executor, journal,       settings}
+    Verdicts{context, options, report.origin, repository, range, pinned, executor, journal, recipe}
         .giveTo(open);
   }
 
@@ -109,32 +125,80 @@ struct Request {
                            shellJoin({fs::proximate(found)})));
   }
 
-  /// Goes on to other recipes for the jobs that this one does not settle.
-  void runWith(const Recipe &recipe, const std::vector<Job> &open, const Recipes &recipes) const {
-    Workspace &workspace = recipes.workspace;
+  void searchWith(const Recipe &recipe, const std::vector<Job> &open, Workspace &workspace) const {
     for (const std::string &notice : recipe.notices)
       addOnce(report.notices, notice);
     std::map<const Finding *, int> buildsBefore;
     for (const Job &job : withAlike(open))
       buildsBefore[job.finding] = job.finding->verdict.value_or(Verdict()).builds;
-    {
-      LocalExecutor executor(workspace, recipe, context.rules);
-      giveVerdicts(open, workspace.repository(), executor, workspace.directory() / "journal.jsonl",
-                   [&] { return executor.settings(); });
-      addOnce(report.notices, executor.reused());
+    LocalExecutor executor(workspace, recipe, context.rules);
+    giveVerdicts(open, workspace.repository(), executor, workspace.directory() / "journal.jsonl",
+                 [&] { return executor.currentRecipe(); });
+    addOnce(report.notices, executor.reused());
+    for (const Job &job : withAlike(open)) {
+      if (auto &verdict = job.finding->verdict) {
+        verdict->builds += buildsBefore[job.finding];
+        if (recipe.kind != Recipe::Kind::Full)
+          verdict->notes.push_back(
+              fmt::format("Every trial was built with {}.", recipe.description));
+      }
     }
+  }
+
+  /// Whether a few runs of the bad end show the failure.
+  bool shows(const Recipe &recipe, const Job &job, const Failure &failure,
+             Workspace &workspace) const {
+    LocalExecutor executor(workspace, recipe, context.rules);
+    Journal journal;
+    Experiment experiment(executor, journal, failure, /*fresh=*/false);
+    Trial badEnd = {.source = {range.bad().id}, .check = job.check};
+    if (pinned)
+      badEnd.testFiles[job.check.path] = FileContent{*pinned};
+    return experiment.reproduce(badEnd, Patience::Once).failures > 0;
+  }
+
+  /// For a failure that does not show here: becomes more like the bot, in one way after another.
+  void tryVariations(const Recipe &last, const Job &job, const Recipes &recipes) const {
+    Finding &finding = *job.finding;
+    Strings tried;
+    for (const Recipe &recipe : recipes.variationsOf(last, job, finding.verdict->notes)) {
+      announce(
+          fmt::format("The failure does not show, so it is tried with {}.", recipe.description));
+      std::optional<Workspace> named;
+      Workspace &workspace =
+          recipe.folder.empty()
+              ? recipes.workspace
+              : named.emplace(context.workDirectory, recipes.workspace.repository(), recipe.folder);
+      Failure failure = finding.failure;
+      // A mount and a file's permissions forbid a write in different words.
+      if (recipe.kind == Recipe::Kind::ReadOnlySource)
+        failure.signature = failure.signature.without("message");
+      if (shows(recipe, job, failure, workspace)) {
+        std::swap(finding.failure, failure);
+        searchWith(recipe, {job}, workspace);
+        std::swap(finding.failure, failure);
+        return;
+      }
+      tried.push_back(recipe.description);
+    }
+    if (!tried.empty())
+      finding.verdict->notes.push_back(
+          fmt::format("Nor does it show with {}.", join(tried, ", or with ")));
+  }
+
+  /// Goes on to other recipes for the jobs that this one does not settle.
+  void runWith(const Recipe &recipe, const std::vector<Job> &open, const Recipes &recipes) const {
+    searchWith(recipe, open, recipes.workspace);
     std::optional<Recipe> next;
     std::vector<Job> unsettled;
     for (const Job &job : withAlike(open)) {
-      auto &verdict = job.finding->verdict;
-      if (!verdict)
-        continue;
-      verdict->builds += buildsBefore[job.finding];
-      if (recipe.kind != Recipe::Kind::Full)
-        verdict->notes.push_back(fmt::format("Every trial was built with {}.", recipe.description));
-      if (auto wider = recipes.after(recipe, *verdict)) {
+      const auto &verdict = job.finding->verdict;
+      if (auto wider = verdict ? recipes.after(recipe, *verdict) : std::nullopt) {
         next = next ? next : wider;
         unsettled.push_back({job.finding, job.check});
+      } else if (verdict && verdict->status == Status::NotReproduced && !verdict->revertedBy &&
+                 verdict->probes.at(0).outcome == Outcome::Good) {
+        tryVariations(recipe, {job.finding, job.check}, recipes);
       }
     }
     if (!next)
@@ -182,7 +246,7 @@ struct Request {
     const FileLock lock(home / "remote.lock");
     lock.acquire(home);
     giveVerdicts(jobs, badEnd.repository, executor, home / "remote-journal.jsonl",
-                 [&] { return bot.kept; });
+                 [&] { return Recipe{.settings = bot.kept}; });
   }
 };
 
@@ -200,6 +264,8 @@ bool bisectReport(const Context &context, const BisectOptions &options, Report &
   Origin &origin = report.origin;
   const bool remote = !options.search.remote.empty();
   const bool premerge = testsPullRequest(options, origin);
+  if (!options.build.host.empty() && !(options.buildDirectory + options.build.prebuilt).empty())
+    throw Error("--host builds its own tools; leave out --build-dir and --prebuilt");
   if (remote)
     refuseWhatWorkersCannotDo(context, options, report);
   else if (options.build.prebuilt.empty() && !options.dryRun)
@@ -219,7 +285,10 @@ bool bisectReport(const Context &context, const BisectOptions &options, Report &
   }
   const Tree tree = {premerge ? workspace.value().repository() : user, range->bad().id};
   selectTests(context, options.tests, tree, report);
-  const std::vector<Job> jobs = chooseJobs(context, options, tree, report);
+  std::vector<Job> jobs = chooseJobs(context, options, tree, report);
+  const bool lacksDevice = !remote && std::erase_if(jobs, [&](const Job &job) {
+                                        return answerWithoutDevice(job, context.rules);
+                                      }) > 0;
   if (jobs.empty())
     return false;
   const Request request = {
@@ -231,7 +300,7 @@ bool bisectReport(const Context &context, const BisectOptions &options, Report &
     request.runOnWorkers();
   const std::vector<Job> all = withAlike(jobs);
   finishVerdicts(context, options, all, tree.repository, origin);
-  return std::ranges::all_of(all, [](const Job &job) {
+  return !lacksDevice && std::ranges::all_of(all, [](const Job &job) {
     return !job.finding->verdict || isAnswer(job.finding->verdict->status);
   });
 }

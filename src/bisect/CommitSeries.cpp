@@ -85,6 +85,39 @@ std::vector<size_t> CommitSeries::rewritersOf(size_t position) {
   });
 }
 
+bool CommitSeries::wasUndone(size_t position) {
+  const auto undoingAt = [&](size_t at) {
+    std::multiset<std::pair<std::string, std::string>> texts;
+    const auto trial = trials.of({at, {position}});
+    for (const Edit &edit :
+         trial ? editsOf(trials.repository, trial->source.commit, trial->source.patched)
+               : std::vector<Edit>())
+      texts.emplace(edit.removed, edit.added);
+    return texts;
+  };
+  // A later commit may merely have a line of the same text elsewhere in the file.
+  return std::ranges::any_of(rewritersOf(position),
+                             [&](size_t later) { return undoingAt(later) != undoingAt(position); });
+}
+
+std::optional<Trial> CommitSeries::trialOf(const State &state) {
+  auto trial = trials.of(state);
+  if (trial && state.sourcesOnly)
+    for (const std::string &path : needHeaders[state.reverted[0]])
+      trial->source.patched.erase(path);
+  return trial;
+}
+
+bool CommitSeries::mend(const State &state, const std::vector<Failure> &errors) {
+  if (!state.sourcesOnly)
+    return false;
+  const Overlay files = trialOf(state).value().source.patched;
+  const auto error =
+      std::ranges::find_if(errors, [&](const Failure &one) { return files.contains(one.file); });
+  return error != errors.end() && files.size() > 1 &&
+         needHeaders[state.reverted[0]].insert(error->file).second;
+}
+
 bool CommitSeries::inputsDiffer(const Trial &left, const Trial &right) {
   if (options.hasSetup || left.after || right.after)
     return true;

@@ -24,12 +24,14 @@ public:
   CommitSeries(const RangeTrials &trials, Ranking ranking, CommitSeriesOptions options);
 
   size_t size() const override { return trials.range.size(); }
-  std::optional<Trial> trialOf(const State &state) override { return trials.of(state); }
+  std::optional<Trial> trialOf(const State &state) override;
   std::vector<Candidate> candidates(Experiment &experiment) override;
   bool canRevert(size_t position) override;
   double cost(const State &state) override;
   void markBuilt(const State &state) override { costs.markBuilt(state); }
   std::vector<size_t> rewritersOf(size_t position) override;
+  bool wasUndone(size_t position) override;
+  bool mend(const State &state, const std::vector<Failure> &errors) override;
   bool inputsDiffer(const Trial &left, const Trial &right) override;
   std::optional<StaleOutput> findStaleOutput(Experiment &experiment) override;
 
@@ -46,6 +48,8 @@ private:
   CommitSeriesOptions options;
   /// The last position that changes the test, or 0.
   size_t testChangedAt = 0;
+  /// By position: the .cpp files that cannot be reverted without the commit's headers.
+  std::map<size_t, std::set<std::string>> needHeaders;
 };
 
 } // namespace culprit

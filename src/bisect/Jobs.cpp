@@ -137,6 +137,7 @@ std::string repeatCommand(const CommonOptions &common, const BisectOptions &opti
   add("--setup", options.build.setup);
   add("--prebuilt", options.build.prebuilt);
   add("--source-dir", options.build.sourceDirectory);
+  add("--host", options.build.host);
   add("--lit", options.build.lit);
   add("--remote", options.search.remote);
   add("--proof", options.search.proof == "any" ? "" : options.search.proof);

@@ -22,9 +22,8 @@ void onGuiltyCommit(const Conclusion &conclusion, const RangeTrials &trials, con
                                 conclusion.also.empty() ? ", so something else is wrong there too"
                                                         : ", because a later one breaks it too"));
   if (conclusion.result.sourcesOnly)
-    notes.emplace_back(
-        "The proof reverts only its edits to .cpp files, which was enough and spared "
-        "a long build.");
+    notes.emplace_back("The proof reverts only edits to .cpp files, which was enough and spared "
+                       "a long build.");
   if (conclusion.result.skippedLateCheck)
     notes.emplace_back(
         "Whether a later commit mended the failure and another brought it back was "
@@ -50,7 +49,7 @@ void onGuiltyCommit(const Conclusion &conclusion, const RangeTrials &trials, con
 Strings onMissingFailure(const ProbeRecord &badEnd, const Verdicts &given) {
   const Origin &origin = given.origin;
   const BotConfiguration &bot = origin.configuration;
-  const Strings settings = given.settings();
+  const Strings settings = given.recipe().settings;
   Strings notes = {fmt::format("The bad end was built with {}; the log is {}.",
                                settings.empty() ? "the default settings" : shellJoin(settings),
                                badEnd.log)};

@@ -107,13 +107,15 @@ void RangeSearch::explainBlame(const Conclusion &conclusion, const RangeTrials &
        .difference = result.difference,
        .revertHelps = result.revertHelps,
        .also = conclusion.also,
-       .settings = given.settings(),
+       .recipe = given.recipe(),
        .premergeBase = !base.empty() && given.repository.tryResolve(base) ? base : "",
        .knownHunks = hunks[guilty],
        .options = {.findsFirstPass = options.search.explain,
                    // One small input for each commit is enough.
                    .reduces = options.search.reduce && hunks[guilty].empty(),
                    .narrowingSeconds = narrowingSeconds(options, experiment),
+                   .rebuildingSeconds = options.search.explain ? std::numeric_limits<double>::max()
+                                                               : spareSeconds(experiment),
                    .runsNeighbours = foldersRun.emplace(guilty, dirName(trials.check.path)).second,
                    .indexCache = given.context.indexCache(),
                    .results = given.context.resultsFolder(),

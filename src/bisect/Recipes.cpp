@@ -1,8 +1,12 @@
 #include "bisect/Recipes.h"
 
 #include "build/Builder.h"
+#include "build/CrossBuild.h"
 #include "build/Lean.h"
+#include "model/CMakeSettings.h"
 #include "text/Regex.h"
+
+#include <fmt/core.h>
 
 namespace culprit {
 namespace {
@@ -27,6 +31,36 @@ bool mayChangeDefaults(const CommitRange &range) {
       if (!isSourceFile(change.path) && !isDocumentation(change.path) && !isPlainTest(change.path))
         return true;
   return false;
+}
+
+std::optional<Recipe> withoutOptional(Recipe recipe, const Rules &rules) {
+  Strings names;
+  for (const std::string &setting : Strings(recipe.settings)) {
+    const std::string name = parseSetting(setting).value_or(std::pair("", "")).first;
+    if (const Setting *rule = rules.settingNamed(name);
+        rule != nullptr && rule->optional && !isIn(setting, recipe.options.cmakeArguments) &&
+        !isIn(setting, recipe.fromCacheFiles)) {
+      std::erase(recipe.settings, setting);
+      names.push_back(name);
+    }
+  }
+  recipe.kind = Recipe::Kind::Core;
+  recipe.description = "the bot's configuration, except " + join(names, ", ");
+  return names.empty() ? std::nullopt : std::optional(recipe);
+}
+
+/// The folders above the bot's checkout and its build, as one path of plain names.
+std::string foldersOfBot(const Failure &failure, const std::string &test) {
+  static const Regex plain(R"(^\w[\w.+-]*$)");
+  const Regex above(fmt::format(R"((/[^\s'"=]*?)/(?:{}|bin/|test/))", Regex::quote(test)));
+  const std::string command = replaceAll(failure.command, "\\", "/");
+  Strings paths;
+  for (const Match &match : above.searchAll(command))
+    if (!match[1].starts_with("/usr"))
+      addOnce(paths, match[1]);
+  Strings names = split(join(paths, ""), "/");
+  std::erase_if(names, [](const std::string &name) { return !plain.matches(name); });
+  return join(names, "/").substr(0, 400);
 }
 
 } // namespace
@@ -81,13 +115,65 @@ std::optional<Recipe> Recipes::withOwnDefaults(const Recipe &users) const {
   return recipe.identity() == users.identity() ? std::nullopt : std::optional(recipe);
 }
 
+std::vector<Recipe> Recipes::variationsOf(const Recipe &last, const Job &job,
+                                          Strings &notes) const {
+  using Kind = Recipe::Kind;
+  const Failure &failure = job.finding->failure;
+  std::vector<Recipe> all;
+  const auto add = [&](Kind kind, std::string description) -> Recipe & {
+    Recipe &recipe = all.emplace_back(last);
+    recipe.kind = kind;
+    recipe.description = std::move(description);
+    return recipe;
+  };
+  const bool isLit = job.check.kind == Check::Kind::LitTest && options.prebuilt.empty();
+  const bool checksText = isLit && failure.kind == FailureKind::FileCheck;
+  // Without a log, nothing says that there is a failure to be found.
+  if (failure.kind == FailureKind::Unknown && !bot.known && bot.host.empty())
+    return all;
+  if (isLit)
+    add(Kind::ReadOnlySource, "a read-only checkout");
+  const std::string folder = foldersOfBot(failure, job.check.path);
+  const bool showsPath = std::ranges::any_of(split(folder, "/"), [&](const std::string &name) {
+    return contains(failure.actual, "/" + name);
+  });
+  if (checksText && !folder.empty() && (showsPath || contains(failure.message, "excluded")))
+    add(Kind::BotsFolders, fmt::format("the bot's folder names ({})", folder)).folder = folder;
+  if (last.userBuild)
+    return all;
+  if (const Host *host = last.host == nullptr ? context.rules.hostFor(bot.host) : nullptr) {
+    if (const std::string lacking = packagesLackingFor(*host); !lacking.empty()) {
+      notes.push_back(fmt::format("The bot's host, {}, was not tried; that takes 'apt install {}'.",
+                                  host->triple, lacking));
+    } else {
+      Recipe &cross = add(Kind::BotsHost, fmt::format("the bot's host ({}), under {}", host->triple,
+                                                      host->emulator));
+      cross.host = host;
+      cross.chooseProcessor();
+    }
+  }
+  constexpr auto reverse = "LLVM_REVERSE_ITERATION";
+  if (checksText && !settingOf(last.settings, reverse) &&
+      contains(badEnd.read("llvm/CMakeLists.txt").value_or(""), reverse))
+    add(Kind::ReverseIteration, "hash tables that are walked in reverse")
+        .settings.push_back(fmt::format("-D{}=ON", reverse));
+  return all;
+}
+
 std::optional<Recipe> Recipes::after(const Recipe &last, const Verdict &verdict) const {
   // A missing back end that is culprit's own doing is no finding.
   const bool lacksBackend = verdict.diagnosis && verdict.diagnosis->cause == Cause::MissingRequires;
-  if (verdict.status == Status::Interrupted || last.kind == Recipe::Kind::Full)
+  if (verdict.status == Status::Interrupted || last.kind >= Recipe::Kind::Core)
     return std::nullopt;
+  if (last.kind == Recipe::Kind::Full)
+    return verdict.status == Status::NotReproduced && !verdict.probes.empty() &&
+                   verdict.probes[0].outcome == Outcome::Untestable
+               ? withoutOptional(last, context.rules)
+               : std::nullopt;
   if (last.kind == Recipe::Kind::Lean)
-    return verdict.status != Status::Found || lacksBackend ? std::optional(full()) : std::nullopt;
+    return (verdict.guiltyCommit() == nullptr && !verdict.revertedBy) || lacksBackend
+               ? std::optional(full())
+               : std::nullopt;
   if (verdict.status == Status::NotReproduced && bot.known)
     return lean();
   // A cache hides the commit that changed one of its defaults.

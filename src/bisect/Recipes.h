@@ -22,6 +22,9 @@ struct Recipes {
   Recipe first() const;
   /// The recipe to try after `last` gave this verdict, if another may give a better one.
   std::optional<Recipe> after(const Recipe &last, const Verdict &verdict) const;
+  /// For a failure that `last` does not show: ways to be more like the bot, cheapest first. Adds a
+  /// note for each that this machine cannot try.
+  std::vector<Recipe> variationsOf(const Recipe &last, const Job &job, Strings &notes) const;
 
 private:
   Recipe full() const;

@@ -20,6 +20,11 @@ public:
   virtual double cost(const State & /*state*/) { return 1; }
   virtual void markBuilt(const State & /*state*/) {}
   virtual std::vector<size_t> rewritersOf(size_t /*position*/) { return {}; }
+  virtual bool wasUndone(size_t position) { return !rewritersOf(position).empty(); }
+  /// A state did not build, with these errors. Returns whether its trial is another one now.
+  virtual bool mend(const State & /*state*/, const std::vector<Failure> & /*errors*/) {
+    return false;
+  }
   /// Whether the two trials' tests may read different files, programs aside.
   virtual bool inputsDiffer(const Trial & /*left*/, const Trial & /*right*/) { return true; }
   /// For a bad end that passes.

@@ -23,7 +23,14 @@ Observation SeriesOracle::run(const State &state) {
     if (budget < 0)
       throw OverBudget();
   }
-  return trial ? experiment.observe(*trial) : Observation();
+  if (!trial)
+    return {};
+  const Observation observation = experiment.observe(*trial);
+  if (observation.outcome != Outcome::Untestable ||
+      !series.mend(state, experiment.failuresOf(*trial)))
+    return observation;
+  trials.erase(state);
+  return run(state);
 }
 
 bool SeriesOracle::failsJustAsBadEnd(size_t position) {

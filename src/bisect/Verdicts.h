@@ -19,8 +19,8 @@ struct Verdicts {
   std::optional<std::string> pinned;
   Executor &executor;
   Journal &journal;
-  /// The CMake settings that every trial has now.
-  std::function<Strings()> settings;
+  /// How every trial is built now.
+  std::function<Recipe()> recipe;
 
   /// Gives each job's finding its verdict. After an interruption, or trouble of the machine's, that
   /// one and the rest get `interrupted`.

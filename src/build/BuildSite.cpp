@@ -21,6 +21,7 @@ ProcessResult BuildSite::runLogged(Command command) const {
   command.isolated = true;
   command.sessionFile = sessionFile;
   command.tracing = tracing;
+  command.obeysPermissions = readOnlySource;
   command.onOutput = [&](std::string_view chunk) {
     if (output.size() < mostKept) {
       output += chunk;

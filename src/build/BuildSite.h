@@ -23,6 +23,8 @@ struct BuildSite {
   /// Null where there is no build of the user's to take objects from.
   WarmStart *warmStart = nullptr;
   std::optional<Tracing> tracing;
+  /// Commands cannot write to what is marked read-only.
+  bool readOnlySource = false;
 
   /// Runs an isolated command, logs it, and returns its output in `output`.
   ProcessResult runLogged(Command command) const;

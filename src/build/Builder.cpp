@@ -98,6 +98,9 @@ RunResult Builder::runCMake(const Strings &settings) {
   if (recipe.userBuild)
     append(command, recipe.userBuild->settingsAt(site));
   append(command, settings);
+  for (const std::string &file : recipe.cacheFiles)
+    if (fs::exists(site.source / file))
+      command.push_back("-C" + (site.source / file).string());
   return step(command, Obstacle::CMake);
 }
 
@@ -115,7 +118,11 @@ RunResult Builder::configure(const Repository &repository, const std::string &co
   if (site.borrowed)
     requireBuildOf(site.source, site.build);
   makeDirectories(site.build);
-  const Freshness freshness(site, repository, commit, recipe.identity());
+  // CMake does not look at a cache file again, nor at those beside it that it may include.
+  std::string identity = recipe.identity();
+  for (const std::string &file : recipe.cacheFiles)
+    identity += repository.entry(commit, dirName(file)).value_or(TreeEntry()).id;
+  const Freshness freshness(site, repository, commit, identity);
   RunResult result = {RunResult::Kind::Passed};
   if (site.borrowed) {
     setUp(base);

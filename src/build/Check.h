@@ -16,10 +16,14 @@ struct Check {
   std::string target;
   /// The Google Test cases to run.
   std::string filter;
+  /// Before the target, build the generated file that the recipe says is missing.
+  bool generatesFirst = false;
 
   bool runsTest() const { return kind == Kind::LitTest || kind == Kind::UnitTest; }
   Strings identity() const {
-    return {std::to_string(static_cast<int>(kind)), path, target, filter};
+    Strings parts = {std::to_string(static_cast<int>(kind)), path, target, filter};
+    addOnce(parts, generatesFirst ? "generates first" : "");
+    return parts;
   }
 };
 

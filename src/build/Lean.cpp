@@ -45,7 +45,14 @@ std::optional<fs::path> installedTableGen(const Tree &badEnd, const CommitRange 
 
 Recipe leanRecipe(Recipe full, const std::vector<CheckedTest> &tests, const Tree &badEnd,
                   const CommitRange &range, const Rules &rules) {
-  if (!full.llvmProject ||
+  const bool ofRuntimes = full.sourceDirectory == "runtimes";
+  if (full.firstStage && ofRuntimes) {
+    Recipe alone = withoutFirstStage(full);
+    alone.kind = Recipe::Kind::Lean;
+    alone.description = "this machine's compiler, and not the commit's own Clang";
+    return alone;
+  }
+  if (!full.llvmProject || ofRuntimes ||
       !std::ranges::all_of(tests, [](const CheckedTest &test) { return test.first.runsTest(); }))
     return full;
   const Strings &chosen = full.options.cmakeArguments;
@@ -53,8 +60,9 @@ Recipe leanRecipe(Recipe full, const std::vector<CheckedTest> &tests, const Tree
   const auto listOf = [](const Strings &settings, const char *name) {
     return split(settingOf(settings, name).value_or(""), ";");
   };
-  Recipe lean = full;
+  Recipe lean = withoutFirstStage(full);
   Strings leftOut;
+  addOnce(leftOut, full.firstStage ? "the first stage" : "");
   const auto set = [&](const std::string &name, const std::string &value, std::string what) {
     if (settingOf(chosen, name) || settingOf(full.settings, name).value_or("") == value)
       return;

@@ -10,7 +10,7 @@ namespace {
 std::vector<const Backend *> backendsOf(const CheckedTest &checked, const Rules &rules) {
   const auto &[check, test] = checked;
   std::vector<const Backend *> backends;
-  const Backend *host = rules.backendFor(llvm::sys::getProcessTriple());
+  const Backend *host = backendOfThisMachine(rules);
   if (check.kind != Check::Kind::LitTest) {
     for (const std::string &folder : split(joinPath(check.path, check.target), "/"))
       if (const Backend *backend = rules.backendNamed(folder))
@@ -23,6 +23,11 @@ std::vector<const Backend *> backendsOf(const CheckedTest &checked, const Rules 
     return backends;
   }
   backends = test.backends(rules);
+  // Of a test that only the log shows, other RUN lines and a REQUIRES line may need any.
+  if (test.text.empty() && std::ranges::none_of(backends, [&](const Backend *backend) {
+        return contains(checked.first.path, "/" + backend->name + "/");
+      }))
+    return {};
   for (const std::string &feature : split(test.requirements, " ,&|()")) {
     const std::string name = replaceAll(feature, "-registered-target", "");
     for (const Backend &backend : rules.backends)
@@ -54,12 +59,27 @@ Strings backendsFor(const std::vector<CheckedTest> &checks, const Tree *tree, co
 }
 
 /// Those of `backends` that LLVM builds only where they are also named as experimental.
-Strings experimentalAmong(Strings backends, const Tree &tree) {
+Strings experimentalAmong(Strings backends, const Tree *tree, const Rules &rules) {
   static const Regex usual(R"(set\(LLVM_ALL_TARGETS\s([^)]*)\))");
-  const std::string text = tree.read("llvm/CMakeLists.txt").value_or("");
+  const std::string text = tree != nullptr ? tree->read("llvm/CMakeLists.txt").value_or("") : "";
   const Strings names = split(usual.search(text)[1], " \t\r\n");
-  std::erase_if(backends, [&](auto &name) { return names.empty() || isIn(name, names); });
+  std::erase_if(backends, [&](const std::string &name) {
+    return tree == nullptr ? !rules.backendNamed(name)->experimental
+                           : names.empty() || isIn(name, names);
+  });
   return backends;
+}
+
+/// Null for a check of anything else. Outputs in a build of the runtimes start with their name.
+const Project *runtimeOf(const Check &check, const Rules &rules) {
+  for (const std::string &path : {check.target, check.path})
+    if (const Project *project = rules.projectOf(path))
+      return project->builtBy == "runtimes" &&
+                     (check.target.empty() || path == check.target || check.runsTest() ||
+                      !contains(check.target, "CMakeFiles/"))
+                 ? project
+                 : nullptr;
+  return nullptr;
 }
 
 /// The project that builds `target`, which need not be the one whose header has the error.
@@ -122,6 +142,41 @@ void enableProjects(Strings &settings, const std::vector<CheckedTest> &checks, c
 
 } // namespace
 
+const Backend *backendOfThisMachine(const Rules &rules) {
+  return rules.backendFor(llvm::sys::getProcessTriple());
+}
+
+bool areOfRuntimes(const std::vector<CheckedTest> &checks, const Tree *tree, const Rules &rules) {
+  return (tree == nullptr || tree->has("runtimes/CMakeLists.txt")) && !checks.empty() &&
+         std::ranges::all_of(checks, [&](const CheckedTest &checked) {
+           return runtimeOf(checked.first, rules) != nullptr;
+         });
+}
+
+Strings runtimeSettings(const std::vector<CheckedTest> &checks, const BotConfiguration &bot,
+                        const Tree *tree, const Rules &rules) {
+  // These are about LLVM's own build, which does not hand them on.
+  static const Regex ofLlvm("^-D(?:BUILD_SHARED_LIBS|CLANG_|RUNTIMES_|LLVM_(?:\\w*TARGETS|ENABLE_(?"
+                            ":PROJECTS|RUNTIMES)|\\w*DYLIB|DEFAULT_TARGET))");
+  Strings settings = {"-DCMAKE_BUILD_TYPE=Release"};
+  std::ranges::copy_if(bot.kept, std::back_inserter(settings), [&](const std::string &setting) {
+    return bot.onlyRuntimes || !ofLlvm.matches(setting);
+  });
+  for (const auto &[check, test] : checks) {
+    const Project *own = runtimeOf(check, rules);
+    Strings names = own != nullptr ? own->needs : Strings();
+    names.insert(names.begin(), own != nullptr ? own->name : "");
+    for (const std::string &name : names)
+      if (const Project *project = rules.projectNamed(name); project != nullptr &&
+                                                             project->builtBy == "runtimes" &&
+                                                             (tree == nullptr || tree->has(name)))
+        settings.push_back(extendedSetting(settings, "LLVM_ENABLE_RUNTIMES", name));
+    if (names[0] == "compiler-rt" && check.runsTest())
+      settings.emplace_back("-DCOMPILER_RT_INCLUDE_TESTS=ON");
+  }
+  return withoutOverridden(settings);
+}
+
 Strings llvmSettings(const std::vector<CheckedTest> &checks, const BotConfiguration &bot,
                      const Tree *tree, const Rules &rules) {
   Strings settings = {"-DCMAKE_BUILD_TYPE=Release"};
@@ -131,8 +186,7 @@ Strings llvmSettings(const std::vector<CheckedTest> &checks, const BotConfigurat
     const Strings backends = backendsFor(checks, tree, rules);
     if (!backends.empty())
       settings.push_back("-DLLVM_TARGETS_TO_BUILD=" + join(backends, ";"));
-    if (const Strings rare = tree != nullptr ? experimentalAmong(backends, *tree) : Strings();
-        !rare.empty())
+    if (const Strings rare = experimentalAmong(backends, tree, rules); !rare.empty())
       settings.push_back("-DLLVM_EXPERIMENTAL_TARGETS_TO_BUILD=" + join(rare, ";"));
   }
   append(settings, bot.kept);

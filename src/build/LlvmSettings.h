@@ -14,4 +14,13 @@ using CheckedTest = std::pair<Check, LitTest>;
 Strings llvmSettings(const std::vector<CheckedTest> &checks, const BotConfiguration &bot,
                      const Tree *tree, const Rules &rules);
 
+/// Whether every check is of a runtime, such as compiler-rt or libc++.
+bool areOfRuntimes(const std::vector<CheckedTest> &checks, const Tree *tree, const Rules &rules);
+/// The settings for a build of runtimes/ that has those.
+Strings runtimeSettings(const std::vector<CheckedTest> &checks, const BotConfiguration &bot,
+                        const Tree *tree, const Rules &rules);
+
+/// Null for a machine that LLVM has no back end for.
+const Backend *backendOfThisMachine(const Rules &rules);
+
 } // namespace culprit

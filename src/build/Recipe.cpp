@@ -1,10 +1,14 @@
 #include "build/Recipe.h"
 
+#include "build/CacheFiles.h"
+#include "build/CrossBuild.h"
 #include "culprit/support/Error.h"
 #include "model/CMakeSettings.h"
 #include "sys/Process.h"
 
 #include <fmt/core.h>
+
+#include <array>
 
 namespace culprit {
 namespace {
@@ -42,20 +46,51 @@ bool userChoseLinker(const BuildOptions &options) {
          !environmentValue("LDFLAGS").empty();
 }
 
+/// False where that family is not installed.
+bool chooseCompiler(Recipe &recipe, bool clang) {
+  const auto c = findVersioned(clang ? "clang" : "gcc");
+  const auto cxx = findVersioned(clang ? "clang++" : "g++");
+  if (c && cxx)
+    append(recipe.settings, {"-DCMAKE_C_COMPILER=" + c->filename().string(),
+                             "-DCMAKE_CXX_COMPILER=" + cxx->filename().string()});
+  return c && cxx;
+}
+
+/// The Clang that builds a second stage, or the runtimes.
+std::shared_ptr<const Recipe> firstStageOf(const Recipe &second, const BotConfiguration &bot,
+                                           const std::vector<CheckedTest> &tests, bool ofRuntimes,
+                                           const Rules &rules) {
+  Recipe first = {second.options, true, "llvm"};
+  first.options.targets.clear();
+  first.settings = {"-DCMAKE_BUILD_TYPE=Release"};
+  append(first.settings, ofRuntimes && !bot.secondStage ? bot.kept : bot.firstStage);
+  Strings projects = {"clang"};
+  if (bot.linker == "lld" || settingOf(first.settings, "CLANG_DEFAULT_LINKER") == "lld")
+    projects.emplace_back("lld");
+  for (const auto &[check, test] : tests)
+    if (const Project *project = rules.projectOf(check.path);
+        ofRuntimes && project != nullptr && isIn("flang", project->needs))
+      append(projects, {"flang", "mlir"});
+  append(first.settings,
+         {"-DLLVM_ENABLE_PROJECTS=" + join(projects, ";"), "-DLLVM_ENABLE_RUNTIMES="});
+  // What it compiles has to run here.
+  std::erase_if(first.settings,
+                [](auto &setting) { return contains(setting, "DEFAULT_TARGET_TRIPLE"); });
+  if (const Backend *here = backendOfThisMachine(rules);
+      here != nullptr && buildsBackend(first.settings, here->name) == false)
+    first.settings.push_back(extendedSetting(first.settings, backendsSetting, here->name));
+  first.settings = withoutOverridden(first.settings);
+  return std::make_shared<Recipe>(std::move(first));
+}
+
 /// A build failure may show with only one family of compiler or linker.
 void matchToolchain(Recipe &recipe, const BotConfiguration &bot) {
   const bool clang = bot.compiler == "clang";
   if ((clang || bot.compiler == "gcc") &&
-      !settingOf(recipe.options.cmakeArguments, "CMAKE_CXX_COMPILER")) {
-    const auto c = findVersioned(clang ? "clang" : "gcc");
-    const auto cxx = findVersioned(clang ? "clang++" : "g++");
-    if (c && cxx)
-      append(recipe.settings, {"-DCMAKE_C_COMPILER=" + c->filename().string(),
-                               "-DCMAKE_CXX_COMPILER=" + cxx->filename().string()});
-    else
-      recipe.notices.push_back(
-          fmt::format("The bot compiles with {}, which is not installed here.", bot.compiler));
-  }
+      !settingOf(recipe.options.cmakeArguments, "CMAKE_CXX_COMPILER") &&
+      !chooseCompiler(recipe, clang))
+    recipe.notices.push_back(
+        fmt::format("The bot compiles with {}, which is not installed here.", bot.compiler));
   if (bot.linker.empty() || userChoseLinker(recipe.options))
     return;
   if (linkerWorks(recipe.settings, bot.linker))
@@ -67,7 +102,9 @@ void matchToolchain(Recipe &recipe, const BotConfiguration &bot) {
 
 void addAccelerators(Recipe &recipe, bool onlyTests) {
   if (recipe.llvmProject) {
-    append(recipe.accelerators, {noRevision, "-DLLVM_INCLUDE_DOCS=OFF"});
+    recipe.accelerators.emplace_back(noRevision);
+    if (!settingOf(recipe.settings, "LLVM_ENABLE_SPHINX"))
+      recipe.accelerators.emplace_back("-DLLVM_INCLUDE_DOCS=OFF");
     if (onlyTests)
       append(recipe.accelerators, {"-DLLVM_INCLUDE_BENCHMARKS=OFF", "-DLLVM_INCLUDE_EXAMPLES=OFF"});
     else // Without this, an object of lld's waits for most of LLVM to be compiled.
@@ -83,11 +120,29 @@ void addAccelerators(Recipe &recipe, bool onlyTests) {
   }
   // These two forgive a wrong order of libraries, which would hide a link failure.
   for (const char *linker : {"mold", "lld"}) {
-    if (onlyTests && !userChoseLinker(recipe.options) && linkerWorks(recipe.settings, linker)) {
+    if (onlyTests && recipe.hasWholeGraph() && !userChoseLinker(recipe.options) &&
+        linkerWorks(recipe.settings, linker)) {
       recipe.accelerators.push_back(linkerSetting(recipe, linker));
       break;
     }
   }
+}
+
+constexpr std::array flagSettings = {"CMAKE_C_FLAGS", "CMAKE_CXX_FLAGS"};
+
+/// Takes them out of the settings.
+Strings takeProcessorFlags(Strings &settings) {
+  Strings taken;
+  for (std::string &setting : settings) {
+    const auto [name, value] = parseSetting(setting).value_or(std::pair("", ""));
+    if (!isIn(name, flagSettings))
+      continue;
+    Strings others;
+    for (const std::string &flag : split(value, " "))
+      addOnce(flag.starts_with("-m") ? taken : others, flag);
+    setting = fmt::format("-D{}={}", name, join(others, " "));
+  }
+  return taken;
 }
 
 /// Every bad probe of a hang waits this long, so it is the bot's limit within reason.
@@ -106,7 +161,12 @@ double testTimeoutFor(const BuildOptions &options, const std::vector<Failure> &f
 
 Strings Recipe::arguments() const {
   Strings all = accelerators;
-  append(all, settings);
+  std::ranges::copy_if(settings, std::back_inserter(all),
+                       [&](const std::string &setting) { return !isIn(setting, fromCacheFiles); });
+  if (host != nullptr) {
+    std::erase_if(all, [](const std::string &setting) { return contains(setting, "LINKER"); });
+    append(all, crossSettings(*host));
+  }
   return withoutOverridden(all);
 }
 
@@ -115,9 +175,26 @@ std::string Recipe::identity() const {
   parts.push_back(sourceDirectory);
   for (const char *variable : {"CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS"})
     parts.push_back(environmentValue(variable));
+  append(parts, cacheFiles);
+  if (firstStage)
+    parts.push_back(firstStage->identity());
   if (userBuild)
     append(parts, {userBuild->build, digest(userBuild->cache)});
   return digest(parts);
+}
+
+void Recipe::chooseProcessor() {
+  Strings command = {host != nullptr ? host->triple + "-g++"
+                                     : settingOf(settings, "CMAKE_CXX_COMPILER").value_or("c++"),
+                     "-fsyntax-only", "-xc++", "/dev/null"};
+  append(command, processorFlags);
+  if (processorFlags.empty() || !findProgram(command[0]) ||
+      !run({.arguments = command}).succeeded())
+    return;
+  for (const char *name : flagSettings)
+    settings.push_back(fmt::format("-D{}={} {}", name, settingOf(settings, name).value_or(""),
+                                   join(processorFlags, " ")));
+  settings = withoutOverridden(settings);
 }
 
 void Recipe::buildAllBackends() {
@@ -126,21 +203,64 @@ void Recipe::buildAllBackends() {
   guessesBackends = false;
 }
 
+Recipe plainRecipe(const BuildOptions &options, const BotConfiguration &given,
+                   const std::vector<Failure> &failures, const std::vector<CheckedTest> &tests,
+                   const Tree *tree, const Rules &rules) {
+  Recipe recipe = {options, tree == nullptr || tree->isLlvmProject(),
+                   normalPath(options.sourceDirectory)};
+  BotConfiguration bot = given;
+  if (tree != nullptr)
+    readCacheFiles(*tree, rules, bot, recipe);
+  takeProcessorFlags(bot.firstStage);
+  recipe.processorFlags = takeProcessorFlags(bot.kept);
+  recipe.settings = bot.kept;
+  if (recipe.llvmProject && options.sourceDirectory.empty()) {
+    const bool ofRuntimes = areOfRuntimes(tests, tree, rules);
+    recipe.sourceDirectory = ofRuntimes ? "runtimes" : "llvm";
+    if (ofRuntimes ? !bot.onlyRuntimes : bot.secondStage)
+      recipe.firstStage = firstStageOf(recipe, bot, tests, ofRuntimes, rules);
+    // They are for the build of LLVM, which hands only settings on to that of the runtimes.
+    if (ofRuntimes && !bot.onlyRuntimes) {
+      recipe.cacheFiles.clear();
+      recipe.fromCacheFiles.clear();
+    }
+  }
+  if (recipe.llvmProject)
+    recipe.settings = recipe.sourceDirectory == "runtimes"
+                          ? runtimeSettings(tests, bot, tree, rules)
+                          : llvmSettings(tests, bot, tree, rules);
+  for (const Failure &failure : failures) {
+    static const Regex missing(
+        R"(^'?([\w./+-]+\.(?:inc|h|def|gen))(?:' file not found|: No such file))");
+    if (const Match match = missing.search(failure.message);
+        match && failure.kind == FailureKind::Compile)
+      recipe.missingFile = match[1];
+    if (contains(failure.target, "CMakeFiles/docs-"))
+      recipe.settings.emplace_back("-DLLVM_ENABLE_SPHINX=ON");
+  }
+  return recipe;
+}
+
+Recipe withoutFirstStage(Recipe recipe) {
+  recipe.firstStage.reset();
+  // Most runtimes are written for Clang.
+  if (recipe.sourceDirectory == "runtimes" && !settingOf(recipe.settings, "CMAKE_CXX_COMPILER") &&
+      environmentValue("CXX").empty())
+    chooseCompiler(recipe, /*clang=*/true);
+  return recipe;
+}
+
 Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
                   const std::vector<Failure> &failures, const std::vector<Check> &checks,
                   const Tree &tree, const Rules &rules, const std::optional<std::string> &pinned) {
-  Recipe recipe = {options, tree.isLlvmProject(), normalPath(options.sourceDirectory)};
-  if (options.sourceDirectory.empty() && recipe.llvmProject)
-    recipe.sourceDirectory = "llvm";
+  Recipe recipe =
+      plainRecipe(options, bot, failures, checkedTests(checks, tree, pinned), &tree, rules);
   if (!tree.has(joinPath(recipe.sourceDirectory, "CMakeLists.txt")) && options.prebuilt.empty())
     throw Error(fmt::format("{} has no {}; name the folder of the top CMakeLists.txt with "
                             "--source-dir",
                             tree.repository.root().string(),
                             joinPath(recipe.sourceDirectory, "CMakeLists.txt")));
   const bool onlyTests = std::ranges::all_of(checks, &Check::runsTest);
-  recipe.settings = recipe.llvmProject
-                        ? llvmSettings(checkedTests(checks, tree, pinned), bot, &tree, rules)
-                        : bot.kept;
   recipe.guessesBackends = !bot.known && settingOf(recipe.settings, backendsSetting) &&
                            !settingOf(options.cmakeArguments, backendsSetting);
   if (!onlyTests)
@@ -148,6 +268,16 @@ Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
   append(recipe.settings, options.cmakeArguments);
   recipe.settings = withoutOverridden(recipe.settings);
   addAccelerators(recipe, onlyTests);
+  if (recipe.firstStage) {
+    Recipe first = *recipe.firstStage;
+    addAccelerators(first, /*onlyTests=*/true);
+    recipe.firstStage = std::make_shared<Recipe>(std::move(first));
+  } else {
+    recipe = withoutFirstStage(recipe);
+  }
+  if (!options.host.empty())
+    recipe.host = &requireHost(options.host, rules);
+  recipe.chooseProcessor();
   recipe.options.testTimeout = testTimeoutFor(options, failures);
   return recipe;
 }

@@ -23,6 +23,8 @@ struct BuildOptions {
   /// 0 leaves the choice to culprit.
   double testTimeout = 0;
   bool fullCheckout = false;
+  /// The triple to cross-build for.
+  std::string host;
 };
 
 /// How every state of one bisection is built.
@@ -45,7 +47,14 @@ struct Recipe {
     Lean,
     /// The whole cache of the user's build, and only what the user chose in it.
     Users,
-    UsersChoices
+    UsersChoices,
+    /// The full one without the settings that this machine may not be able to follow.
+    Core,
+    // The rest are the full one, made more like the bot in one way.
+    ReadOnlySource,
+    BotsFolders,
+    BotsHost,
+    ReverseIteration
   };
   Kind kind = Kind::Full;
   /// For people; it follows "built with".
@@ -53,12 +62,39 @@ struct Recipe {
   /// Its cache comes before `arguments()`.
   std::shared_ptr<const UserBuild> userBuild;
 
+  /// Files of the tree for cmake's -C, and those of `settings` that only say what they set.
+  Strings cacheFiles;
+  Strings fromCacheFiles;
+  /// Builds the Clang that compiles this one.
+  std::shared_ptr<const Recipe> firstStage;
+  /// The tools are cross-built for it. Null for this machine.
+  const Host *host = nullptr;
+  /// The bot's flags that choose a processor, such as -mcpu. Only some compilers take them.
+  Strings processorFlags;
+  /// A generated file that is removed before each build, as a fresh folder would lack it.
+  std::string missingFile;
+  /// For BotsFolders: what the paths of the checkout and the build are to have in them.
+  std::string folder;
+
+  /// Whether a compiler's list of headers covers all the source that reaches the test.
+  bool hasWholeGraph() const { return !firstStage && sourceDirectory != "runtimes"; }
   Strings arguments() const;
   /// Equal for recipes that can share a build directory.
   std::string identity() const;
   /// Builds the tree's default back ends instead of the guessed ones.
   void buildAllBackends();
+  /// Adds `processorFlags` to the settings, if the compiler for the host takes them.
+  void chooseProcessor();
 };
+
+/// What to configure and how, with nothing that only makes it faster here. Without a `tree`, it is
+/// for llvm-project.
+Recipe plainRecipe(const BuildOptions &options, const BotConfiguration &bot,
+                   const std::vector<Failure> &failures, const std::vector<CheckedTest> &tests,
+                   const Tree *tree, const Rules &rules);
+
+/// The same source with this machine's compiler in the place of the first stage's.
+Recipe withoutFirstStage(Recipe recipe);
 
 /// `tree` is the bad end. `failures` and `checks` correspond.
 Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,

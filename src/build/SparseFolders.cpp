@@ -10,8 +10,11 @@ Strings projectsRead(const Tree &tree, const Recipe &recipe, const Rules &rules)
   Strings names;
   for (const char *setting : {"LLVM_ENABLE_PROJECTS", "LLVM_ENABLE_RUNTIMES"})
     append(names, split(settingOf(recipe.settings, setting).value_or(""), ";"));
+  if (recipe.firstStage)
+    append(names, projectsRead(tree, *recipe.firstStage, rules));
   const bool all =
-      isIn("all", names) || recipe.sourceDirectory != "llvm" ||
+      isIn("all", names) ||
+      (recipe.sourceDirectory != "llvm" && recipe.sourceDirectory != "runtimes") ||
       std::ranges::any_of(recipe.settings, [](auto &one) { return one.starts_with("-C"); });
   for (const Project &project : rules.projects)
     if (all || project.builtBy == "always" ||
@@ -69,7 +72,8 @@ void addProject(const Tree &tree, const std::string &project, const Rules &rules
     const Suite *suite = rules.suiteOf(path);
     if (!child.isDirectory())
       continue;
-    if (suite == nullptr || suite->unit || suite->build.empty() || isSmall(tree, child.id)) {
+    if (suite == nullptr || suite->unit || rules.projectOf(path)->builtBy == "runtimes" ||
+        isSmall(tree, child.id)) {
       folders.push_back(path);
       continue;
     }
@@ -110,6 +114,8 @@ Strings foldersToCheckOut(const Tree &tree, const Recipe &recipe, const std::vec
     else if (isIn(top.name, projects))
       addProject(tree, top.name, rules, folders);
   }
+  for (const std::string &file : recipe.cacheFiles)
+    folders.emplace_back(dirName(file));
   for (const Check &check : checks) {
     if (check.kind == Check::Kind::LitTest)
       addTest(tree, check.path, folders);

@@ -49,7 +49,7 @@ Strings targetsFor(const LitTest &test, const Rules &rules, const TargetExists &
 std::string targetFor(const std::string &output, const TargetExists &exists) {
   static const Regex owner(
       R"(CMakeFiles/(?:obj\.)?([^/]+)\.dir/|(?:^|/)(?:lib)?([^/]+?)\.(?:a|so|dylib|dll|lib)\b|)"
-      R"((?:^|/)bin/([^/]+?)(?:-\d+)?$)");
+      R"((?:^|/)bin/([^/]+?)(?:-\d+)?$|CMakeFiles/([^/]+)$)");
   for (const std::string &name : {output, std::string(owner.search(output).firstGroup())})
     if (!name.empty() && exists(name))
       return name;

@@ -1,5 +1,6 @@
 #include "build/Tools.h"
 
+#include "build/FirstStage.h"
 #include "build/Targets.h"
 
 namespace culprit {
@@ -22,12 +23,31 @@ void sortOutputs(const NinjaTargets &targets, const std::set<std::string> &neede
   }
 }
 
+/// The outputs that an #include of this name may mean.
+Strings outputsNamed(const std::string &name, const NinjaTargets &targets) {
+  Strings outputs;
+  for (const auto &[output, rule] : name.empty() ? NinjaTargets() : targets)
+    if (rule != "phony" && !output.starts_with('/') && ("/" + output).ends_with("/" + name))
+      outputs.push_back(output);
+  return outputs;
+}
+
 /// A file that moved has its object elsewhere, and the library that it left says nothing of it.
 std::string failingTarget(const Check &check, const BuildSite &site, const NinjaTargets &targets) {
   const bool compiles = check.target.ends_with(".o") && !targets.contains(check.target);
   if (std::string object = compiles ? objectOf(site, check.path) : ""; !object.empty())
     return object;
   return targetFor(check.target, [&](const std::string &name) { return targets.contains(name); });
+}
+
+/// As in a fresh folder, nothing is generated yet, and Ninja does not know what the objects
+/// include. It distrusts what it has noted of an object that is newer than the note.
+void makeAsFresh(const fs::path &build, const Strings &generated, const Strings &objects) {
+  for (const std::string &output : generated)
+    fs::remove(build / output);
+  for (const std::string &object : objects)
+    if (object.ends_with(".o") && fs::exists(build / object))
+      fs::last_write_time(build / object, fs::file_time_type::clock::now());
 }
 
 } // namespace
@@ -50,6 +70,14 @@ Strings targetsOf(const Check &check, const BuildSite &site, const Recipe &recip
 
 Build buildFor(const Check &check, const BuildSite &site, const Recipe &recipe, const Rules &rules,
                const MoreTargets &more, const Tree &checkout, const std::string &base) {
+  if (recipe.firstStage) {
+    const FirstStage first = buildFirstStage(site, recipe, rules, checkout, base);
+    if (first.result.kind != RunResult::Kind::Passed)
+      return {.result = first.result, .didWork = true};
+    Build second = buildFor(check, site, first.next, rules, more, checkout, base);
+    second.result.buildSeconds += first.result.buildSeconds;
+    return second;
+  }
   Builder builder(site, recipe, rules);
   Build build = {builder.configure(checkout.repository, checkout.commit, base)};
   Tools &tools = build.tools;
@@ -64,6 +92,11 @@ Build buildFor(const Check &check, const BuildSite &site, const Recipe &recipe, 
                       ? targetsOf(check, site, recipe, rules, tools.targets, more)
                       : Strings{failingTarget(check, site, builder.targets())};
     const double configuring = build.result.buildSeconds;
+    const Strings generated = outputsNamed(recipe.missingFile, builder.targets());
+    if (!site.borrowed && !generated.empty() && !check.runsTest())
+      makeAsFresh(site.build, generated, tools.built);
+    if (check.generatesFirst && !generated.empty())
+      builder.build(check, generated);
     build.result = builder.build(check, tools.built);
     build.result.buildSeconds += configuring;
   }

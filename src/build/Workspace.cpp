@@ -1,6 +1,7 @@
 #include "build/Workspace.h"
 
 #include "culprit/support/Error.h"
+#include "sys/Process.h"
 #include "sys/Progress.h"
 #include "sys/Session.h"
 
@@ -17,7 +18,13 @@ Repository openOwnRepository(const fs::path &source, const Repository &user) {
     fs::remove(git / name);
   // No template, so none of the user's hooks.
   user.git({"init", "--quiet", "--template=", source});
-  writeFile(git / "objects/info/alternates", (user.commonDirectory() / "objects").string() + "\n");
+  // The user's own alternates may be relative, which libgit2 follows only one level deep.
+  static const Regex alternate("(?m)^alternate: (.*)$");
+  const std::string counts = user.git({"count-objects", "-v"});
+  Strings stores = {user.commonDirectory() / "objects"};
+  for (const Match &match : alternate.searchAll(counts))
+    stores.emplace_back(match[1]);
+  writeFile(git / "objects/info/alternates", join(stores, "\n") + "\n");
   if (const auto shallow = readFile(user.commonDirectory() / "shallow"))
     writeFile(git / "shallow", *shallow);
   else
@@ -53,14 +60,31 @@ fs::path Workspace::directoryFor(const fs::path &workDirectory, const Repository
          fmt::format("{}-{}", awkward.replaceAll(name, "_"), digest({common}).substr(0, 8));
 }
 
-Workspace::Workspace(const fs::path &workDirectory, const Repository &user)
-    : root(directoryFor(workDirectory, user)), lock(root / "lock") {
+Workspace::Workspace(const fs::path &workDirectory, const Repository &user,
+                     const std::string &folder)
+    : root(folder.empty() ? directoryFor(workDirectory, user)
+                          : directoryFor(workDirectory, user) / "build-named" / folder),
+      lock(root / "lock") {
   lock.acquire(root);
   endLeftovers(sessionFile(), root);
+  setWritable(true);
   own = openOwnRepository(source(), user);
 }
 
+void Workspace::setWritable(bool writable) const {
+  // It outlives a killed culprit, whose successor could not check anything out otherwise.
+  const fs::path marker = root / "build-read-only";
+  if (writable != fs::exists(marker))
+    return;
+  writeFile(marker, "");
+  run({.arguments = {"find", source(), "-name", ".git", "-prune", "-o", "!", "-type", "l", "-exec",
+                     "chmod", writable ? "u+w" : "a-w", "{}", "+"}});
+  if (writable)
+    fs::remove(marker);
+}
+
 void Workspace::checkOut(const std::string &commit, const Strings &folders) {
+  setWritable(true);
   // Its HEAD may be a commit that the user's repository has since pruned.
   if (const auto head = own.tryGit({"rev-parse", "--verify", "--quiet", "HEAD"});
       head && !own.has(*head)) {

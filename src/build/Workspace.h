@@ -8,8 +8,9 @@ namespace culprit {
 /// user's objects, and writes nothing to the user's repository.
 class Workspace {
 public:
-  /// Waits while another culprit holds it.
-  Workspace(const fs::path &workDirectory, const Repository &user);
+  /// Waits while another culprit holds it. With a `folder`, it is a further one whose paths all
+  /// have that in them.
+  Workspace(const fs::path &workDirectory, const Repository &user, const std::string &folder = "");
 
   /// The folder that holds every workspace.
   static fs::path parentIn(const fs::path &workDirectory);
@@ -30,6 +31,8 @@ public:
   /// Touches only the files that differ, and removes those that git does not track. With no
   /// `folders`, checks out everything.
   void checkOut(const std::string &commit, const Strings &folders);
+  /// Marks the checkout read-only, or undoes that.
+  void setWritable(bool writable) const;
   /// Whether the last checkout left out files that a whole one would have.
   bool omitsFiles() const;
 

@@ -4,6 +4,9 @@
 
 namespace culprit {
 
+/// Whether what failed was compiled by a Clang that the bot had just built.
+bool isLaterStage(const ParsedLog &log);
+
 /// Reduces a log's cmake command to the settings that rules/cmake.toml allows, and says how this
 /// host differs from the one that printed the log.
 BotConfiguration configurationOf(const ParsedLog &log, const Rules &rules);

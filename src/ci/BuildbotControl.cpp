@@ -11,8 +11,7 @@
 namespace culprit {
 namespace {
 
-constexpr auto howToLogIn =
-    "set CULPRIT_BUILDBOT_USER and CULPRIT_BUILDBOT_PASSWORD, or CULPRIT_BUILDBOT_TOKEN";
+constexpr auto howToLogIn = "set CULPRIT_BUILDBOT_USER and CULPRIT_BUILDBOT_PASSWORD";
 
 } // namespace
 
@@ -25,6 +24,11 @@ void Buildbot::logIn() {
   if (!root.starts_with("https:") && !loopback.matches(root))
     announce(
         fmt::format("warning: the login is sent unencrypted, because {} does not use TLS", root));
+  if (user.empty())
+    announce(fmt::format(
+        "warning: CULPRIT_BUILDBOT_TOKEN is sent in a URL, which servers log, and works only where "
+        "the master logs users in through GitHub; {} instead",
+        howToLogIn));
   HttpRequest request = {.url = root + "auth/login", .followRedirects = false};
   if (user.empty())
     request.url += "?token=" + escapeForUrl(token);

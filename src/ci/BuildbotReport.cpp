@@ -1,5 +1,6 @@
 #include "ci/BuildbotReport.h"
 
+#include "ci/BotConfiguration.h"
 #include "culprit/support/Error.h"
 
 #include <fmt/core.h>
@@ -43,11 +44,33 @@ bool copyCMakeCommand(Buildbot &master, const BotBuild &build, const BotStep &st
   }
   if (configured.cmakeCommand.empty())
     return false;
+  if (!log.cmakeCommand.empty()) {
+    log.firstCMakeCommand = configured.cmakeCommand;
+    return true;
+  }
   log.cmakeCommand = configured.cmakeCommand;
+  log.firstCMakeCommand = configured.firstCMakeCommand;
   log.hostTriple = configured.hostTriple;
   if (log.compiler.empty())
     log.compiler = configured.compiler;
   return true;
+}
+
+/// An incremental builder configures only now and then.
+void copyFromEarlierBuild(Buildbot &master, const BotBuild &build, const BotStep &step,
+                          const Rules &rules, ParsedLog &log) {
+  for (const BotBuild &earlier :
+       master.builds(build.builder, fmt::format("number__lt={}", build.number), 4 * lookBack))
+    for (const BotStep &same : master.steps(earlier))
+      if (same.name == step.name && same.result != Skipped &&
+          copyCMakeCommand(master, earlier, same, rules, log))
+        return;
+}
+
+bool skipped(Buildbot &master, const BotBuild &build, const std::string &step) {
+  return std::ranges::any_of(master.steps(build), [&](const BotStep &one) {
+    return one.name == step && one.result == Skipped;
+  });
 }
 
 bool shows(const ParsedLog &log, const Failure &failure) {
@@ -126,9 +149,10 @@ BuildReach reachOf(const std::vector<BotStep> &steps, const ParsedLog &log) {
 void recoverCMakeCommand(Buildbot &master, const BotBuild &build, const Rules &rules,
                          ParsedLog &log) {
   static const Regex configures("(?i)cmake|configur");
-  if (!log.cmakeCommand.empty())
-    return;
-  std::vector<BotStep> steps = master.steps(build);
+  const auto isComplete = [&] {
+    return !log.cmakeCommand.empty() && (!isLaterStage(log) || !log.firstCMakeCommand.empty());
+  };
+  std::vector<BotStep> steps = isComplete() ? std::vector<BotStep>() : master.steps(build);
   steps.erase(std::ranges::find_if(steps, &BotStep::failed), steps.end());
   // The last one before the failure is its own stage's; a step may also have any name.
   std::ranges::reverse(steps);
@@ -136,19 +160,12 @@ void recoverCMakeCommand(Buildbot &master, const BotBuild &build, const Rules &r
                                 [](const BotStep &step) { return configures.matches(step.name); });
   for (const BotStep &step : steps) {
     // A green build is read only for comparison, which is not worth its long logs.
-    if (build.isGreen() && !configures.matches(step.name))
+    if (isComplete() || (build.isGreen() && !configures.matches(step.name)))
       return;
-    if (step.result != Skipped && step.number > 0 &&
-        copyCMakeCommand(master, build, step, rules, log))
-      return;
-    if (step.result != Skipped || !configures.matches(step.name))
-      continue;
-    for (const BotBuild &earlier :
-         master.builds(build.builder, fmt::format("number__lt={}", build.number), 4 * lookBack))
-      for (const BotStep &same : master.steps(earlier))
-        if (same.name == step.name && same.result != Skipped &&
-            copyCMakeCommand(master, earlier, same, rules, log))
-          return;
+    if (step.result != Skipped && step.number > 0)
+      copyCMakeCommand(master, build, step, rules, log);
+    else if (step.result == Skipped && configures.matches(step.name))
+      copyFromEarlierBuild(master, build, step, rules, log);
   }
 }
 
@@ -171,7 +188,8 @@ void findRange(Buildbot &master, const BotBuild &build, const Rules &rules,
     const std::string revision = revisionOf(earlier, known);
     if (earlier.isGreen() && revision == origin.bad)
       addOnce(log.notices, fmt::format("Build {} passed at the same revision.", earlier.number));
-    if (!usable(revision) || earlier.result > Failed)
+    if (!usable(revision) || earlier.result > Failed ||
+        (earlier.isGreen() && skipped(master, earlier, step)))
       continue;
     const bool allOpen = open.size() == all;
     if (!earlier.isGreen() && compareWithRed(master, earlier, step, rules, open) && allOpen)
@@ -183,7 +201,7 @@ void findRange(Buildbot &master, const BotBuild &build, const Rules &rules,
   }
   if (origin.good.empty())
     for (const BotBuild &green : master.builds(build.builder, before + "&results__le=1", 10))
-      if (origin.good.empty() && usable(revisionOf(green, known)))
+      if (origin.good.empty() && usable(revisionOf(green, known)) && !skipped(master, green, step))
         origin.good = revisionOf(green, known);
   if (origin.good.empty())
     log.notices.emplace_back("The builder has no earlier build without this failure; pass --good, "

@@ -124,17 +124,33 @@ private:
     passed = !failed;
   }
 
+  /// Closing or merging a pull request starts a run whose jobs are all skipped.
+  Json latestPremergeRun(const std::string &head) {
+    std::vector<Json> runs =
+        github.list("actions/workflows/premerge.yaml/runs?head_sha=" + escapeForUrl(head),
+                    "workflow_runs", "the premerge runs");
+    std::ranges::sort(runs, std::greater(), [](const Json &run) { return numberOf(run, "id"); });
+    const auto wasSkipped = [](const Json &one) { return textOf(one, "conclusion") == "skipped"; };
+    for (const Json &run : runs) {
+      if (textOf(run, "head_sha") != head || wasSkipped(run))
+        continue;
+      const auto jobs = textOf(run, "conclusion") == "success" && runs.size() > 1
+                            ? github.list(fmt::format("actions/runs/{}/jobs", numberOf(run, "id")),
+                                          "jobs", "the run's jobs")
+                            : std::vector<Json>();
+      if (jobs.empty() || !std::ranges::all_of(jobs, wasSkipped))
+        return run;
+    }
+    return {};
+  }
+
   /// A comment is edited in place and names no run, so the run itself is the better source.
   void readPremerge(const Json &pull, std::vector<Json> comments) {
     const std::string head = textOf(member(pull, "head"), "sha");
     Json latest;
     std::string problem = "no premerge run has tested the pull request's head";
     try {
-      for (const Json &run :
-           github.list("actions/workflows/premerge.yaml/runs?head_sha=" + escapeForUrl(head),
-                       "workflow_runs", "the premerge runs"))
-        if (textOf(run, "head_sha") == head && numberOf(run, "id") > numberOf(latest, "id"))
-          latest = run;
+      latest = latestPremergeRun(head);
       if (!latest.is_null()) {
         readRun(latest);
         problem.clear();

@@ -102,6 +102,9 @@ Specs searchSpecs(SearchFlags &o, BuildOptions &build) {
            "that costs about as much as the search did."},
           {"--reduce", "", &o.reduce,
            "Shrink the test's IR or MIR with llvm-reduce, to the least that shows the difference."},
+          {"--host", "TRIPLE", &build.host,
+           "Cross-build the tools for this host, such as aarch64-linux-gnu, and run them under "
+           "qemu-user."},
           {"--full-checkout", "", &build.fullCheckout,
            "Check out every file, not only what the test needs."}};
 }

@@ -12,7 +12,7 @@ public:
 
   std::vector<RunResult> run(const std::vector<Trial> &trials) override;
   bool dropShortcut(const Trial &trial, const RunResult &result, Surprise surprise) override;
-  const Strings &settings() const { return recipe.settings; }
+  const Recipe &currentRecipe() const { return recipe; }
 
 protected:
   /// Sets `site`, and `tools` or `installed`, for the trial. Passed means that its test can run.

@@ -4,6 +4,8 @@
 #include "experiment/Trial.h"
 #include "model/RunResult.h"
 
+#include <cmath>
+
 namespace culprit {
 
 /// Machines that run several trials at the same time.
@@ -52,6 +54,9 @@ public:
   virtual std::optional<BuildGraph> buildGraph(const Trial & /*trial*/) { return std::nullopt; }
   /// Runs that trial once more, and returns the text of Tracing::file, or "". It is no evidence.
   virtual std::string trace(const Trial & /*trial*/) { return ""; }
+  /// About how long the trial's build would take in an empty folder. Endless where other settings
+  /// cannot be tried.
+  virtual double secondsToBuildAfresh(const Trial & /*trial*/) { return HUGE_VAL; }
   /// Whether it can run a trial whose files have a text that no commit has.
   virtual bool takesPatches() const { return true; }
   /// The bin folder of the trial's tools, which lasts for the next few builds; or an empty path.

@@ -1,5 +1,6 @@
 #include "experiment/LocalExecutor.h"
 
+#include "build/CrossBuild.h"
 #include "build/Freshness.h"
 #include "culprit/support/Error.h"
 #include "model/CMakeSettings.h"
@@ -10,6 +11,8 @@
 #include "text/Display.h"
 
 #include <fmt/core.h>
+
+#include <numeric>
 
 namespace culprit {
 namespace {
@@ -30,7 +33,8 @@ std::string environmentOf(const Recipe &recipe) {
   const BuildOptions &options = recipe.options;
   return digest({recipe.identity(), compilerIdentity(recipe), options.setup, options.prebuilt,
                  options.lit, join(options.targets, " "), std::to_string(options.testTimeout),
-                 std::to_string(options.buildTimeout), options.fullCheckout ? "full" : "", ""});
+                 std::to_string(options.buildTimeout), options.fullCheckout ? "full" : "",
+                 recipe.kind == Recipe::Kind::ReadOnlySource ? "read-only" : ""});
 }
 
 Overlay changedFilesOf(const Trial &trial) {
@@ -64,6 +68,8 @@ std::string LocalExecutor::stateKey(const Trial &trial, const Overlay &files) co
   for (const auto &[path, content] : files)
     append(parts, {path, content ? std::to_string(content->mode) + content->text : ""});
   append(parts, trial.settings);
+  if (trial.native || !trial.withoutSettings.empty())
+    parts.push_back(recipeOf(trial).identity());
   return digest(parts);
 }
 
@@ -80,6 +86,15 @@ std::string LocalExecutor::logOf(const Trial &trial) const {
 
 Recipe LocalExecutor::recipeOf(const Trial &trial) const {
   Recipe own = recipe;
+  if (trial.native)
+    own.host = nullptr;
+  if (!trial.withoutSettings.empty()) {
+    // What the cache files set is then given one by one.
+    own.cacheFiles.clear();
+    own.fromCacheFiles.clear();
+    std::erase_if(own.settings,
+                  [&](auto &setting) { return isIn(setting, trial.withoutSettings); });
+  }
   append(own.settings, trial.settings);
   return own;
 }
@@ -125,6 +140,7 @@ std::vector<RunResult> LocalExecutor::run(const std::vector<Trial> &trials) {
 
 void LocalExecutor::discardPrepared() {
   prepared.clear();
+  workspace.setWritable(true);
   if (!vacated.empty())
     KeptTools(std::exchange(vacated, {})).restore();
 }
@@ -187,6 +203,10 @@ RunResult LocalExecutor::prepare(const Trial &trial) {
     kept.vacate();
     kept.install(buildKey(trial));
   }
+  if (own.host != nullptr && installed.empty())
+    runUnderEmulator(*own.host, site.build, tools.programs);
+  site.readOnlySource = recipe.kind == Recipe::Kind::ReadOnlySource;
+  workspace.setWritable(!site.readOnlySource);
   prepared = keyOf(trial);
   return result;
 }
@@ -198,14 +218,15 @@ std::optional<BuildGraph> LocalExecutor::buildGraph(const Trial &trial) {
   kept.restore();
   // A build that failed has not said what it reads.
   const auto built = kept.find(buildKey(trial));
-  if (!built || !fs::exists(where.build / "build.ninja"))
+  if (!built || !recipe.hasWholeGraph() || !fs::exists(where.build / "build.ninja"))
     return std::nullopt;
   return BuildGraph(where, built->built);
 }
 
 std::string LocalExecutor::trace(const Trial &trial) {
   // A clue is not worth a build.
-  if (usesPrebuilt || !KeptTools(siteOf(trial).build).find(buildKey(trial)) || !findProgram("nm") ||
+  if (usesPrebuilt || recipe.host != nullptr || !recipe.hasWholeGraph() ||
+      !KeptTools(siteOf(trial).build).find(buildKey(trial)) || !findProgram("nm") ||
       prepare(trial).kind != RunResult::Kind::Passed)
     return "";
   BuildSite traced = site;
@@ -220,8 +241,17 @@ std::string LocalExecutor::trace(const Trial &trial) {
   return readFile(file).value_or("");
 }
 
+double LocalExecutor::secondsToBuildAfresh(const Trial &trial) {
+  discardPrepared();
+  const BuildSite where = siteOf(trial);
+  if (usesPrebuilt || recipe.firstStage || !fs::exists(where.build / ".ninja_deps"))
+    return HUGE_VAL;
+  const BuildGraph graph(where, {});
+  return std::reduce(graph.seconds().begin(), graph.seconds().end());
+}
+
 fs::path LocalExecutor::toolsOf(const Trial &trial) {
-  if (prepare(trial).kind != RunResult::Kind::Passed)
+  if (recipe.host != nullptr || prepare(trial).kind != RunResult::Kind::Passed)
     return {};
   return installed.empty() ? KeptTools(site.build).folderOf(buildKey(trial)) / "bin" : installed;
 }

@@ -21,6 +21,7 @@ public:
   int builds() const override { return static_cast<int>(builtStates.size()); }
   std::optional<BuildGraph> buildGraph(const Trial &trial) override;
   std::string trace(const Trial &trial) override;
+  double secondsToBuildAfresh(const Trial &trial) override;
   fs::path toolsOf(const Trial &trial) override;
   std::map<std::string, bool> runBeside(const Trial &trial, const Strings &tests) override;
   bool haveEqualTools(const Trial &left, const Trial &right) override;

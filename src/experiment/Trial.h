@@ -25,6 +25,10 @@ struct Trial {
   SourceState source;
   /// CMake settings on top of those that every trial has.
   Strings settings;
+  /// Settings of every other trial's that this one goes without.
+  Strings withoutSettings;
+  /// Built for this machine, where the others are built for another.
+  bool native = false;
   /// A folder of installed tools, which takes the place of a build.
   std::string toolchain;
 

@@ -13,6 +13,12 @@ struct Explanation {
 // Each is empty where its cause does not hold. The table in Explain.cpp gives their order.
 std::optional<Explanation> checkMissingLinkDependency(const Blame &blame);
 std::optional<Explanation> checkMissingRequires(const Blame &blame);
+std::optional<Explanation> checkFragilePath(const Blame &blame);
+std::optional<Explanation> checkWritesToSource(const Blame &blame);
+std::optional<Explanation> checkNondeterminism(const Blame &blame);
+std::optional<Explanation> checkMissingBuildDependency(const Blame &blame);
+std::optional<Explanation> checkPlatform(const Blame &blame);
+std::optional<Explanation> checkConfiguration(const Blame &blame);
 std::optional<Explanation> checkCollision(const Blame &blame);
 std::optional<Explanation> checkWrongTest(const Blame &blame);
 /// Always holds.

@@ -13,8 +13,17 @@
 namespace culprit {
 namespace {
 
-constexpr std::array causes = {checkMissingLinkDependency, checkMissingRequires, checkCollision,
-                               checkWrongTest, checkRegression};
+constexpr std::array causes = {checkMissingLinkDependency,
+                               checkMissingRequires,
+                               checkFragilePath,
+                               checkWritesToSource,
+                               checkNondeterminism,
+                               checkMissingBuildDependency,
+                               checkPlatform,
+                               checkConfiguration,
+                               checkCollision,
+                               checkWrongTest,
+                               checkRegression};
 
 Explanation causeOf(const Blame &blame, const Verdict &verdict) {
   if (verdict.diagnosis)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "build/Recipe.h"
 #include "experiment/Experiment.h"
 #include "experiment/RangeTrials.h"
 #include "git/Edits.h"
@@ -12,6 +13,8 @@ struct ExplainOptions {
   bool reduces = false;
   /// The estimated seconds that the search for hunks may take. Empty where none is wanted.
   std::optional<double> narrowingSeconds;
+  /// What a build in another configuration may take.
+  double rebuildingSeconds = 0;
   bool runsNeighbours = true;
   fs::path indexCache;
   /// Where patches and reduced inputs are saved.
@@ -35,8 +38,8 @@ struct Blame {
   std::optional<bool> revertHelps;
   /// Later positions that each break the test too.
   std::vector<size_t> also;
-  /// The CMake settings that every trial has.
-  Strings settings;
+  /// How every trial is built. Of workers, only its settings are known.
+  Recipe recipe;
   /// The base on which the commit's premerge ran, or "".
   std::string premergeBase;
   /// Hunks that broke another test. The search tries them first.

@@ -43,7 +43,7 @@ std::optional<Explanation> checkMissingRequires(const Blame &blame) {
   const RangeTrials &trials = blame.trials;
   if (trials.check.kind != Check::Kind::LitTest)
     return std::nullopt;
-  const Strings &settings = blame.settings;
+  const Strings &settings = blame.recipe.settings;
   LitTest test = trials.test;
   if (const std::string &command = blame.failure().command; !command.empty())
     test.commands = commandsOf(command);

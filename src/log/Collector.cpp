@@ -69,6 +69,12 @@ void Collector::endHeadlessOutput(size_t first) {
     entries[index].insideTest = entries[index].step == step && entries[index].failure.test.empty();
 }
 
+bool Collector::hasFailed() const {
+  return std::ranges::any_of(entries, [](const Entry &entry) {
+    return entry.source == Source::Block || entry.source == Source::Listed;
+  });
+}
+
 void Collector::endSummary() {
   const auto isSilent = [](const Entry &entry) { return entry.source == Source::Listed; };
   const auto silent = std::ranges::count_if(entries, isSilent);

@@ -24,6 +24,8 @@ public:
   /// A test's output has ended that had no start, so the errors from number `first` on, as far as
   /// they are of this step, were part of it.
   void endHeadlessOutput(size_t first);
+  /// Whether anything but a stray error line has been seen.
+  bool hasFailed() const;
   size_t count() const { return entries.size(); }
   /// lit's closing lists have ended, so every test that failed has been named.
   void endSummary();

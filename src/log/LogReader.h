@@ -12,8 +12,10 @@ struct ParsedLog {
   std::vector<Failure> failures;
   /// What was cut or left out.
   Strings notices;
-  /// The arguments of the first cmake command that configured a build.
+  /// The arguments of the last cmake command that configured a build before the first failure.
   Strings cmakeCommand;
+  /// Those of the first such command, where there were several.
+  Strings firstCMakeCommand;
   /// What the log shows of the machine; see BotConfiguration for the families.
   std::string hostTriple;
   std::string compiler;

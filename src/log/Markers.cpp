@@ -10,19 +10,20 @@ namespace {
 
 using Type = Marker::Type;
 
-/// "[12/345]", "1.234 [5/6/7]", Bazel's "[1,234 / 5,678]", and make's "[ 50%]".
+/// "[12/345]", "1.234 [5/6/7]", "[9%/1.2s :: 5->6->7 (of 18)]", Bazel's "[1,234 / 5,678]", and
+/// make's "[ 50%]".
 Marker progressOf(std::string_view line) {
   const size_t open = line[0] == '[' ? 0 : line.find_first_not_of("0123456789.s ");
   if (open == std::string_view::npos || line[open] != '[')
     return {};
   bool slash = false;
   bool percent = false;
-  for (const char c : line.substr(open + 1, 40)) {
+  for (const char c : line.substr(open + 1, 60)) {
     if (c == ']' && (slash || percent))
       return {slash ? Type::NinjaProgress : Type::MakeProgress};
     slash |= c == '/';
     percent |= c == '%';
-    if (!isDigit(c) && c != '/' && !isIn(c, std::string_view("% ,.:|s")))
+    if (!isDigit(c) && c != '/' && !isIn(c, std::string_view("% ,.:|s->(of)")))
       break;
   }
   return {};

@@ -58,7 +58,11 @@ std::optional<bool> buildsBackend(const Strings &settings, std::string_view back
     return std::nullopt;
   Strings names = split(*targets, ";");
   append(names, split(settingOf(settings, "LLVM_EXPERIMENTAL_TARGETS_TO_BUILD").value_or(""), ";"));
-  return isIn("all", names) || isIn(backend, names);
+  if (isIn("all", names) || isIn(backend, names))
+    return true;
+  const bool mayBeHost = backend == "X86" || backend == "AArch64";
+  return mayBeHost && (isIn("host", names) || isIn("Native", names)) ? std::nullopt
+                                                                     : std::optional(false);
 }
 
 } // namespace culprit

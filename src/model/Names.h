@@ -52,6 +52,13 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Cause, {
     {Cause::MissingRequires, "missing-requires"},
     {Cause::Collision, "collision"},
     {Cause::WrongTest, "wrong-test"},
+    {Cause::FragilePath, "fragile-path"},
+    {Cause::WritesToSource, "writes-to-source"},
+    {Cause::Nondeterminism, "nondeterminism"},
+    {Cause::MissingBuildDependency, "missing-build-dependency"},
+    {Cause::Platform, "platform"},
+    {Cause::Configuration, "configuration"},
+    {Cause::Fix, "fix"},
 })
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Outcome, {

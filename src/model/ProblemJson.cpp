@@ -45,6 +45,11 @@ template <> struct JsonFields<BotConfiguration> {
     json.known("compiler", bot.compiler);
     json.known("linker", bot.linker);
     json.known("unmatched", bot.unmatched);
+    json.known("cache_files", bot.cacheFiles);
+    json.known("only_runtimes", bot.onlyRuntimes);
+    json.known("second_stage", bot.secondStage);
+    json.known("first_stage", bot.firstStage);
+    json.known("host", bot.host);
   }
 };
 

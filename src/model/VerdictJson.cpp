@@ -49,6 +49,7 @@ template <> struct JsonFields<Diagnosis> {
     json.known("fix", diagnosis.fix);
     json.known("diff", diagnosis.diff);
     json.known("first_pass", diagnosis.firstPass);
+    json.known("settings", diagnosis.settings);
   }
 };
 

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 namespace culprit {
 namespace {
 
@@ -78,7 +80,9 @@ void describePatch(const Verdict &verdict, Document::Section &section) {
   if (verdict.patch.empty())
     return;
   const Cause cause = verdict.diagnosis.value_or(Diagnosis()).cause;
-  const bool undoes = cause == Cause::Regression;
+  const bool undoes = !isIn(cause, std::array{Cause::StaleOutput, Cause::MissingLinkDependency,
+                                              Cause::MissingRequires, Cause::Collision,
+                                              Cause::WrongTest, Cause::MissingBuildDependency});
   const char *what =
       verdict.hunks.empty() ? "It undoes the commit's code. " : "It undoes these lines. ";
   section.addProse("Patch",

@@ -33,6 +33,8 @@ void describeOrigin(const Origin &origin, Document::Section &section) {
                            shortId(origin.firstBad.empty() ? origin.bad : origin.firstBad));
   const BotConfiguration &bot = origin.configuration;
   section.addLiteral("Bot's settings", shellJoin(bot.kept));
+  section.addLiteral("Bot's cache files", shellJoin(bot.cacheFiles));
+  section.addLiteral("Bot's first stage", shellJoin(bot.firstStage));
   section.addLiteral("Bot's settings that are not used", join(bot.dropped, " "));
   section.addProse("How the bot differs from this machine", {join(bot.unmatched, "; ")});
 }

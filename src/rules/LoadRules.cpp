@@ -57,7 +57,8 @@ void readRules(TomlTable &file, Rules &rules) {
   });
   file.forEach("target", [&](TomlTable &row) {
     rules.backends.push_back({row.requiredText("name"), row.texts("arches"),
-                              row.optionalPattern("spelling"), row.texts("words")});
+                              row.optionalPattern("spelling"), row.texts("words"),
+                              row.flag("experimental")});
   });
   file.forEach("component", [&](TomlTable &row) {
     rules.components.push_back({row.requiredText("name"), row.text("target"), row.pattern("when"),
@@ -74,7 +75,17 @@ void readRules(TomlTable &file, Rules &rules) {
   file.forEach("noise", [&](TomlTable &row) { rules.noise.push_back(row.pattern("pattern")); });
   file.forEach("setting", [&](TomlTable &row) {
     rules.settings.push_back({row.pattern("pattern", /*whole=*/true),
-                              row.pattern("value", /*whole=*/true), row.flag("build_only")});
+                              row.pattern("value", /*whole=*/true), row.flag("build_only"),
+                              row.optionalPattern("except"), row.flag("each_word"),
+                              row.flag("optional")});
+  });
+  file.forEach("host", [&](TomlTable &row) {
+    rules.hosts.push_back(
+        {row.pattern("pattern"), row.requiredText("triple"), row.requiredText("emulator")});
+  });
+  file.forEach("device", [&](TomlTable &row) {
+    rules.devices.push_back(
+        {row.requiredText("name"), row.pattern("tests"), row.requiredText("file")});
   });
 }
 

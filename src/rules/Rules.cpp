@@ -39,6 +39,16 @@ const Backend *Rules::backendNamed(std::string_view name) const {
   return firstWhere(backends, [&](const Backend &backend) { return backend.name == name; });
 }
 
+const Host *Rules::hostFor(std::string_view triple) const {
+  return firstWhere(hosts, [&](const Host &host) { return host.pattern.matches(triple); });
+}
+
+const Setting *Rules::settingNamed(std::string_view name) const {
+  return firstWhere(settings, [&](const Setting &rule) {
+    return rule.name.matches(name) && !(rule.except && rule.except->matches(name));
+  });
+}
+
 const Backend *Rules::backendFor(std::string_view triple) const {
   auto arch = llvm::Triple(std::string(triple)).getArch();
   if (arch == llvm::Triple::UnknownArch) // -march has names of its own, such as x86-64

@@ -41,6 +41,7 @@ struct Backend {
   Strings arches;
   std::optional<Regex> spelling;
   Strings words;
+  bool experimental = false;
 };
 
 struct Component {
@@ -82,6 +83,21 @@ struct Setting {
   Regex name;
   Regex value;
   bool buildOnly = false;
+  std::optional<Regex> except;
+  bool eachWord = false;
+  bool optional = false;
+};
+
+struct Host {
+  Regex pattern;
+  std::string triple;
+  std::string emulator;
+};
+
+struct Device {
+  std::string name;
+  Regex tests;
+  std::string file;
 };
 
 struct Rules {
@@ -100,6 +116,8 @@ struct Rules {
   std::vector<Wording> errors;
   std::vector<PathSpelling> paths;
   std::vector<Regex> skippedFrames;
+  std::vector<Host> hosts;
+  std::vector<Device> devices;
   std::vector<Regex> noise;
   std::vector<Setting> settings;
 
@@ -113,6 +131,9 @@ struct Rules {
   const Suite *suiteOf(std::string_view path) const;
   const Tool *toolFor(std::string_view command) const;
   const Backend *backendNamed(std::string_view name) const;
+  const Host *hostFor(std::string_view triple) const;
+  /// The rule for the name of a CMake setting.
+  const Setting *settingNamed(std::string_view name) const;
   /// Takes a triple or an architecture.
   const Backend *backendFor(std::string_view triple) const;
 };

@@ -55,10 +55,12 @@ fs::path TestRunner::pathForLit(const std::string &test) const {
   if (isUnder(root, recipe.sourceDirectory) && hasSiteConfiguration(mirrored))
     return (mirrored / inSuite).lexically_normal();
   // Otherwise it is the generated configuration that names this suite's sources.
+  // compiler-rt has one for each architecture and way of linking, of which this takes the plainest.
+  static const Regex unusual("I386|Dynamic|i386");
   fs::path found;
   const auto namesSuite = [&](const fs::path &folder) {
     for (const char *name : {"lit.site.cfg.py", "lit.site.cfg"})
-      if (found.empty() &&
+      if (found.empty() && !unusual.matches(folder.filename().string()) &&
           contains(readFile(folder / name).value_or(""), joinPath(root, "lit.cfg")))
         found = folder / inSuite;
     return found.empty();

@@ -145,7 +145,7 @@ private:
     planner.learnFromRevert(state, outcome);
     // Where a later commit undid these lines, another may have written them again.
     const bool proves =
-        passes && state.reverted.size() == 1 && oracle.rewritersOf(state.reverted[0]).empty();
+        passes && state.reverted.size() == 1 && !oracle.wasUndone(state.reverted[0]);
     return proves ? std::optional(1 - side.after()) : std::nullopt;
   }
 

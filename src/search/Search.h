@@ -41,6 +41,8 @@ public:
   virtual double cost(const State &state) = 0;
   /// The later positions that change the lines which this one changed, newest first.
   virtual std::vector<size_t> rewritersOf(size_t /*position*/) { return {}; }
+  /// Whether one of those undid the change, so that what a revert undoes may be a reland.
+  virtual bool wasUndone(size_t position) { return !rewritersOf(position).empty(); }
   /// Whether a revert of this position, which is known to be guilty, can be tried.
   virtual bool canRevert(size_t /*position*/) { return false; }
   /// Of a position that has shown the failure: whether even its details were the bad end's.

@@ -107,10 +107,15 @@ Transfer perform(const HttpRequest &request) {
 
 /// How long the server asks us to wait; empty where the reply is no rate limit.
 std::optional<double> rateLimitOf(const HttpResponse &response) {
-  if (response.status != 403 && response.status != 429)
+  const std::string after = response.header("retry-after");
+  if (response.status != 403 && response.status != 429 && (response.status != 503 || after.empty()))
     return std::nullopt;
-  if (const std::string after = response.header("retry-after"); !after.empty())
-    return std::max<double>(1, static_cast<double>(toNumber(after)));
+  // It is a number of seconds, or a date.
+  if (!after.empty())
+    return std::max<double>(
+        1, static_cast<double>(isDigit(after[0])
+                                   ? toNumber(after)
+                                   : curl_getdate(after.c_str(), nullptr) - std::time(nullptr)));
   if (response.header("x-ratelimit-remaining") == "0")
     return std::max<double>(1, static_cast<double>(toNumber(response.header("x-ratelimit-reset")) -
                                                    std::time(nullptr) + 1));

@@ -30,7 +30,9 @@ namespace bp = boost::process;
 #include <fmt/core.h>
 
 #include <array>
+#include <linux/capability.h>
 #include <poll.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 namespace culprit {
@@ -79,6 +81,8 @@ bp::child start(const Command &command, bp::pipe &output, bp::pipe &errors) {
     }
     // Boost's own limit_handles loses the child's output on some versions.
     close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+    if (command.obeysPermissions)
+      prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
     if (command.tracing)
       continueTraced(*command.tracing);
   };

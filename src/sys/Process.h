@@ -24,6 +24,8 @@ struct Command {
   /// Receives stdout and stderr together as they come; the result then holds neither.
   std::function<void(std::string_view)> onOutput;
   std::optional<Tracing> tracing;
+  /// Even as root, it cannot write what its permissions forbid.
+  bool obeysPermissions = false;
 };
 
 struct ProcessResult {

@@ -69,7 +69,7 @@ public:
     if (!favourite.empty())
       finding.suspects = {{.commit = {favourite}, .probability = 5}};
     journal.reopen();
-    Verdicts{context, options, {}, repository, range, {}, *this, journal, [] { return Strings(); }}.giveTo(
+    Verdicts{context, options, {}, repository, range, {}, *this, journal, [] { return Recipe(); }}.giveTo(
         {{&finding, {Check::Kind::LitTest, path}}});
     return finding.verdict.value();
   }

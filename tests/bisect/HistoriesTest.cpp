@@ -244,7 +244,7 @@ TEST_CASE_FIXTURE(Project, "the same command again repeats the control, and noth
   const Verdict second = bisect();
   checkFound(second, guilty);
   CHECK(std::ranges::all_of(second.probes, &ProbeRecord::remembered));
-  CHECK(runs - before == second.control.at(0).runs + second.control.at(1).runs + 2); // two captures
+  CHECK(runs - before == second.control.at(0).runs + second.control.at(1).runs);
   options.fresh = true;
   CHECK(std::ranges::none_of(bisect().probes, &ProbeRecord::remembered));
 }

@@ -39,7 +39,7 @@ class FewBuilds(Story):
         add_irrelevant(12)
         guilty = break_splitting(self.history)
         add_irrelevant(12)
-        verdict = self.bisect(*TEST, "--proof", "boundary")
+        verdict = self.bisect(*TEST, "--proof", "boundary", "--narrow", "never")
         self.assert_found(verdict, guilty)
         self.assertEqual(len(verdict["probes"]), 3)
         self.assertEqual([side["build_seconds"] for side in verdict["control"]], [0, 0])
@@ -75,7 +75,8 @@ class FewBuilds(Story):
         self.good = middle
         self.history.add_harmless(12)
         verdict = self.bisect(*TEST)
-        self.assertEqual((verdict["status"], len(verdict["probes"])), ("already-failing", 2))
+        self.assertEqual((verdict["status"], verdict["probes"][1]["commit"]),
+                         ("already-failing", middle))
 
     def test_two_failures_share_their_builds(self):
         self.history.add_harmless(5)
@@ -83,7 +84,7 @@ class FewBuilds(Story):
         guilty = self.break_attributor()
         self.history.add_harmless(5)
         failures = self.report("bisect", self.failure_log(), "--good", self.good,
-                               "--proof", "boundary")["failures"]
+                               "--proof", "boundary", "--narrow", "never")["failures"]
         self.assertEqual(len(failures), 2)
         self.assert_found(failures[0]["verdict"], guilty)
         self.assert_found(failures[1]["verdict"], guilty, builds=0)

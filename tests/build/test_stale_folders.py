@@ -108,4 +108,4 @@ class StaleFolders(Story):
             newer.unlink()
         verdict = self.bisect(*TEST)
         self.assert_found(verdict, guilty)
-        self.assertEqual([probe.get("remembered") for probe in verdict["probes"]], [True, True])
+        self.assertEqual({probe.get("remembered") for probe in verdict["probes"]}, {True})

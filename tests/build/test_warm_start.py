@@ -113,7 +113,7 @@ class WarmStart(UserBuildStory):
         subprocess.run(["ninja", "-C", self.build, "llvm-split"], check=True,
                        stdout=subprocess.DEVNULL)
         self.compiles.write_text("")
-        self.assert_found(self.warm(), guilty)
+        self.assert_found(self.warm("--narrow", "never"), guilty)
         self.assertEqual(self.compiled(), ["AMDGPUSplitModule.cpp"])
 
     def test_the_users_cache_does_not_hide_a_changed_default(self):

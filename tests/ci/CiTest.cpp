@@ -62,7 +62,10 @@ TEST_CASE("only settings that decide behaviour are replayed, and never a program
   CHECK(bot.kept == Strings{"-DLLVM_TARGETS_TO_BUILD=ARM", "-DBUILD_SHARED_LIBS=True"});
   CHECK(bot.dropped.size() == 5);
   CHECK(bot.linker.empty());
-  for (const char *difference : {"Bot.cmake", "Windows", "riscv64", "second stage"})
+  CHECK(bot.cacheFiles == Strings{"/src/Bot.cmake"});
+  CHECK(bot.secondStage);
+  CHECK(bot.host.empty());
+  for (const char *difference : {"Windows", "riscv64"})
     CHECK(contains(join(bot.unmatched, ";"), difference));
 }
 

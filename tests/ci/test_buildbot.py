@@ -60,7 +60,8 @@ class RealMaster(Story):
         configuration = report["origin"]["configuration"]
         self.assertEqual(configuration["kept"], [
             "-DLLVM_TARGETS_TO_BUILD=ARM", "-DCMAKE_BUILD_TYPE=Release",
-            "-DLLVM_ENABLE_ASSERTIONS=True", "-DBUILD_SHARED_LIBS=OFF"])
+            "-DLLVM_ENABLE_ASSERTIONS=True", "-DBUILD_SHARED_LIBS=OFF",
+            "-DLLVM_DEFAULT_TARGET_TRIPLE=arm-linux-gnueabihf"])
         self.assertEqual(configuration["dropped"],
                          ["LONG_ENOUGH_TO_BE_SPLIT", "CMAKE_CXX_COMPILER_LAUNCHER"])
         report = self.report("bisect", red, "--cmake-arg=-DLLVM_TARGETS_TO_BUILD=X86", status=1)

@@ -52,9 +52,10 @@ class Remote(Story):
         self.arguments += ["--proof", "boundary"]
         verdict = self.bisect(*self.arguments)
         self.assert_found(verdict, guilty, proof="boundary")
-        rounds = max(probe.get("round", 0) for probe in verdict["probes"])
+        # The last probe tries whether a revert would help.
+        rounds = max(probe.get("round", 0) for probe in verdict["probes"][:-1])
         print(f"{rounds} rounds, {verdict['builds']} builds")
-        self.assertLessEqual(rounds, 5)  # the last tries whether a revert would help
+        self.assertLessEqual(rounds, 4)
         self.assertEqual(list(self.work.glob("*/*/build-*")), [])
 
         process = self.start(until="forcing")

@@ -18,6 +18,15 @@ struct BotConfiguration {
   std::string linker;
   /// Ways in which this host cannot be like the bot.
   std::vector<std::string> unmatched;
+  /// The files given to -C, as the log spells them. Only those that the tree has are ever read.
+  std::vector<std::string> cacheFiles;
+  /// The bot configures runtimes/ with a compiler of its own, and builds no LLVM.
+  bool onlyRuntimes = false;
+  /// The failing stage was compiled by a Clang that the bot had just built, with these settings.
+  bool secondStage = false;
+  std::vector<std::string> firstStage;
+  /// The triple of a Linux host of another architecture, where the tools can be built for it.
+  std::string host;
 };
 
 /// Where a log came from. A field that is not known is empty or 0.

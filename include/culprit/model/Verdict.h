@@ -16,14 +16,22 @@ enum class Status : std::uint8_t {
   Interrupted
 };
 enum class Proof : std::uint8_t { Boundary, Added, Replay, Revert };
-/// In the order in which they are tried: the first that holds wins.
+/// docs/verdicts.md gives the order in which they are tried.
 enum class Cause : std::uint8_t {
   StaleOutput,
   MissingLinkDependency,
   MissingRequires,
   Collision,
   WrongTest,
-  Regression
+  Regression,
+  FragilePath,
+  WritesToSource,
+  Nondeterminism,
+  MissingBuildDependency,
+  Platform,
+  Configuration,
+  /// The commit is the one that ended the failure.
+  Fix
 };
 /// What one run says about the failure being looked for.
 enum class Outcome : std::uint8_t {
@@ -94,6 +102,8 @@ struct Diagnosis {
   std::string diff;
   /// The first pass whose output differs.
   std::string firstPass;
+  /// The fewest of the bot's settings that the failure needs.
+  std::vector<std::string> settings;
 };
 
 /// Lines that a guilty commit changed together.

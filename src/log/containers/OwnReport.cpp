@@ -33,6 +33,15 @@ void readReport(const Json &report, Collector &collector) {
   if (bot.known || !bot.kept.empty())
     log.cmakeCommand.insert(log.cmakeCommand.begin(),
                             bot.known ? "cmake" : "-DLLVM_ENABLE_ASSERTIONS=ON");
+  for (const std::string &file : bot.cacheFiles)
+    log.cmakeCommand.push_back("-C" + file);
+  if (bot.onlyRuntimes)
+    log.cmakeCommand.emplace_back("runtimes");
+  if (bot.secondStage) {
+    log.origin.step = "stage 2";
+    log.firstCMakeCommand = bot.firstStage;
+  }
+  log.hostTriple = bot.host;
   log.compiler = bot.compiler;
   log.linker = bot.linker;
   for (const Json &failure : member(report, "failures"))

@@ -24,10 +24,13 @@ std::vector<Strings> commandsIn(std::string_view line) {
   if (!match)
     return {};
   line.remove_prefix(match[0].size());
-  // Python scripts join their arguments unquoted, so there a semicolon belongs to a CMake list.
+  // Some Python scripts join their arguments unquoted, so there a semicolon belongs to a CMake
+  // list.
   if (match[1].empty())
-    return splitCommands(match[0] == "Running: " ? replaceAll(line, ";", "\\;")
-                                                 : std::string(line));
+    return splitCommands(match[0] == "Running: " &&
+                                 line.find_first_of("'\"") == std::string_view::npos
+                             ? replaceAll(line, ";", "\\;")
+                             : std::string(line));
   // A step's command may be a shell script, alone or behind "sh -c".
   const Strings words = pythonStrings(line);
   if (words.size() == 1 || (words.size() > 2 && takesScript.matches(words[words.size() - 2])))
@@ -54,8 +57,13 @@ bool read(std::string_view line, EnvelopeState & /*state*/, Collector &collector
     collector.log.hostTriple = line;
   for (const Strings &words : commandsIn(line)) {
     if (auto arguments = configuringArguments(words)) {
-      if (collector.log.cmakeCommand.empty())
-        collector.log.cmakeCommand = std::move(*arguments);
+      ParsedLog &log = collector.log;
+      // llvm-test-suite is another project.
+      if (contains(line, "-DTEST_SUITE_") || (!log.cmakeCommand.empty() && collector.hasFailed()))
+        return true;
+      if (log.firstCMakeCommand.empty())
+        log.firstCMakeCommand = log.cmakeCommand;
+      log.cmakeCommand = std::move(*arguments);
       return true;
     }
   }
