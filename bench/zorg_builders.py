@@ -2,6 +2,7 @@
 """Counts the builders of llvm-zorg whose failures culprit can reproduce on Linux x86-64.
 
 For each builder, `culprit triage` reads what the builder would print, and then a compile error.
+So it is the builder's last stage that counts.
 This needs Debian's Python, which has Buildbot. Both checkouts are only read.
 """
 import argparse

@@ -19,7 +19,7 @@ SHELL_START = """set() { case $1 in --) builtin set "$@" ;; esac; }
 cd() { builtin cd "$@" 2>/dev/null; :; }; pushd() { :; }; popd() { :; }; exit() { :; }; trap() { :; }
 command_not_found_handle() { :; }
 which() { [[ $1 == cmake ]] && echo printed_cmake; }
-printed_cmake() { printf '+ cmake'; printf ' %q' "$@"; echo; } >&2
+printed_cmake() { echo "+ cmake ${*@Q}" >&2; }
 cmake() { printed_cmake "$@"; }
 """
 PYTHON_START = """import os, runpy, subprocess, sys

@@ -184,16 +184,19 @@ std::string Recipe::identity() const {
 }
 
 void Recipe::chooseProcessor() {
+  if (processorFlags.empty())
+    return;
   Strings command = {host != nullptr ? host->triple + "-g++"
                                      : settingOf(settings, "CMAKE_CXX_COMPILER").value_or("c++"),
                      "-fsyntax-only", "-xc++", "/dev/null"};
   append(command, processorFlags);
-  if (processorFlags.empty() || !findProgram(command[0]) ||
-      !run({.arguments = command}).succeeded())
-    return;
-  for (const char *name : flagSettings)
-    settings.push_back(fmt::format("-D{}={} {}", name, settingOf(settings, name).value_or(""),
-                                   join(processorFlags, " ")));
+  const bool accepted = findProgram(command[0]) && run({.arguments = command}).succeeded();
+  for (const char *name : flagSettings) {
+    Strings flags = split(settingOf(settings, name).value_or(""), " ");
+    std::erase_if(flags, [&](const std::string &flag) { return isIn(flag, processorFlags); });
+    append(flags, accepted ? processorFlags : Strings());
+    settings.push_back(fmt::format("-D{}={}", name, join(flags, " ")));
+  }
   settings = withoutOverridden(settings);
 }
 

@@ -83,7 +83,7 @@ struct Recipe {
   std::string identity() const;
   /// Builds the tree's default back ends instead of the guessed ones.
   void buildAllBackends();
-  /// Adds `processorFlags` to the settings, if the compiler for the host takes them.
+  /// Has `processorFlags` in the settings only if the compiler for the host takes them.
   void chooseProcessor();
 };
 

@@ -19,7 +19,7 @@ std::optional<std::string> allowedValue(const std::string &name, const std::stri
       continue;
     Strings words = split(value, " ");
     std::erase_if(words, [&](const std::string &word) { return !rule.value.matches(word); });
-    if (rule.eachWord ? !words.empty() : rule.value.matches(value))
+    if (rule.eachWord ? !words.empty() || trim(value).empty() : rule.value.matches(value))
       return rule.eachWord ? join(words, " ") : value;
   }
   return std::nullopt;
@@ -136,7 +136,7 @@ Strings impliedSettings(const ParsedLog &log, const Rules &rules) {
 
 bool isLaterStage(const ParsedLog &log) {
   static const Regex named(R"((?i)stage ?[2-9]|\bcheck [2-9]\b|bootstrap)");
-  static const Regex justBuilt(R"((?i)(?:stage ?1|build0|\.install)[^/]*/bin/clang)");
+  static const Regex justBuilt(R"((?i)(?:stage ?1|build0|llvm_build|\.install)[^/]*/bin/clang)");
   return named.matches(log.origin.step) ||
          justBuilt.matches(settingOf(log.cmakeCommand, "CMAKE_CXX_COMPILER").value_or(""));
 }

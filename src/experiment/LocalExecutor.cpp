@@ -86,8 +86,10 @@ std::string LocalExecutor::logOf(const Trial &trial) const {
 
 Recipe LocalExecutor::recipeOf(const Trial &trial) const {
   Recipe own = recipe;
-  if (trial.native)
+  if (trial.native) {
     own.host = nullptr;
+    own.chooseProcessor();
+  }
   if (!trial.withoutSettings.empty()) {
     // What the cache files set is then given one by one.
     own.cacheFiles.clear();

@@ -69,6 +69,21 @@ TEST_CASE("only settings that decide behaviour are replayed, and never a program
     CHECK(contains(join(bot.unmatched, ";"), difference));
 }
 
+TEST_CASE("of compiler flags, only the harmless ones are replayed") {
+  const auto kept = [](const char *setting) {
+    ParsedLog log;
+    log.cmakeCommand = {setting};
+    return join(configurationOf(log, defaultRules()).kept, " ");
+  };
+  CHECK(
+      kept("-DCMAKE_CXX_FLAGS=-U_GLIBCXX_DEBUG -fplugin=run.so -B/tmp -Wl,-run -mcpu=cortex-a15") ==
+      "-DCMAKE_CXX_FLAGS=-U_GLIBCXX_DEBUG -mcpu=cortex-a15");
+  CHECK(kept("-DCMAKE_C_FLAGS=@options -specs=mine -wrapper run").empty());
+  CHECK(kept("-DCMAKE_C_FLAGS=") == "-DCMAKE_C_FLAGS=");
+  CHECK(kept("-DLLVM_RUNTIME_TARGETS=../../tmp").empty());
+  CHECK(kept("-DLLVM_TABLEGEN=run").empty());
+}
+
 TEST_CASE("without a cmake command, a failure may still imply a setting") {
   const auto implied = [](const char *test, const char *message, const char *builder = "") {
     const ParsedLog log = {{.builder = builder}, {{.test = test, .message = message}}};

@@ -19,7 +19,8 @@ class LikeTheBot(Story):
         guilty = self.surrounded(lambda: fold_only_if(self.history, "char(-1) < 0"))
         log = self.failure_log("-DCMAKE_CXX_FLAGS=-funsigned-char")
         log.write_text("LLVM Buildbot has detected a new failure on builder `clang-aarch64-quick` "
-                       "running on `worker` while building `llvm`.\n" + log.read_text())
+                       "running on `worker` while building `llvm`.\n"
+                       "+ cmake ../llvm -DCMAKE_CXX_FLAGS=-mcpu=cortex-a53\n" + log.read_text())
         verdict = self.bisect(log, "--narrow", "never")
         self.assert_found(verdict, guilty, cause="platform")
         self.assertIn("aarch64-linux-gnu", verdict["why"])
