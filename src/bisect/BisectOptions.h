@@ -28,10 +28,15 @@ struct BisectOptions {
   std::string pinTest;
   int mostProblems = 5;
   Strings toolchains;
+  std::string command;
+  bool uncommitted = false;
+  bool findFix = false;
   bool extend = false;
   bool trustPullRequest = false;
   bool fresh = false;
   bool dryRun = false;
+  /// Whether a culprit before the range, or its revert, is of any interest.
+  bool looksOutsideRange = true;
   /// Nobody is there to act on a suggestion.
   bool unattended = false;
 };

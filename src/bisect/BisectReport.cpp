@@ -1,5 +1,6 @@
 #include "bisect/BisectReport.h"
 
+#include "bisect/ChooseRange.h"
 #include "bisect/Plan.h"
 #include "bisect/Premerge.h"
 #include "bisect/Recipes.h"
@@ -19,27 +20,37 @@
 namespace culprit {
 namespace {
 
-/// Whether the ends are to be premerge's own. Revisions that the user names are the user's.
-bool testsPullRequest(const BisectOptions &options, Origin &origin) {
-  if (!options.ends.bad.empty() || !options.ends.good.empty())
-    origin.head.clear();
-  if (origin.head.empty())
-    return false;
-  if (!options.trustPullRequest)
-    throw Error(
-        "this failure is in an unmerged pull request, whose code would run on this machine; "
-        "read it, then pass --trust-pr");
-  return true;
+/// What follows from the options that were given.
+BisectOptions completed(BisectOptions options, const Context &context) {
+  // The files that a command reads may have changed since the last time.
+  options.fresh |= !options.command.empty();
+  options.looksOutsideRange = !options.findFix && !options.uncommitted;
+  if (options.uncommitted && options.search.narrow == "auto")
+    options.search.narrow = "always";
+  // A fix usually brings its own test.
+  if (const auto bad = context.requireRepository().tryResolve(options.ends.bad);
+      options.findFix && bad && options.tests.size() == 1 && options.pinTest.empty() &&
+      findTest({context.requireRepository(), *bad}, context.rules, options.tests[0]).empty())
+    options.pinTest = options.ends.good.empty() ? "HEAD" : options.ends.good;
+  return options;
 }
 
 void finishVerdicts(const Context &context, const BisectOptions &options,
                     const std::vector<Job> &jobs, const Repository &repository,
-                    const Origin &origin) {
+                    const CommitRange &range, const Origin &origin) {
   for (const Job &job : jobs) {
+    for (Suspect &suspect : job.finding->suspects)
+      suspect.commit = summarise(range.changer(range.positionOf(suspect.commit.id).value()));
+    if (!options.command.empty())
+      job.finding->reproduce.clear();
     auto &verdict = job.finding->verdict;
     if (!verdict)
       continue;
     verdict->repeat = repeatCommand(context.given, options, origin, job);
+    for (CommitSummary &commit : verdict->commits)
+      commit.uncommitted = options.uncommitted && commit.id == origin.bad;
+    if (verdict->accused)
+      verdict->accused->uncommitted = options.uncommitted;
     if (origin.head.empty())
       continue;
     // The merge exists only here; people know the pull request by its head.
@@ -61,6 +72,8 @@ void refuseWhatWorkersCannotDo(const Context &context, const BisectOptions &opti
   const BuildOptions &build = options.build;
   for (const auto &[what, given] :
        {std::pair("an unmerged pull request", !report.origin.head.empty()),
+        std::pair("--run", !options.command.empty()),
+        std::pair("--uncommitted", options.uncommitted), std::pair("--find-fix", options.findFix),
         std::pair("--build-dir", !options.buildDirectory.empty()),
         std::pair("--pin-test", !options.pinTest.empty()), std::pair("--host", !build.host.empty()),
         std::pair("--setup", !build.setup.empty()),
@@ -196,8 +209,8 @@ struct Request {
       if (auto wider = verdict ? recipes.after(recipe, *verdict) : std::nullopt) {
         next = next ? next : wider;
         unsettled.push_back({job.finding, job.check});
-      } else if (verdict && verdict->status == Status::NotReproduced && !verdict->revertedBy &&
-                 verdict->probes.at(0).outcome == Outcome::Good) {
+      } else if (verdict && verdict->status == Status::NotReproduced && options.command.empty() &&
+                 !verdict->revertedBy && verdict->probes.at(0).outcome == Outcome::Good) {
         tryVariations(recipe, {job.finding, job.check}, recipes);
       }
     }
@@ -252,9 +265,11 @@ struct Request {
 
 } // namespace
 
-bool bisectReport(const Context &context, const BisectOptions &options, Report &report) {
+bool bisectReport(const Context &context, const BisectOptions &given, Report &report) {
   const Repository &user = context.requireRepository();
-  if (options.tests.empty() && std::ranges::all_of(report.findings, [](const Finding &finding) {
+  const BisectOptions options = completed(given, context);
+  if (options.tests.empty() && options.command.empty() &&
+      std::ranges::all_of(report.findings, [](const Finding &finding) {
         return finding.failure.kind == FailureKind::Infra;
       })) {
     report.notices.emplace_back("There is nothing to bisect: no test or build failed for a reason "
@@ -272,18 +287,19 @@ bool bisectReport(const Context &context, const BisectOptions &options, Report &
     requireBuildTools();
   // The user's repository words the errors about its own history.
   std::optional<CommitRange> range;
-  if (!premerge) {
-    resolveRange(context, options.ends, /*required=*/true, report);
-    range.emplace(user, origin.good, origin.firstBad.empty() ? origin.bad : origin.firstBad);
-  }
+  if (!premerge && !options.uncommitted)
+    range = rangeOfCommits(context, options, report);
   std::optional<Workspace> workspace;
   if (!remote)
     workspace.emplace(context.workDirectory, user);
-  if (!range) {
+  const Repository &repository = range ? user : workspace.value().repository();
+  if (options.uncommitted) {
+    range = rangeOfUncommitted(context, options, workspace.value(), origin);
+  } else if (!range) {
     rebuildMerge(user, workspace.value(), origin);
     range.emplace(workspace->repository(), origin.good, origin.bad);
   }
-  const Tree tree = {premerge ? workspace.value().repository() : user, range->bad().id};
+  const Tree tree = {repository, range->bad().id};
   selectTests(context, options.tests, tree, report);
   std::vector<Job> jobs = chooseJobs(context, options, tree, report);
   const bool lacksDevice = !remote && std::erase_if(jobs, [&](const Job &job) {
@@ -299,7 +315,7 @@ bool bisectReport(const Context &context, const BisectOptions &options, Report &
   else
     request.runOnWorkers();
   const std::vector<Job> all = withAlike(jobs);
-  finishVerdicts(context, options, all, tree.repository, origin);
+  finishVerdicts(context, options, all, tree.repository, *range, origin);
   return !lacksDevice && std::ranges::all_of(all, [](const Job &job) {
     return !job.finding->verdict || isAnswer(job.finding->verdict->status);
   });

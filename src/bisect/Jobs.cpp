@@ -45,6 +45,11 @@ std::vector<Job> jobsAlike(const std::vector<size_t> &group, const Context &cont
 
 std::vector<Job> chooseJobs(const Context &context, const BisectOptions &options, const Tree &tree,
                             Report &report) {
+  if (!options.command.empty()) {
+    Failure failure = {.test = options.command};
+    failure.command = options.command;
+    return {{&report.findings.emplace_back(Finding{failure}), checkForCommand(options.command)}};
+  }
   std::vector<Job> jobs;
   size_t leftOut = 0;
   for (const std::vector<size_t> &group : report.groups()) {
@@ -119,12 +124,14 @@ std::string repeatCommand(const CommonOptions &common, const BisectOptions &opti
     words.push_back(options.input.path);
   if (options.input.follow)
     words.emplace_back("--follow");
-  if (job.check.runsTest())
+  add("--run", options.command);
+  if (job.check.runsTest() && options.command.empty())
     add("--test",
         job.check.kind == Check::Kind::LitTest ? job.check.path : job.finding->failure.test);
   if (origin.head.empty()) {
     add("--good", shortId(origin.good));
-    add("--bad", shortId(origin.firstBad.empty() ? origin.bad : origin.firstBad));
+    if (!options.uncommitted)
+      add("--bad", shortId(origin.firstBad.empty() ? origin.bad : origin.firstBad));
   }
   for (const std::string &argument : needsInput ? Strings() : origin.configuration.kept)
     words.push_back("--cmake-arg=" + argument);
@@ -159,6 +166,7 @@ std::string repeatCommand(const CommonOptions &common, const BisectOptions &opti
   }
   for (const auto &[flag, given] :
        {std::pair("--trust-pr", options.trustPullRequest), std::pair("--extend", options.extend),
+        std::pair("--uncommitted", options.uncommitted), std::pair("--find-fix", options.findFix),
         std::pair("--explain", options.search.explain),
         std::pair("--reduce", options.search.reduce),
         std::pair("--full-checkout", options.build.fullCheckout)})

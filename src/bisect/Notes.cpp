@@ -13,6 +13,8 @@ void onGuiltyCommit(const Conclusion &conclusion, const RangeTrials &trials, con
   const size_t position = conclusion.result.positions[0];
   const GitCommit &guilty = range[position];
   Strings &notes = verdict.notes;
+  if (range.isBackwards())
+    return;
   if (const size_t earlier = conclusion.result.superseded; earlier != 0)
     notes.push_back(fmt::format(
         "{} failed in the same way earlier in the range, and that was reverted or fixed.",
@@ -28,10 +30,10 @@ void onGuiltyCommit(const Conclusion &conclusion, const RangeTrials &trials, con
     notes.emplace_back(
         "Whether a later commit mended the failure and another brought it back was "
         "not checked, because that takes a long build; --confidence 0.999 checks it.");
-  // The merge that premerge tested is in nobody's history.
-  if (!given.origin.head.empty())
+  // These two are in nobody's history.
+  if (!given.origin.head.empty() || (given.options.uncommitted && guilty.id == given.origin.bad))
     return;
-  if (guilty.parents.size() > 1)
+  if (guilty.parents.size() > 1 && !given.executor.takesPatches())
     notes.push_back(fmt::format(
         "It is a merge. To search the merged branch, pass --bad {} --good $(git merge-base {} {}).",
         shortId(guilty.parents[1]), shortId(guilty.parents[0]), shortId(guilty.parents[1])));

@@ -32,19 +32,25 @@ void fetchIfMissing(const Repository &user, const Repository &own, const std::st
 
 } // namespace
 
+std::optional<std::string> mergeOf(const Repository &own, const std::string &base,
+                                   const std::string &head) {
+  const auto tree = own.tryGit({"merge-tree", "--write-tree", "--no-messages", base, head});
+  return tree ? std::optional(writeCommit(own, *tree, {base, head}, "Merge for premerge"))
+              : std::nullopt;
+}
+
 void rebuildMerge(const Repository &user, const Workspace &workspace, Origin &origin) {
   const Repository &own = workspace.repository();
   for (const std::string &commit : {origin.base, origin.head})
     fetchIfMissing(user, own, commit, origin.pullRequest);
-  const auto tree =
-      own.tryGit({"merge-tree", "--write-tree", "--no-messages", origin.base, origin.head});
-  if (!tree)
+  const auto merge = mergeOf(own, origin.base, origin.head);
+  if (!merge)
     throw Error(
         fmt::format("{} does not merge into {} here; this needs git 2.38 and both histories "
                     "('git fetch --unshallow')",
                     shortId(origin.head), shortId(origin.base)));
   origin.good = origin.base;
-  origin.bad = writeCommit(own, *tree, {origin.base, origin.head}, "Merge for premerge");
+  origin.bad = *merge;
 }
 
 } // namespace culprit

@@ -8,4 +8,8 @@ namespace culprit {
 /// and to it.
 void rebuildMerge(const Repository &user, const Workspace &workspace, Origin &origin);
 
+/// Writes their merge to culprit's own repository. Empty on a conflict.
+std::optional<std::string> mergeOf(const Repository &own, const std::string &base,
+                                   const std::string &head);
+
 } // namespace culprit

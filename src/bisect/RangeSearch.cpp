@@ -1,5 +1,6 @@
 #include "bisect/RangeSearch.h"
 
+#include "bisect/InsideMerge.h"
 #include "bisect/Notes.h"
 #include "experiment/RunControl.h"
 #include "locate/Suspects.h"
@@ -11,9 +12,9 @@ namespace {
 Verdict named(const Conclusion &conclusion, const CommitRange &range) {
   Verdict verdict = conclusion.verdict();
   for (const size_t position : conclusion.result.positions)
-    verdict.commits.push_back(summarise(range[position]));
+    verdict.commits.push_back(summarise(range.changer(position)));
   for (const size_t position : conclusion.also)
-    verdict.also.push_back(summarise(range[position]));
+    verdict.also.push_back(summarise(range.changer(position)));
   return verdict;
 }
 
@@ -129,9 +130,19 @@ Verdict RangeSearch::verdictOn(const Conclusion &conclusion, const RangeTrials &
                                const Finding &finding, Experiment &experiment) {
   Verdict verdict = named(conclusion, trials.range);
   addNotes(conclusion, trials, experiment, finding, given, verdict);
-  if (verdict.status == Status::Found)
-    explainBlame(conclusion, trials, experiment, verdict);
   verdict.probes = experiment.records();
+  if (verdict.status == Status::Found) {
+    const size_t position = conclusion.result.positions[0];
+    // Workers have only real commits, and premerge's merge stands for its pull request.
+    const bool goesInside = trials.range[position].parents.size() > 1 &&
+                            !trials.range.isBackwards() && given.origin.head.empty() &&
+                            experiment.executor.takesPatches() &&
+                            conclusion.result.proof != Proof::Replay;
+    if (!goesInside || !searchInsideMerge(*this, trials, position, finding, experiment, verdict)) {
+      explainBlame(conclusion, trials, experiment, verdict);
+      verdict.probes = experiment.records();
+    }
+  }
   placeInRange(verdict, trials.range);
   return verdict;
 }

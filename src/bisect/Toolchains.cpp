@@ -12,8 +12,8 @@ namespace {
 
 class ToolchainSeries : public Series {
 public:
-  ToolchainSeries(Strings toolchains, const fs::path &test)
-      : toolchains(std::move(toolchains)), check{Check::Kind::LitTest, test} {}
+  ToolchainSeries(Strings toolchains, Check check)
+      : toolchains(std::move(toolchains)), check(std::move(check)) {}
 
   size_t size() const override { return toolchains.size() - 1; }
   std::optional<Trial> trialOf(const State &state) override {
@@ -32,15 +32,17 @@ private:
 } // namespace
 
 bool bisectToolchains(const Context &context, const BisectOptions &options, Report &report) {
-  if (options.toolchains.size() < 2 || options.tests.size() != 1 ||
-      !fs::is_regular_file(options.tests[0]))
-    throw Error(
-        "--toolchain needs at least two toolchains, oldest first, and one --test that is a file");
+  const bool hasTest = options.tests.size() == 1 && fs::is_regular_file(options.tests[0]);
+  if (options.toolchains.size() < 2 || (!hasTest && options.command.empty()))
+    throw Error("--toolchain needs at least two toolchains, oldest first, and --run or one --test "
+                "that is a file");
   for (const std::string &toolchain : options.toolchains)
     if (!fs::is_directory(toolchain))
       throw Error(fmt::format("--toolchain {} is not a folder; give an install prefix or its bin/",
                               toolchain));
-  ToolchainSeries series(options.toolchains, fs::absolute(options.tests[0]));
+  ToolchainSeries series(options.toolchains,
+                         hasTest ? Check{Check::Kind::LitTest, fs::absolute(options.tests[0])}
+                                 : checkForCommand(options.command));
   ToolchainExecutor executor(options.build, context.rules,
                              context.workDirectory / "toolchain-logs");
   Journal journal;
@@ -54,7 +56,7 @@ bool bisectToolchains(const Context &context, const BisectOptions &options, Repo
     verdict.toolchains.push_back(options.toolchains[position]);
   verdict.probes = experiment.records();
   report.findings = {{.failure = experiment.failure, .verdict = verdict}};
-  report.findings[0].failure.test = options.tests[0];
+  report.findings[0].failure.test = hasTest ? options.tests[0] : options.command;
   return isAnswer(verdict.status);
 }
 

@@ -57,7 +57,7 @@ private:
     }
     if (finding.verdict) {
       finding.verdict->builds = given.executor.builds() - buildsBefore;
-      if (!options.unattended)
+      if (!options.unattended && !options.findFix)
         finding.verdict->accused = accusedOf(given.range, given.origin.pullRequest);
     }
     // With only --test, the first run is all that is known of the failure.
@@ -73,6 +73,8 @@ private:
                              given.pinned);
     const Conclusion conclusion = ranges.conclude(trials, finding, experiment);
     Verdict verdict = ranges.verdictOn(conclusion, trials, finding, experiment);
+    if (!options.looksOutsideRange)
+      return verdict;
     if (verdict.status == Status::AlreadyFailing && options.extend)
       return extendBackwards(ranges, trials, finding, experiment, std::move(verdict));
     // After a search that was misled, the machine is the likelier cause.

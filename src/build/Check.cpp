@@ -1,6 +1,7 @@
 #include "build/Check.h"
 
 #include "log/Paths.h"
+#include "sys/Files.h"
 
 namespace culprit {
 namespace {
@@ -33,6 +34,26 @@ std::string localTarget(std::string_view target) {
 }
 
 } // namespace
+
+LitTest Check::asLitTest() const {
+  constexpr std::uintmax_t largestScript = 1 << 16;
+  LitTest test = {.text = command, .commands = commandsOf(command)};
+  for (const std::string &word : split(command, " \t\n;|&'\"")) {
+    std::error_code absent;
+    const fs::path path = fs::path(directory) / word;
+    const std::string text =
+        fs::file_size(path, absent) < largestScript ? readFile(path).value_or("") : "";
+    if (word.ends_with(".sh") || text.starts_with("#!"))
+      for (const std::string &line : split(replaceAll(text, "\\\n", " "), "\n"))
+        if (!trim(line).starts_with('#'))
+          std::ranges::move(commandsOf(line), std::back_inserter(test.commands));
+  }
+  return test;
+}
+
+Check checkForCommand(const std::string &command) {
+  return {.kind = Check::Kind::Command, .command = command, .directory = fs::current_path()};
+}
 
 std::optional<Check> checkFor(const Failure &failure, const Tree *tree, const Rules &rules) {
   if (failure.kind == FailureKind::Infra)

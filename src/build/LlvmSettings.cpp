@@ -11,6 +11,9 @@ std::vector<const Backend *> backendsOf(const CheckedTest &checked, const Rules 
   const auto &[check, test] = checked;
   std::vector<const Backend *> backends;
   const Backend *host = backendOfThisMachine(rules);
+  // Where it names no triple, its input may have any.
+  if (check.kind == Check::Kind::Command)
+    return test.backends(rules);
   if (check.kind != Check::Kind::LitTest) {
     for (const std::string &folder : split(joinPath(check.path, check.target), "/"))
       if (const Backend *backend = rules.backendNamed(folder))
@@ -124,6 +127,10 @@ void enableProjects(Strings &settings, const std::vector<CheckedTest> &checks, c
   for (const auto &[check, test] : checks) {
     addOnce(wanted, check.path.substr(0, check.path.find('/')));
     addOnce(wanted, projectBuilding(check.target, tree, rules));
+    if (check.kind == Check::Kind::Command)
+      for (const RunCommand &command : test.commands)
+        addOnce(wanted,
+                projectBuilding("bin/" + replaceAll(command.program, "ld.", ""), tree, rules));
     runsTests |= check.runsTest() || contains(check.path + "/" + check.target, "tests/");
   }
   for (size_t index = 0; index < wanted.size(); ++index) {

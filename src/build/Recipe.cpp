@@ -313,7 +313,10 @@ std::vector<CheckedTest> checkedTests(const std::vector<Check> &checks, const Tr
     const bool lit = check.kind == Check::Kind::LitTest;
     tests.emplace_back(
         check,
-        LitTest::parse(check.path, lit ? pinned.value_or(tree.read(check.path).value_or("")) : ""));
+        check.kind == Check::Kind::Command
+            ? check.asLitTest()
+            : LitTest::parse(check.path,
+                             lit ? pinned.value_or(tree.read(check.path).value_or("")) : ""));
   }
   return tests;
 }

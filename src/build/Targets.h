@@ -18,4 +18,7 @@ Strings targetsFor(const LitTest &test, const Rules &rules, const TargetExists &
 /// that owned it, or else "all".
 std::string targetFor(const std::string &output, const TargetExists &exists);
 
+/// The programs of the build that a script of the user's plainly runs.
+Strings programsOf(const LitTest &script, const TargetExists &exists);
+
 } // namespace culprit

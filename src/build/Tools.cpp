@@ -60,6 +60,8 @@ Strings targetsOf(const Check &check, const BuildSite &site, const Recipe &recip
   if (wanted.empty() && check.kind == Check::Kind::LitTest)
     wanted = targetsFor(LitTest::parse(check.path, readFile(site.source / check.path).value_or("")),
                         rules, exists, more.wholeSuite);
+  else if (wanted.empty() && check.kind == Check::Kind::Command)
+    wanted = programsOf(check.asLitTest(), exists);
   else if (wanted.empty())
     wanted = {targetFor(check.target, exists)};
   for (const std::string &name : more.named)
@@ -97,11 +99,16 @@ Build buildFor(const Check &check, const BuildSite &site, const Recipe &recipe, 
       makeAsFresh(site.build, generated, tools.built);
     if (check.generatesFirst && !generated.empty())
       builder.build(check, generated);
-    build.result = builder.build(check, tools.built);
-    build.result.buildSeconds += configuring;
+    // Given no target, Ninja builds them all.
+    if (!tools.built.empty()) {
+      build.result = builder.build(check, tools.built);
+      build.result.buildSeconds += configuring;
+    }
   }
   if (check.runsTest() && build.result.kind == RunResult::Kind::Passed)
-    sortOutputs(builder.targets(), filesBehind(site, tools.built), tools);
+    sortOutputs(builder.targets(),
+                tools.built.empty() ? std::set<std::string>() : filesBehind(site, tools.built),
+                tools);
   else if (check.runsTest() && build.result.kind == RunResult::Kind::Failed)
     build.result.kind = RunResult::Kind::Untestable;
   build.didWork = builder.didWork();

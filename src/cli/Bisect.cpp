@@ -16,10 +16,27 @@ struct BisectArguments : BisectOptions {
   std::string format = "text";
 };
 
+void refuseContradictions(const BisectArguments &o) {
+  const bool runs = !o.command.empty();
+  const bool ofToolchains = !o.toolchains.empty();
+  for (const auto &[both, given] :
+       {std::pair("--run and --test", runs && !o.tests.empty()),
+        std::pair("--run and a log", runs && !o.input.path.empty()),
+        std::pair("--uncommitted and --bad", o.uncommitted && !o.ends.bad.empty()),
+        std::pair("--uncommitted and --find-fix", o.uncommitted && o.findFix),
+        std::pair("--uncommitted and --toolchain", o.uncommitted && ofToolchains),
+        std::pair("--uncommitted and --prebuilt", o.uncommitted && !o.build.prebuilt.empty()),
+        std::pair("--find-fix and --toolchain", o.findFix && ofToolchains),
+        std::pair("--find-fix and --extend", o.findFix && o.extend)})
+    if (given)
+      throw Error(fmt::format("{} do not go together; leave one of them out", both));
+}
+
 int runBisect(const Context &context, const BisectArguments &options) {
   const bool ofCommits = options.toolchains.empty();
-  if (ofCommits && options.input.path.empty() && options.tests.empty())
-    throw Error("bisect needs a log, a URL or --test; see 'culprit bisect --help'");
+  if (ofCommits && options.input.path.empty() && options.tests.empty() && options.command.empty())
+    throw Error("bisect needs a log, a URL, --test or --run; see 'culprit bisect --help'");
+  refuseContradictions(options);
   if (ofCommits)
     context.requireRepository();
   Report report = readInput(context, options.input);
@@ -43,6 +60,15 @@ CommandSpec bisectCommand() {
   const Specs own = {
       {"--build-dir", "DIR", &o.buildDirectory,
        "Take the settings and the compiled files from this build of yours. It is only read."},
+      {"--run", "COMMAND", &o.command,
+       "Run this shell command here instead of a test, with each commit's tools on its PATH. Exit "
+       "status 0 is good, 125 skips the commit, and any other is bad."},
+      {"--uncommitted", "", &o.uncommitted,
+       "Find which of your uncommitted changes breaks the test."},
+      {"--find-fix", "", &o.findFix,
+       "Find the commit that ended a failure. --bad is then the older revision, and --good, which "
+       "is "
+       "HEAD by default, the newer one."},
       {"--pin-test", "FILE|REV", &o.pinTest,
        "At every commit, run the test as this file or revision has it."},
       {"--max-problems", "N", &o.mostProblems,
@@ -67,6 +93,7 @@ CommandSpec bisectCommand() {
                   {databaseSpec(o.database)}}),
           {"bisect https://lab.llvm.org/buildbot/#/builders/153/builds/7305",
            "bisect failure.log --good HEAD~40 --build-dir build",
+           "bisect --run 'llc crash.ll' --good HEAD~40 --build-dir build",
            "bisect --test llvm/test/CodeGen/AMDGPU/add.ll --good v1 --bad v2"},
           "The exit status is 0 if there is an answer, 1 if a verdict is ambiguous, not-reproduced "
           "or interrupted, and 2 after an error.",

@@ -54,6 +54,7 @@ std::string_view programVersion();
 CommandSpec triageCommand();
 CommandSpec mapCommand();
 CommandSpec bisectCommand();
+CommandSpec checkCommand();
 CommandSpec probeCommand();
 CommandSpec nightlyCommand();
 CommandSpec historyCommand();

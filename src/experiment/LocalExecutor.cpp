@@ -2,6 +2,7 @@
 
 #include "build/CrossBuild.h"
 #include "build/Freshness.h"
+#include "build/Ninja.h"
 #include "culprit/support/Error.h"
 #include "model/CMakeSettings.h"
 #include "run/Prebuilt.h"
@@ -119,7 +120,8 @@ bool LocalExecutor::hasTest(const Trial &trial) const {
 
 fs::path LocalExecutor::prebuiltFor(const Trial &trial) {
   // Nobody has prebuilt a revert or another configuration.
-  if (recipe.options.prebuilt.empty() || trial.check.kind != Check::Kind::LitTest ||
+  if (recipe.options.prebuilt.empty() ||
+      !isIn(trial.check.kind, std::array{Check::Kind::LitTest, Check::Kind::Command}) ||
       !trial.source.reverted.empty() || !trial.source.patched.empty() || !trial.settings.empty())
     return {};
   const std::string &commit = trial.source.commit;
@@ -263,6 +265,24 @@ std::map<std::string, bool> LocalExecutor::runBeside(const Trial &trial, const S
     return {};
   const StandIns standIns(site, tools.unbuiltPrograms);
   return TestRunner{site, recipe, rules, tools.programs, {}}.runTogether(tests);
+}
+
+Strings LocalExecutor::undefinedSymbolsOf(const std::string &commit, const std::string &source) {
+  Trial trial = {.source = {commit}, .check = {Check::Kind::Configure}};
+  if (prepare(trial).kind != RunResult::Kind::Passed)
+    return {};
+  trial.check = {Check::Kind::Build, source, objectOf(site, source)};
+  if (trial.check.target.empty() || prepare(trial).kind != RunResult::Kind::Passed)
+    return {};
+  static const Regex undefined(R"((?m)^ +U (.+)$)");
+  const std::string listing =
+      culprit::run({.arguments = {requireProgram("nm", "binutils"), "--undefined-only",
+                                  "--demangle", site.build / trial.check.target}})
+          .output;
+  Strings symbols;
+  for (const Match &match : undefined.searchAll(listing))
+    symbols.push_back(match.str(1));
+  return symbols;
 }
 
 bool LocalExecutor::haveEqualTools(const Trial &left, const Trial &right) {

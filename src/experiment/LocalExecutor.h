@@ -30,6 +30,8 @@ public:
   void distrustBuilds() override;
   /// A sentence on what was taken from the user's build, or "".
   std::string reused() const { return warmStart ? warmStart->summary() : ""; }
+  /// Compiles one source file. Empty where it is not part of the build, or does not compile.
+  Strings undefinedSymbolsOf(const std::string &commit, const std::string &source);
 
 protected:
   RunResult prepare(const Trial &trial) override;

@@ -1,5 +1,7 @@
 #include "experiment/RangeTrials.h"
 
+#include "text/Display.h"
+
 namespace culprit {
 
 RangeTrials::RangeTrials(Repository opened, const CommitRange &range, Check wanted,
@@ -37,8 +39,14 @@ std::optional<Trial> RangeTrials::of(const State &state) const {
   Trial trial = at(state.position);
   Strings reverted;
   for (const size_t position : state.reverted)
-    reverted.push_back(range[position].id);
-  auto source = withReverts(repository, trial.source.commit, reverted);
+    reverted.push_back(range.changer(position).id);
+  const bool picks = range.isBackwards() && !reverted.empty();
+  if (picks) {
+    std::ranges::reverse(reverted);
+    trial.experiment = "with " + (reverted.size() == 1 ? shortId(reverted[0])
+                                                       : countOf(reverted.size(), "commit"));
+  }
+  auto source = (picks ? withPicks : withReverts)(repository, trial.source.commit, reverted);
   if (!source)
     return std::nullopt;
   trial.source = std::move(*source);
@@ -47,7 +55,7 @@ std::optional<Trial> RangeTrials::of(const State &state) const {
       return extension(file.first) != ".cpp" || !file.second ||
              !repository.entry(trial.source.commit, file.first);
     });
-    trial.experiment = "in its .cpp files";
+    trial.experiment += picks ? " in its .cpp files" : "in its .cpp files";
   }
   // The revert may undo the rename of the file that does not compile.
   if (const auto file = trial.source.patched.find(check.path);

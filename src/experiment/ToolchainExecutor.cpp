@@ -12,7 +12,7 @@ ToolchainExecutor::ToolchainExecutor(BuildOptions options, const Rules &rules, f
 }
 
 std::string ToolchainExecutor::keyOf(const Trial &trial) const {
-  return digest({fs::absolute(trial.toolchain), trial.check.path});
+  return digest({fs::absolute(trial.toolchain), trial.check.path, trial.check.command});
 }
 
 std::vector<RunResult> ToolchainExecutor::run(const std::vector<Trial> &trials) {

@@ -38,6 +38,22 @@ std::optional<SourceState> withReverts(const Repository &repository, const std::
   return patched ? std::optional(SourceState{commit, reverted, std::move(*patched)}) : std::nullopt;
 }
 
+std::optional<SourceState> withPicks(const Repository &repository, const std::string &commit,
+                                     const Strings &picked) {
+  Overlay patched;
+  for (const std::string &id : picked) {
+    Strings conflicts;
+    const auto isLeftOut = [](auto &path) { return isDocumentation(path) || isPlainTest(path); };
+    const std::string onto = patched.empty() ? commit : commitOverlay(repository, commit, patched);
+    for (auto &[path, content] : pickAroundConflicts(repository, onto, id, conflicts))
+      if (!isLeftOut(path))
+        patched[path] = std::move(content);
+    if (!std::ranges::all_of(conflicts, isLeftOut))
+      return std::nullopt;
+  }
+  return SourceState{commit, {}, std::move(patched)};
+}
+
 std::string Trial::label() const { return labelOf(source.commit, source.reverted, experiment); }
 
 std::string Trial::identity() const {

@@ -20,6 +20,10 @@ struct SourceState {
 std::optional<SourceState> withReverts(const Repository &repository, const std::string &commit,
                                        const Strings &reverted);
 
+/// The same for picking the code of `picked`, oldest first.
+std::optional<SourceState> withPicks(const Repository &repository, const std::string &commit,
+                                     const Strings &picked);
+
 /// One thing to try: what to build, how, and what to run.
 struct Trial {
   SourceState source;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "explain/Remedy.h"
+#include "locate/Libraries.h"
 
 namespace culprit {
 
@@ -23,6 +24,14 @@ std::optional<Explanation> checkCollision(const Blame &blame);
 std::optional<Explanation> checkWrongTest(const Blame &blame);
 /// Always holds.
 std::optional<Explanation> checkRegression(const Blame &blame);
+
+/// For a range that runs backwards, where it is the only cause.
+Explanation explainFix(const Blame &blame);
+
+/// What reading says of a library that uses a symbol of one that it does not link. The remedy has
+/// not been built.
+std::pair<Diagnosis, Remedy> reasonAboutLink(const LinkedFile &user, const LinkedFile &definer,
+                                             const Tree &tree, const SourceIndex &index);
 
 Remedy removeStaleOutput(const Blame &blame);
 /// Makes the test expect what the tools print now: by its update script, or else line by line.

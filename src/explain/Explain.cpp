@@ -26,6 +26,8 @@ constexpr std::array causes = {checkMissingLinkDependency,
                                checkRegression};
 
 Explanation causeOf(const Blame &blame, const Verdict &verdict) {
+  if (blame.trials.range.isBackwards())
+    return explainFix(blame);
   if (verdict.diagnosis)
     return {*verdict.diagnosis, [&blame] { return removeStaleOutput(blame); }};
   for (const auto check : causes)
@@ -35,18 +37,13 @@ Explanation causeOf(const Blame &blame, const Verdict &verdict) {
 }
 
 void savePatch(const Blame &blame, const Remedy &remedy, Verdict &verdict) {
-  verdict.noPatch = remedy.whyNone;
-  verdict.patch = patchText(blame.repository(), blame.trials.range.bad().id, remedy.files);
-  if (verdict.patch.empty())
-    return;
-  verdict.patchFile = blame.options.results / fmt::format("{}-{}.patch", shortId(blame.commit().id),
-                                                          digest({verdict.patch}).substr(0, 6));
-  writeFile(verdict.patchFile, verdict.patch);
+  savePatch(remedy, {blame.repository(), blame.trials.range.bad().id}, blame.options.results,
+            verdict);
 }
 
 void goBeyondCause(const Blame &blame, const Explanation &explanation, Verdict &verdict) {
   // These two need the tools of the proof, which later builds may push out.
-  if (blame.options.runsNeighbours)
+  if (blame.options.runsNeighbours && !blame.trials.range.isBackwards())
     verdict.alsoBreaks = brokenNeighbours(blame);
   if (blame.options.reduces)
     reduceInput(blame, verdict);

@@ -60,6 +60,28 @@ Remedy addLink(const Blame &blame, const Library &user, const Library &definer) 
 
 } // namespace
 
+std::pair<Diagnosis, Remedy> reasonAboutLink(const LinkedFile &user, const LinkedFile &definer,
+                                             const Tree &tree, const SourceIndex &index) {
+  Diagnosis diagnosis = {
+      Cause::MissingLinkDependency,
+      fmt::format("{} in {} uses {}, which {} defines, and does not link that library.",
+                  baseName(user.path), user.library.name, definer.symbol, definer.library.name),
+      fmt::format("Add {} to the link components in {}.", definer.library.component(),
+                  user.library.listFile)};
+  if (const Strings cycle = chainOfLinks(definer.library, user.library, tree, index);
+      !cycle.empty()) {
+    diagnosis.fix = fmt::format("Move the code that uses {} out of {}, or do without it.",
+                                definer.symbol, user.library.name);
+    return {diagnosis,
+            {{},
+             fmt::format("Linking {} would make a cycle: {} -> {}.", definer.library.name,
+                         user.library.name, join(cycle, " -> "))}};
+  }
+  FileContent file = contentAt(tree.repository, tree.commit, user.library.listFile).value();
+  file.text = withLink(file.text, user.library, definer.library);
+  return {diagnosis, {{{user.library.listFile, file}}}};
+}
+
 std::optional<Explanation> checkMissingLinkDependency(const Blame &blame) {
   const Failure &failure = blame.failure();
   if (failure.kind != FailureKind::Link)
@@ -73,23 +95,12 @@ std::optional<Explanation> checkMissingLinkDependency(const Blame &blame) {
   const auto missing = linkFactsOf(failure, tree, index).missingDependency;
   if (!missing)
     return std::nullopt;
-  const auto &[user, definer] = *missing;
-  Diagnosis diagnosis = {
-      Cause::MissingLinkDependency,
-      fmt::format("{} in {} uses {}, which {} defines, and does not link that library.",
-                  baseName(user.path), user.library.name, definer.symbol, definer.library.name),
-      fmt::format("Add {} to the link components in {}.", definer.library.component(),
-                  user.library.listFile)};
-  const Strings cycle = chainOfLinks(definer.library, user.library, tree, index);
-  if (cycle.empty())
-    return Explanation{diagnosis, [&blame, missing] {
-                         return addLink(blame, missing->first.library, missing->second.library);
-                       }};
-  diagnosis.fix = fmt::format("Move the code that uses {} out of {}, or do without it.",
-                              definer.symbol, user.library.name);
-  const std::string why = fmt::format("Linking {} would make a cycle: {} -> {}.",
-                                      definer.library.name, user.library.name, join(cycle, " -> "));
-  return Explanation{diagnosis, [why] { return Remedy{{}, why}; }};
+  const auto [diagnosis, reasoned] = reasonAboutLink(missing->first, missing->second, tree, index);
+  if (reasoned.files.empty())
+    return Explanation{diagnosis, [none = reasoned] { return none; }};
+  return Explanation{diagnosis, [&blame, missing] {
+                       return addLink(blame, missing->first.library, missing->second.library);
+                     }};
 }
 
 } // namespace culprit

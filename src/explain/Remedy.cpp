@@ -1,6 +1,7 @@
 #include "explain/Remedy.h"
 
 #include "experiment/RunControl.h"
+#include "text/Display.h"
 
 #include <fmt/core.h>
 
@@ -43,20 +44,32 @@ Remedy prove(const Blame &blame, const Trial &failing, const Overlay &files,
                                                             : "the bad end still fails")};
 }
 
+void savePatch(const Remedy &remedy, const Tree &badEnd, const fs::path &folder, Verdict &verdict) {
+  verdict.noPatch = remedy.whyNone;
+  verdict.patch = patchText(badEnd.repository, badEnd.commit, remedy.files);
+  if (verdict.patch.empty())
+    return;
+  verdict.patchFile = folder / fmt::format("{}-{}.patch", shortId(verdict.commits.at(0).id),
+                                           digest({verdict.patch}).substr(0, 6));
+  writeFile(verdict.patchFile, verdict.patch);
+}
+
 std::string commentMarkOf(const LitTest &test) {
   const std::string_view line =
       test.runLines.empty() ? "" : splitLines(test.text).at(test.runLines[0].line - 1);
   return std::string(line.substr(0, line.find("RUN:")));
 }
 
-Overlay withDirective(const Blame &blame, const Trial &trial, const std::string &directive) {
-  const LitTest test = blame.testOf(trial);
-  FileContent file =
-      contentAt(blame.repository(), trial.source.commit, test.path).value_or(FileContent());
+Overlay withDirective(const LitTest &test, const Tree &tree, const std::string &directive) {
+  FileContent file = contentAt(tree.repository, tree.commit, test.path).value_or(FileContent());
   const size_t start = offsetOfLine(file.text, test.runLines.empty() ? 1 : test.runLines[0].line);
   file.text.insert(start,
                    commentMarkOf(test) + directive + (contains(file.text, "\r\n") ? "\r\n" : "\n"));
   return {{test.path, file}};
+}
+
+Overlay withDirective(const Blame &blame, const Trial &trial, const std::string &directive) {
+  return withDirective(blame.testOf(trial), {blame.repository(), trial.source.commit}, directive);
 }
 
 } // namespace culprit

@@ -28,6 +28,11 @@ Remedy prove(const Blame &blame, const Trial &failing, const Overlay &files, std
 /// The test's file in `trial`, with a directive such as "REQUIRES: asserts" above its RUN lines.
 Overlay withDirective(const Blame &blame, const Trial &trial, const std::string &directive);
 
+Overlay withDirective(const LitTest &test, const Tree &tree, const std::string &directive);
+
+/// Gives the verdict the patch, which is also saved in `folder`, or the reason why there is none.
+void savePatch(const Remedy &remedy, const Tree &badEnd, const fs::path &folder, Verdict &verdict);
+
 /// What stands before the test's first "RUN:", such as "; ".
 std::string commentMarkOf(const LitTest &test);
 

@@ -82,6 +82,23 @@ CommitRange::CommitRange(const Repository &repository, const std::string &good,
   findReverts();
 }
 
+CommitRange CommitRange::backwards() const {
+  CommitRange range = *this;
+  range.reverts.assign(commits.size(), 0);
+  for (size_t position = 0; position <= size(); ++position) {
+    const size_t newer = std::min(size() - position + 1, size());
+    GitCommit &state = range.commits[position] = commits[size() - position];
+    range.undone.push_back(commits[newer]);
+    state.subject = commits[newer].subject;
+    state.message = commits[newer].message;
+    range.positions[state.id] = position;
+    range.changed[position] = position == 0 ? std::vector<FileChange>() : changed[newer];
+    for (FileChange &change : range.changed[position])
+      std::swap(change.before, change.after);
+  }
+  return range;
+}
+
 void CommitRange::findReverts() {
   std::multimap<std::string, size_t> byTitle;
   reverts.resize(commits.size());

@@ -13,6 +13,15 @@ public:
   /// Throws Error where `good` is no ancestor of `bad`, or a shallow clone lacks part of the way.
   CommitRange(const Repository &repository, const std::string &good, const std::string &bad);
 
+  /// The same states of the source, newest first, for finding the commit that ended a failure.
+  /// Each position then has the message of the commit that it undoes.
+  CommitRange backwards() const;
+  bool isBackwards() const { return !undone.empty(); }
+  /// The commit that makes the difference between this position and the one before.
+  const GitCommit &changer(size_t position) const {
+    return (isBackwards() ? undone : commits).at(position);
+  }
+
   size_t size() const { return commits.size() - 1; }
   const GitCommit &operator[](size_t position) const { return commits.at(position); }
   const GitCommit &good() const { return commits.front(); }
@@ -38,6 +47,7 @@ private:
 
   Repository repository;
   std::vector<GitCommit> commits;
+  std::vector<GitCommit> undone;
   std::vector<std::vector<FileChange>> changed;
   std::map<std::string, size_t> positions;
   std::vector<size_t> reverts;

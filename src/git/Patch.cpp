@@ -16,8 +16,8 @@ MaybeContent contentOf(const Repository &repository, const TreeEntry &entry) {
   return FileContent{repository.blob(entry.id), entry.mode};
 }
 
-MaybeContent mergeFile(const FileContent &base, const FileContent &ours,
-                       const FileContent &theirs) {
+MaybeContent mergeFile(const FileContent &base, const FileContent &ours, const FileContent &theirs,
+                       git_merge_file_favor_t favour = GIT_MERGE_FILE_FAVOR_NORMAL) {
   const auto input = [](const FileContent &content) {
     return git_merge_file_input{GIT_MERGE_FILE_INPUT_VERSION, content.text.data(),
                                 content.text.size(), "file", content.mode};
@@ -26,7 +26,10 @@ MaybeContent mergeFile(const FileContent &base, const FileContent &ours,
   const git_merge_file_input ourInput = input(ours);
   const git_merge_file_input theirInput = input(theirs);
   git_merge_file_result result = {};
-  checkGit(git_merge_file(&result, &baseInput, &ourInput, &theirInput, nullptr), "merge a file");
+  git_merge_file_options options;
+  git_merge_file_options_init(&options, GIT_MERGE_FILE_OPTIONS_VERSION);
+  options.favor = favour;
+  checkGit(git_merge_file(&result, &baseInput, &ourInput, &theirInput, &options), "merge a file");
   const Owned<git_merge_file_result> owner(&result, git_merge_file_result_free);
   if (result.automergeable == 0)
     return std::nullopt;
@@ -83,6 +86,33 @@ std::optional<Overlay> revertOnto(const Repository &repository, const std::strin
   return overlay;
 }
 
+Overlay pickAroundConflicts(const Repository &repository, const std::string &onto,
+                            const std::string &commit, Strings &conflicts) {
+  const Strings parents = repository.commit(commit).parents;
+  const std::string parent = parents.empty() ? "" : parents.front();
+  Overlay overlay;
+  for (const FileChange &change : repository.changes(parent, commit)) {
+    if (change.before.isSubmodule() || change.after.isSubmodule()) {
+      addOnce(conflicts, change.path);
+      continue;
+    }
+    const std::string path =
+        change.before.id.empty() ? change.path : currentName(repository, onto, parent, change.path);
+    const MaybeContent from = contentOf(repository, change.before);
+    const MaybeContent to = contentOf(repository, change.after);
+    const MaybeContent ours = contentAt(repository, onto, path);
+    if (MaybeContent merged = ours; carry(from, to, merged)) {
+      overlay[path] = std::move(merged);
+      continue;
+    }
+    addOnce(conflicts, path);
+    if (auto merged = from && to && ours ? mergeFile(*from, *ours, *to, GIT_MERGE_FILE_FAVOR_OURS)
+                                         : std::nullopt)
+      overlay[path] = std::move(merged);
+  }
+  return overlay;
+}
+
 std::optional<Overlay> carryOnto(const Repository &repository, const std::string &onto,
                                  const std::string &from, const Overlay &overlay) {
   Overlay carried;
@@ -102,7 +132,7 @@ MaybeContent contentAt(const Repository &repository, const std::string &commit,
 }
 
 std::string commitOverlay(const Repository &repository, const std::string &base,
-                          const Overlay &overlay) {
+                          const Overlay &overlay, const std::string &message) {
   git_repository *store = repository.handle();
   auto tree = lookUp(git_tree_lookup, git_tree_free, store, repository.commit(base).tree);
   // Removals go first, since a file may take the place of a directory.
@@ -125,7 +155,7 @@ std::string commitOverlay(const Repository &repository, const std::string &base,
              "store a tree");
     tree = lookUp(git_tree_lookup, git_tree_free, store, toHex(&updated));
   }
-  return writeCommit(repository, toHex(git_tree_id(tree.get())), {base}, "Experiment");
+  return writeCommit(repository, toHex(git_tree_id(tree.get())), {base}, message);
 }
 
 std::string writeCommit(const Repository &repository, const std::string &tree,

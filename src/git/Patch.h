@@ -39,6 +39,11 @@ std::optional<Overlay> revertOnto(const Repository &repository, const std::strin
                                   const Strings &commits,
                                   const std::function<bool(const std::string &)> &keep);
 
+/// What cherry-picking `commit` would change. Where it conflicts, the lines of `onto` stay, and the
+/// file is added to `conflicts`.
+Overlay pickAroundConflicts(const Repository &repository, const std::string &onto,
+                            const std::string &commit, Strings &conflicts);
+
 /// The change that `overlay` makes to `from`, made to `onto` instead. Empty on a conflict.
 std::optional<Overlay> carryOnto(const Repository &repository, const std::string &onto,
                                  const std::string &from, const Overlay &overlay);
@@ -49,7 +54,8 @@ std::optional<FileContent> contentAt(const Repository &repository, const std::st
 
 /// Writes a commit on top of `base` to the object store. Equal arguments give the same id.
 std::string commitOverlay(const Repository &repository, const std::string &base,
-                          const Overlay &overlay);
+                          const Overlay &overlay, const std::string &message = "Experiment");
+
 std::string writeCommit(const Repository &repository, const std::string &tree,
                         const Strings &parents, const std::string &message);
 

@@ -19,6 +19,7 @@ template <> struct JsonFields<CommitSummary> {
     json.always("subject", commit.subject);
     json.always("author", commit.author);
     json.known("pull_request", commit.pullRequest);
+    json.known("uncommitted", commit.uncommitted);
   }
 };
 
@@ -94,6 +95,10 @@ template <> struct JsonFields<Verdict> {
     json.known("earlier_proof", verdict.earlierProof);
     json.known("reverted_by", idOf(verdict.revertedBy));
     json.known("reverted_by_details", verdict.revertedBy);
+    json.known("upstream", idOf(verdict.upstream));
+    json.known("upstream_details", verdict.upstream);
+    json.known("by_resolution", verdict.byResolution);
+    json.known("reasoned", verdict.reasoned);
     json.known("confidence", json.rounded(verdict.confidence));
     json.known("failure_rate", json.rounded(verdict.failureRate));
     json.always("builds", verdict.builds);

@@ -50,9 +50,13 @@ void describeCommits(const Verdict &verdict, Document::Section &section) {
   auto blamed = items(verdict.earlier ? std::vector{*verdict.earlier} : verdict.commits);
   for (const std::string &toolchain : verdict.toolchains)
     blamed.push_back({toolchain});
-  section.add(found || verdict.earlier ? "Culprit" : "Candidates", blamed);
+  const bool isFix = verdict.diagnosis && verdict.diagnosis->cause == Cause::Fix;
+  const char *role = isFix ? "Fixed by" : "Culprit";
+  section.add(found || verdict.earlier ? role : "Candidates", blamed);
   section.fields.back().important = true;
-  section.add("Also guilty", items(verdict.also));
+  if (verdict.upstream)
+    section.add("Upstream commit", {itemOf(*verdict.upstream)});
+  section.add(isFix ? "Also needed" : "Also guilty", items(verdict.also));
   if (verdict.revertedBy)
     section.add("Reverted by", {itemOf(*verdict.revertedBy)});
 }
@@ -80,14 +84,18 @@ void describePatch(const Verdict &verdict, Document::Section &section) {
   if (verdict.patch.empty())
     return;
   const Cause cause = verdict.diagnosis.value_or(Diagnosis()).cause;
-  const bool undoes = !isIn(cause, std::array{Cause::StaleOutput, Cause::MissingLinkDependency,
-                                              Cause::MissingRequires, Cause::Collision,
-                                              Cause::WrongTest, Cause::MissingBuildDependency});
+  const bool undoes =
+      !isIn(cause, std::array{Cause::StaleOutput, Cause::MissingLinkDependency,
+                              Cause::MissingRequires, Cause::Collision, Cause::WrongTest,
+                              Cause::MissingBuildDependency, Cause::Fix});
   const char *what =
       verdict.hunks.empty() ? "It undoes the commit's code. " : "It undoes these lines. ";
-  section.addProse("Patch",
-                   {fmt::format("{}It was built and run at the bad end, and the failure went away.",
-                                undoes ? what : "")});
+  section.addProse(
+      "Patch",
+      {verdict.reasoned
+           ? "It follows from reading, and has not been built."
+           : fmt::format("{}It was built and run at the bad end, and the failure went away.",
+                         undoes ? what : "")});
   section.fields.back().patch = {verdict.patch, verdict.patchFile};
   // The guilty lines have shown the other kind already.
   if (!undoes)
@@ -97,6 +105,8 @@ void describePatch(const Verdict &verdict, Document::Section &section) {
 } // namespace
 
 Document::Item itemOf(const CommitSummary &commit) {
+  if (commit.uncommitted)
+    return {"", "your uncommitted work"};
   std::string prose = fmt::format("{}, by {}", commit.subject, commit.author);
   if (commit.pullRequest != 0 && !contains(commit.subject, fmt::format("#{}", commit.pullRequest)))
     prose += fmt::format(" (#{})", commit.pullRequest);

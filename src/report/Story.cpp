@@ -8,6 +8,8 @@ namespace culprit {
 namespace {
 
 std::string nameFor(const CommitSummary &commit) {
+  if (commit.uncommitted)
+    return "Your uncommitted work";
   return shortId(commit.id) +
          (commit.pullRequest != 0 ? fmt::format(" (#{})", commit.pullRequest) : "");
 }
@@ -16,9 +18,9 @@ std::string nameFor(const CommitSummary &commit) {
 std::string answerWithoutCulprit(const Verdict &verdict) {
   const std::string innocent = verdict.accused ? nameFor(*verdict.accused) + " is not to blame"
                                                : "No commit in the range is to blame";
-  const std::string open = verdict.accused ? fmt::format("It is still open whether {} is to blame",
-                                                         nameFor(*verdict.accused))
-                                           : "Nobody is blamed";
+  const std::string open =
+      verdict.accused ? fmt::format("{} is neither blamed nor cleared", nameFor(*verdict.accused))
+                      : "Nobody is blamed";
   switch (verdict.status) {
   case Status::Found:
     return fmt::format("{} is the first toolchain that fails.", join(verdict.toolchains, ", "));
@@ -74,6 +76,17 @@ std::vector<Story> storiesOf(const std::vector<Finding> &findings,
 }
 
 std::string answerOf(const std::vector<Story> &stories) {
+  if (const auto &only = stories.size() == 1 ? stories[0].first().verdict : std::nullopt;
+      only && only->status == Status::Found && !only->commits.empty()) {
+    const std::string name = nameFor(only->commits[0]);
+    if (only->diagnosis && only->diagnosis->cause == Cause::Fix)
+      return name + " is the fix.";
+    if (only->upstream)
+      return fmt::format("{} is to blame, which the merge {} brought in.", nameFor(*only->upstream),
+                         name);
+    if (only->byResolution)
+      return fmt::format("The way in which the merge {} was resolved is to blame.", name);
+  }
   Strings guilty;
   Strings others;
   std::string accused;

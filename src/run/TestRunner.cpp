@@ -3,6 +3,7 @@
 #include "culprit/support/Error.h"
 #include "log/LogReader.h"
 #include "run/Prebuilt.h"
+#include "run/UserCommand.h"
 #include "sys/Progress.h"
 
 #include <fmt/core.h>
@@ -106,6 +107,9 @@ RunResult TestRunner::run(const Check &check, bool capture, const fs::path &seed
   showStatus(site.label + ": testing");
   if (check.kind == Check::Kind::UnitTest)
     return runUnitTest(check);
+  if (check.kind == Check::Kind::Command)
+    return runUserCommand(check, installed.empty() ? site.build / "bin" : installed,
+                          recipe.options.testTimeout, site, rules);
   clearOutput(check);
   if (!seed.empty() && fs::exists(seed)) {
     makeDirectories(outputDirectory(check));

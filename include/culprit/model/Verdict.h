@@ -58,6 +58,8 @@ struct CommitSummary {
   std::string subject;
   std::string author;
   int pullRequest = 0;
+  /// It stands for the working tree, and only culprit's own repository has it.
+  bool uncommitted = false;
 };
 
 /// The N of a subject that ends in "(#N)", or 0.
@@ -166,6 +168,12 @@ struct Verdict {
   std::optional<Proof> earlierProof;
   /// The commit that reverts the guilty one.
   std::optional<CommitSummary> revertedBy;
+  /// Where `commits` is a merge: the guilty one of the commits that it brought in.
+  std::optional<CommitSummary> upstream;
+  /// Or else that the fault is in what the merge's author wrote, as in resolving a conflict.
+  bool byResolution = false;
+  /// From `check`: the verdict and its patch follow from reading, and were not run.
+  bool reasoned = false;
 
   /// The one commit that is proven guilty, in the range or before it; or null.
   const CommitSummary *guiltyCommit() const;

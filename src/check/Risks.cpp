@@ -1,0 +1,86 @@
+#include "check/Risks.h"
+
+namespace culprit {
+namespace {
+
+/// What the test's own folders say in their lit.local.cfg, in lower case.
+std::string localConfigurationOf(const std::string &test, const Tree &tree) {
+  std::string text;
+  for (std::string_view folder = dirName(test); !folder.empty(); folder = dirName(folder))
+    text += tree.read(joinPath(folder, "lit.local.cfg")).value_or("");
+  return toLower(text);
+}
+
+bool generatesCode(const RunCommand &command) {
+  if (isIn(command.program, Strings{"llc", "llvm-mc", "llvm-mca"}))
+    return true;
+  const auto has = [&](const char *flag) { return isIn(flag, command.arguments); };
+  return command.program == "%clang_cc1" && (has("-emit-obj") || has("-S")) &&
+         std::ranges::none_of(command.arguments, [](const std::string &word) {
+           return word.starts_with("-emit-llvm") || isIn(word, Strings{"-fsyntax-only", "-E"});
+         });
+}
+
+} // namespace
+
+std::vector<LitTest> testsChanged(const std::string &from, const std::string &to, const Tree &tree,
+                                  const Rules &rules) {
+  std::vector<LitTest> tests;
+  for (const FileChange &change : tree.repository.changes(from, to)) {
+    const Suite *suite = rules.suiteOf(change.path);
+    if (!isInTestFolder(change.path) || contains(change.path, "/Inputs/") ||
+        (suite != nullptr && suite->unit))
+      continue;
+    if (LitTest test = LitTest::parse(change.path, tree.read(change.path).value_or(""));
+        !test.runLines.empty())
+      tests.push_back(std::move(test));
+  }
+  return tests;
+}
+
+std::vector<UnguardedBackend> unguardedBackends(const LitTest &test, const Tree &tree,
+                                                const Rules &rules) {
+  // Any other condition may imply the back end in a way that only lit knows.
+  static const Regex conditional(R"(\b(?:UNSUPPORTED|XFAIL):|%if\b|RUN:\s*not\b)");
+  const bool isPlain =
+      !conditional.matches(test.text) && isIn(trim(test.requirements), Strings{"", "asserts"});
+  const std::string guards = toLower(test.requirements) + localConfigurationOf(test.path, tree);
+  std::vector<UnguardedBackend> found;
+  for (const Backend *backend : test.backends(rules)) {
+    if (contains(guards, toLower(backend->name)))
+      continue;
+    const bool isCertain = std::ranges::any_of(test.commands, [&](const RunCommand &command) {
+      return generatesCode(command) &&
+             isIn(backend, LitTest{.commands = {command}}.backends(rules));
+    });
+    found.push_back({backend, isCertain && isPlain && !contains(guards, "unsupported")});
+  }
+  return found;
+}
+
+bool mayMeetOldOutput(const LitTest &test, const Tree &before) {
+  const auto commandsIn = [](const LitTest &one) {
+    std::string text;
+    for (const RunLine &line : one.runLines)
+      text += line.text + "\n";
+    return text;
+  };
+  const std::string old =
+      commandsIn(LitTest::parse(test.path, before.read(test.path).value_or("")));
+  return contains(toLower(old), "%t") && contains(toLower(test.text), "%t") &&
+         old != commandsIn(test);
+}
+
+std::vector<LitTest> testsReachedBy(const std::vector<FileChange> &changes,
+                                    std::vector<LitTest> tests, Mapper &mapper) {
+  constexpr size_t filesListed = 10;
+  std::erase_if(tests, [&](const LitTest &test) {
+    return std::ranges::none_of(
+        mapper.map({test}, filesListed), [&](const ImplementationFile &file) {
+          return std::ranges::count(changes, file.path, &FileChange::path) > 0;
+        });
+  });
+  return tests;
+}
+
+} // namespace culprit

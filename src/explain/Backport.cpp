@@ -1,0 +1,27 @@
+// For --find-fix: whether the commit that ended a failure also ends it alone.
+
+#include "explain/Causes.h"
+#include "text/Display.h"
+
+#include <fmt/core.h>
+
+namespace culprit {
+
+Explanation explainFix(const Blame &blame) {
+  const CommitRange &range = blame.trials.range;
+  const std::string failingEnd = shortId(range.bad().id);
+  Diagnosis diagnosis = {Cause::Fix, "The failure ends with this commit.",
+                         "Backport it together with the earlier commits that it builds on."};
+  const auto picked = blame.trials.of({range.size(), {blame.position}});
+  Remedy remedy;
+  if (!picked)
+    remedy.whyNone = fmt::format("It does not apply to {} without conflicts.", failingEnd);
+  else
+    remedy = prove(blame, blame.badEnd(), picked->source.patched, "this commit alone");
+  if (!remedy.files.empty())
+    diagnosis.fix = fmt::format("Run 'git cherry-pick -x {}' on {}. That alone fixes it there.",
+                                shortId(range.changer(blame.position).id), failingEnd);
+  return {diagnosis, [remedy] { return remedy; }};
+}
+
+} // namespace culprit
