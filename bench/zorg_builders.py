@@ -92,8 +92,9 @@ def main() -> None:
         reason = (lost if is_linux else "") or ", ".join(differences)
         print(f"{name}: {reason or 'can be reproduced'}", flush=True)
         for group, is_member in (("all", True), ("Linux", is_linux), ("AMD", AMD.search(name))):
-            counts.update({group: bool(is_member), f"{group} recovered": bool(is_member) and not lost,
-                           f"{group} reproduced": bool(is_member) and not reason})
+            if is_member:
+                counts.update({group: 1, f"{group} recovered": not lost,
+                               f"{group} reproduced": not reason})
     for group in ("all", "Linux", "AMD") if counts else ():
         print(f"{group}: {counts[group]} builders, {counts[group + ' recovered']} configurations "
               f"recovered, {counts[group + ' reproduced']} can be reproduced here")

@@ -16,7 +16,8 @@ from typing import Any, Iterator
 
 PRINTING = ("dirname", "basename", "readlink", "realpath", "nproc", "uname", "tr", "cut", "bash")
 SHELL_START = """set() { case $1 in --) builtin set "$@" ;; esac; }
-cd() { builtin cd "$@" 2>/dev/null; :; }; pushd() { :; }; popd() { :; }; exit() { :; }; trap() { :; }
+cd() { builtin cd "$@" 2>/dev/null; :; }
+pushd() { :; }; popd() { :; }; exit() { :; }; trap() { :; }
 command_not_found_handle() { :; }
 which() { [[ $1 == cmake ]] && echo printed_cmake; }
 printed_cmake() { echo "+ cmake ${*@Q}" >&2; }

@@ -41,6 +41,53 @@ std::vector<Job> jobsAlike(const std::vector<size_t> &group, const Context &cont
   return jobs;
 }
 
+/// Those that say how to search and build.
+Strings optionsAsGiven(const CommonOptions &common, const BisectOptions &options) {
+  Strings words;
+  const auto add = [&](const char *option, const std::string &value) {
+    if (!value.empty())
+      append(words, {option, value});
+  };
+  for (const std::string &argument : options.build.cmakeArguments)
+    words.push_back("--cmake-arg=" + argument);
+  for (const std::string &target : options.build.targets)
+    add("--target", target);
+  add("--build-dir", options.buildDirectory);
+  add("--pin-test", options.pinTest);
+  add("--setup", options.build.setup);
+  add("--prebuilt", options.build.prebuilt);
+  add("--source-dir", options.build.sourceDirectory);
+  add("--host", options.build.host);
+  add("--lit", options.build.lit);
+  add("--remote", options.search.remote);
+  add("--proof", options.search.proof == "any" ? "" : options.search.proof);
+  add("--narrow", options.search.narrow == "auto" ? "" : options.search.narrow);
+  const auto addNumber = [&](const char *option, double value, double usual) {
+    add(option, value == usual ? "" : fmt::format("{}", value));
+  };
+  addNumber("--confidence", options.search.confidence, SearchFlags().confidence);
+  addNumber("--test-timeout", options.build.testTimeout, 0);
+  addNumber("--build-timeout", options.build.buildTimeout, BuildOptions().buildTimeout);
+  addNumber("--jobs", options.build.jobs, 0);
+  add("--github-api", isUrl(options.input.path) ? options.input.githubApi : "");
+  // What a nightly job reports is read on other machines.
+  if (!options.unattended) {
+    add("--repo", common.repository);
+    add("--work-dir", common.workDirectory);
+    for (const std::string &folder : common.rules)
+      add("--rules", folder);
+  }
+  for (const auto &[flag, given] :
+       {std::pair("--trust-pr", options.trustPullRequest), std::pair("--extend", options.extend),
+        std::pair("--uncommitted", options.uncommitted), std::pair("--find-fix", options.findFix),
+        std::pair("--explain", options.search.explain),
+        std::pair("--reduce", options.search.reduce),
+        std::pair("--full-checkout", options.build.fullCheckout)})
+    if (given)
+      words.emplace_back(flag);
+  return words;
+}
+
 } // namespace
 
 std::vector<Job> chooseJobs(const Context &context, const BisectOptions &options, const Tree &tree,
@@ -135,43 +182,7 @@ std::string repeatCommand(const CommonOptions &common, const BisectOptions &opti
   }
   for (const std::string &argument : needsInput ? Strings() : origin.configuration.kept)
     words.push_back("--cmake-arg=" + argument);
-  for (const std::string &argument : options.build.cmakeArguments)
-    words.push_back("--cmake-arg=" + argument);
-  for (const std::string &target : options.build.targets)
-    add("--target", target);
-  add("--build-dir", options.buildDirectory);
-  add("--pin-test", options.pinTest);
-  add("--setup", options.build.setup);
-  add("--prebuilt", options.build.prebuilt);
-  add("--source-dir", options.build.sourceDirectory);
-  add("--host", options.build.host);
-  add("--lit", options.build.lit);
-  add("--remote", options.search.remote);
-  add("--proof", options.search.proof == "any" ? "" : options.search.proof);
-  add("--narrow", options.search.narrow == "auto" ? "" : options.search.narrow);
-  const auto addNumber = [&](const char *option, double value, double usual) {
-    add(option, value == usual ? "" : fmt::format("{}", value));
-  };
-  addNumber("--confidence", options.search.confidence, SearchFlags().confidence);
-  addNumber("--test-timeout", options.build.testTimeout, 0);
-  addNumber("--build-timeout", options.build.buildTimeout, BuildOptions().buildTimeout);
-  addNumber("--jobs", options.build.jobs, 0);
-  add("--github-api", isUrl(options.input.path) ? options.input.githubApi : "");
-  // What a nightly job reports is read on other machines.
-  if (!options.unattended) {
-    add("--repo", common.repository);
-    add("--work-dir", common.workDirectory);
-    for (const std::string &folder : common.rules)
-      add("--rules", folder);
-  }
-  for (const auto &[flag, given] :
-       {std::pair("--trust-pr", options.trustPullRequest), std::pair("--extend", options.extend),
-        std::pair("--uncommitted", options.uncommitted), std::pair("--find-fix", options.findFix),
-        std::pair("--explain", options.search.explain),
-        std::pair("--reduce", options.search.reduce),
-        std::pair("--full-checkout", options.build.fullCheckout)})
-    if (given)
-      words.emplace_back(flag);
+  append(words, optionsAsGiven(common, options));
   return shellJoin(words);
 }
 

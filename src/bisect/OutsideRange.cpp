@@ -52,8 +52,9 @@ void findEarlierCulprit(RangeSearch &search, const RangeTrials &trials, const Fi
     if (conclusion.result.status == Status::Found && conclusion.result.positions[0] <= newest)
       verdict = withEarlier(verdict, search.verdictOn(conclusion, wider, finding, experiment));
   } catch (const OverBudget &) {
-    verdict.notes.emplace_back("The likeliest commits just before the range were tried too, and none "
-                               "was shown to be guilty.");
+    verdict.notes.emplace_back(
+        "The likeliest commits just before the range were tried too, and none "
+        "was shown to be guilty.");
   }
   if (!verdict.earlier && !given.origin.premerge)
     verdict.notes.emplace_back("To search further back for a good end, pass --extend.");

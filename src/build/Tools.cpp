@@ -42,12 +42,17 @@ std::string failingTarget(const Check &check, const BuildSite &site, const Ninja
 
 /// As in a fresh folder, nothing is generated yet, and Ninja does not know what the objects
 /// include. It distrusts what it has noted of an object that is newer than the note.
-void makeAsFresh(const fs::path &build, const Strings &generated, const Strings &objects) {
+void setUpGeneratedFiles(const Check &check, const BuildSite &site, const Strings &generated,
+                         const Strings &objects, Builder &builder) {
+  if (site.borrowed || generated.empty() || check.runsTest())
+    return;
   for (const std::string &output : generated)
-    fs::remove(build / output);
+    fs::remove(site.build / output);
   for (const std::string &object : objects)
-    if (object.ends_with(".o") && fs::exists(build / object))
-      fs::last_write_time(build / object, fs::file_time_type::clock::now());
+    if (object.ends_with(".o") && fs::exists(site.build / object))
+      fs::last_write_time(site.build / object, fs::file_time_type::clock::now());
+  if (check.generatesFirst)
+    builder.build(check, generated);
 }
 
 } // namespace
@@ -93,14 +98,11 @@ Build buildFor(const Check &check, const BuildSite &site, const Recipe &recipe, 
     tools.built = check.runsTest() || !recipe.options.targets.empty()
                       ? targetsOf(check, site, recipe, rules, tools.targets, more)
                       : Strings{failingTarget(check, site, builder.targets())};
-    const double configuring = build.result.buildSeconds;
-    const Strings generated = outputsNamed(recipe.missingFile, builder.targets());
-    if (!site.borrowed && !generated.empty() && !check.runsTest())
-      makeAsFresh(site.build, generated, tools.built);
-    if (check.generatesFirst && !generated.empty())
-      builder.build(check, generated);
     // Given no target, Ninja builds them all.
     if (!tools.built.empty()) {
+      const double configuring = build.result.buildSeconds;
+      setUpGeneratedFiles(check, site, outputsNamed(recipe.missingFile, builder.targets()),
+                          tools.built, builder);
       build.result = builder.build(check, tools.built);
       build.result.buildSeconds += configuring;
     }

@@ -163,7 +163,7 @@ private:
     return true;
   }
 
-  Trial trialOf(const LitTest &test, const std::string &commit) const {
+  static Trial trialOf(const LitTest &test, const std::string &commit) {
     return {.source = {commit}, .check = {Check::Kind::LitTest, test.path}};
   }
 

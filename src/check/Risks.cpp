@@ -74,6 +74,17 @@ bool mayMeetOldOutput(const LitTest &test, const Tree &before) {
 std::vector<LitTest> testsReachedBy(const std::vector<FileChange> &changes,
                                     std::vector<LitTest> tests, Mapper &mapper) {
   constexpr size_t filesListed = 10;
+  // A base that is weeks ahead has thousands of new tests. Those named like the change go first.
+  constexpr size_t mostMapped = 200;
+  std::string touched;
+  for (const FileChange &change : changes)
+    touched += isInTestFolder(change.path) ? "" : toLower(change.path) + "\n";
+  std::ranges::stable_sort(tests, std::greater(), [&](const LitTest &test) {
+    return std::ranges::count_if(split(toLower(test.path), "/-_."), [&](const std::string &word) {
+      return word.size() > 2 && contains(touched, word);
+    });
+  });
+  tests.resize(touched.empty() ? 0 : std::min(tests.size(), mostMapped));
   std::erase_if(tests, [&](const LitTest &test) {
     return std::ranges::none_of(
         mapper.map({test}, filesListed), [&](const ImplementationFile &file) {

@@ -22,7 +22,8 @@ std::vector<UnguardedBackend> unguardedBackends(const LitTest &test, const Tree 
 /// Whether the test may find files in Output/ that its text in `before` left there.
 bool mayMeetOldOutput(const LitTest &test, const Tree &before);
 
-/// Those of `tests` that are implemented by a file which `changes` touch.
+/// Those of `tests` that are implemented by a file which `changes` touch. It reads the likeliest
+/// 200.
 std::vector<LitTest> testsReachedBy(const std::vector<FileChange> &changes,
                                     std::vector<LitTest> tests, Mapper &mapper);
 

@@ -25,6 +25,13 @@ std::optional<std::string> allowedValue(const std::string &name, const std::stri
   return std::nullopt;
 }
 
+void noteToolchain(const std::string &name, const std::string &value, BotConfiguration &bot) {
+  if (name == "LLVM_USE_LINKER" || (name == "LLVM_ENABLE_LLD" && isTrue(value)))
+    bot.linker = isTrue(value) ? "lld" : value;
+  if (name == "CMAKE_CXX_COMPILER" && bot.compiler.empty() && contains(value, "clang"))
+    bot.compiler = "clang";
+}
+
 void sortSettings(const Strings &command, bool buildFailure, const Rules &rules,
                   BotConfiguration &bot) {
   for (size_t index = 0; index < command.size(); ++index) {
@@ -46,12 +53,7 @@ void sortSettings(const Strings &command, bool buildFailure, const Rules &rules,
       bot.kept.push_back(fmt::format("-D{}={}", setting->first, *value));
     if (!value || split(*value, " ") != split(setting->second, " "))
       addOnce(bot.dropped, setting->first);
-    if (setting->first == "LLVM_USE_LINKER" ||
-        (setting->first == "LLVM_ENABLE_LLD" && isTrue(setting->second)))
-      bot.linker = isTrue(setting->second) ? "lld" : setting->second;
-    if (setting->first == "CMAKE_CXX_COMPILER" && bot.compiler.empty() &&
-        contains(setting->second, "clang"))
-      bot.compiler = "clang";
+    noteToolchain(setting->first, setting->second, bot);
   }
   // It becomes part of a command line.
   if (!isIn(bot.linker, Strings{"bfd", "gold", "lld", "mold"}))

@@ -24,7 +24,7 @@ std::string generatorOf(std::string_view file, const Tree &tree) {
 
 Remedy addDependency(const Blame &blame, const std::string &user, const std::string &generator) {
   const Tree tree = {blame.repository(), blame.trials.range.bad().id};
-  std::string_view folder = dirName(blame.trials.check.path);
+  const std::string_view folder = dirName(blame.trials.check.path);
   // The object's path in the build ends as the path of its list file does.
   const std::string &object = blame.trials.check.target;
   for (const std::string &list :

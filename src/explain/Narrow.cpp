@@ -114,8 +114,7 @@ public:
     if (fewest.empty())
       return std::nullopt;
     const Trial trial = trialOf(fewest);
-    return budget.affords(trial) &&
-                   makesTheDifference(blame, trial, undoing.failing)
+    return budget.affords(trial) && makesTheDifference(blame, trial, undoing.failing)
                ? std::optional(fewest)
                : std::nullopt;
   }
@@ -133,10 +132,11 @@ private:
       if (auto reverted = blame.trials.of({blame.trials.range.size(), {blame.position}}))
         return *reverted;
     const GuiltyHunk first = hunks.describe({*subset.begin()}).front();
-    return withFiles(undoing.failing, hunks.undo(subset),
-                     fmt::format("without the hunk at {}:{}{}", baseName(first.path), first.line,
-                                 subset.size() > 1 ? fmt::format(" and {} more", subset.size() - 1) : ""),
-                     blame);
+    return withFiles(
+        undoing.failing, hunks.undo(subset),
+        fmt::format("without the hunk at {}:{}{}", baseName(first.path), first.line,
+                    subset.size() > 1 ? fmt::format(" and {} more", subset.size() - 1) : ""),
+        blame);
   }
 
   std::optional<Subset> attempt(Subset subset) {

@@ -7,8 +7,9 @@ Context::Context(const CommonOptions &options)
       repository(options.repository.empty() ? Repository::find(".")
                                             : Repository::open(options.repository)),
       repositoryWasNamed(!options.repository.empty()),
-      workDirectory(options.workDirectory.empty() ? defaultWorkDirectory()
-                                                  : fs::weakly_canonical(fs::absolute(options.workDirectory))) {}
+      workDirectory(options.workDirectory.empty()
+                        ? defaultWorkDirectory()
+                        : fs::weakly_canonical(fs::absolute(options.workDirectory))) {}
 
 const Repository &Context::requireRepository() const {
   if (!repository)

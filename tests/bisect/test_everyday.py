@@ -10,7 +10,7 @@ TEST = ("--test", SPLIT_TEST)
 class Uncommitted(Story):
     def test_the_guilty_edit_among_staged_unstaged_and_new_files(self):
         self.assert_refused(["bisect", "--uncommitted", *TEST], "no uncommitted changes")
-        self.assert_refused(["bisect", "--uncommitted", *TEST, "--bad", "HEAD"], "do not go together")
+        self.assert_refused(["bisect", "--uncommitted", *TEST, "--bad", "HEAD"], "go together")
         self.history.write("llvm/include/llvm/Limits.h", "constexpr int Most = 4;\n")
         self.history.replace(CORE, "using namespace", '#include "llvm/Limits.h"\nusing namespace')
         self.history.git("add", CORE)
@@ -40,7 +40,8 @@ class Command(Story):
                            "--run", command, *more, cwd=self.own)["failures"][0]
 
     def add_to_combiner(self, statement, subject):
-        self.history.replace(COMBINER, "  Instruction.replace(", f"  {statement}\n  Instruction.replace(")
+        fold = "  Instruction.replace("
+        self.history.replace(COMBINER, fold, f"  {statement}\n{fold}")
         return self.history.commit(subject)
 
     def test_a_script_with_skips_gets_only_the_tools_that_it_runs(self):
@@ -62,7 +63,7 @@ class Command(Story):
         self.history.replace(COMBINER, '  assert(!"an older fault");\n', "")
         self.history.commit("[InstCombine] Drop an assertion")
         self.history.add_harmless(1)
-        guilty = self.add_to_combiner('assert(!"the reported fault");', "[InstCombine] Assert another")
+        guilty = self.add_to_combiner('assert(!"the reported fault");', "[InstCombine] Assert more")
         failure = self.run_command("opt -passes=instcombine input.ll", "--proof", "boundary")
         self.assert_found(failure["verdict"], guilty)
         self.assertEqual(failure["kind"], "crash")
@@ -91,7 +92,8 @@ class Command(Story):
 
 class FindFix(Story):
     def find_fix(self, failing, *test):
-        return self.report("bisect", "--find-fix", "--bad", failing, *test)["failures"][0]["verdict"]
+        report = self.report("bisect", "--find-fix", "--bad", failing, *test)
+        return report["failures"][0]["verdict"]
 
     def test_a_fix_that_brings_its_test_works_alone(self):
         release = break_splitting(self.history)
@@ -113,7 +115,7 @@ class FindFix(Story):
     def test_a_fix_that_builds_on_another_commit_does_not(self):
         release = break_splitting(self.history)
         self.history.replace("llvm/include/llvm/IR/Module.h", "bool contains",
-                             "inline bool less(size_t A, size_t B) { return A < B; }\nbool contains")
+                             "inline bool less(long A, long B) { return A < B; }\nbool contains")
         self.history.commit("[IR] Add a comparison")
         self.history.replace(SPLITTER, "Costs[Part] <= Costs[Cheapest]",
                              "less(Costs[Part], Costs[Cheapest])")

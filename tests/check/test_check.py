@@ -24,8 +24,8 @@ class Check(Story):
         return added
 
     def test_reading_settles_a_code_generator_without_its_target(self):
-        guarded = {"Other/a.ll": "; REQUIRES: arm-registered-target\n", "Other/b.ll": "; XFAIL: *\n",
-                   "Transforms/InstCombine/AMDGPU/c.ll": ""}
+        guarded = {"Other/a.ll": "; REQUIRES: arm-registered-target\n",
+                   "Other/b.ll": "; XFAIL: *\n", "Transforms/InstCombine/AMDGPU/c.ll": ""}
         for name, guard in guarded.items():
             triple = "amdgcn" if "AMDGPU" in name else "armv7"
             self.history.write(f"llvm/test/{name}", f"{guard}; RUN: llc -mtriple={triple} %s\n")

@@ -17,8 +17,8 @@ class Reproduce(Story):
         if settings:
             log.write_text(f"+ cmake -G Ninja ../llvm {' '.join(settings)}\n" + log.read_text())
         failure = self.report("triage", log)["failures"][0]
-        pasted = subprocess.run(["sh", "-c", failure["reproduce"]], cwd=self.history.root, text=True,
-                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        pasted = subprocess.run(["sh", "-c", failure["reproduce"]], cwd=self.history.root,
+                                text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         self.assertNotEqual(pasted.returncode, 0)
         again = self.report("triage", "-", stdin=pasted.stdout)["failures"][0]
         same = ("kind", "test", "message") if failure["kind"] != "exit-code" else ("kind", "test")
@@ -32,7 +32,8 @@ class Reproduce(Story):
         log = self.folder / "failure.log"
         (self.folder / "bot").mkdir(exist_ok=True)
         with log.open("w") as out:
-            subprocess.run(["bash", "-xec", script], cwd=self.folder / "bot", stdout=out, stderr=out)
+            subprocess.run(["bash", "-xec", script], cwd=self.folder / "bot", stdout=out,
+                           stderr=out)
         shutil.rmtree(self.folder / "bot")
         return log
 
@@ -73,7 +74,8 @@ class Reproduce(Story):
         self.history.replace(RUNTIME, "4", "3")
         self.history.commit("[OpenMP] Use fewer threads")
         first = "cmake -G Ninja ../src/llvm -B stage1 -DLLVM_ENABLE_PROJECTS=clang"
-        self.paste(self.run_bot(f"{first} -DLLVM_ENABLE_RUNTIMES=openmp; ninja -C stage1 check-openmp"))
+        self.paste(self.run_bot(
+            f"{first} -DLLVM_ENABLE_RUNTIMES=openmp; ninja -C stage1 check-openmp"))
         fold_only_if(self.history, "char(-1) < 0")
         miscompile(self.history)
         self.paste(self.run_bot(

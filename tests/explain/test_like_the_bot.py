@@ -44,7 +44,8 @@ class LikeTheBot(Story):
         self.assertRegex(verdict["diff"], r"(?s)-.*shl.*\+.*mul")
 
     def test_a_check_not_that_matches_the_bots_folder(self):
-        self.history.replace(CORE, "  return M;", '  std::printf("; From %s\\n", Path);\n  return M;')
+        self.history.replace(CORE, "  return M;",
+                             '  std::printf("; From %s\\n", Path);\n  return M;')
         self.good = self.history.commit("[IR] Name the input")
 
         def add_check():
@@ -93,9 +94,8 @@ class LikeTheBot(Story):
             return self.history.commit("[InstCombine] Use the limits")
         guilty = self.surrounded(include_it)
         build = self.folder / "build-bot"
-        log = subprocess.run(f"cmake -G Ninja -S llvm -B {build} && ninja -C {build} LLVMInstCombine",
-                             shell=True, cwd=self.history.root, capture_output=True, text=True).stdout
-        (self.folder / "failure.log").write_text(log)
+        subprocess.run(f"(cmake -G Ninja -S llvm -B {build} && ninja -C {build} LLVMInstCombine) "
+                       "> ../failure.log", shell=True, cwd=self.history.root)
         verdict = self.bisect(self.folder / "failure.log")
         self.assert_found(verdict, guilty, cause="missing-build-dependency")
         self.assertIn("add_dependencies(LLVMInstCombine limits_gen)", self.apply_patch(verdict))

@@ -9,14 +9,14 @@ from real import onbed, reports
 class CheckOnBed(onbed.BedStory):
     tests = (SPLIT_TESTS, reports.COMBINE_TESTS)
 
-    def assert_caught(self, cause, *arguments):
+    def assert_caught(self, cause, base=None):
         """The harmless parent of the change is silent."""
         guilty = self.history.commit("Make the change")
         self.bot.log(["opt", *SPLIT_TOOLS, *LIT_TOOLS])
-        arguments = [*arguments, "--build-dir", self.bot.build]
+        arguments = ["--base", base or self.good, "--build-dir", self.bot.build]
         start = time.monotonic()
         [failure] = self.report("check", *arguments, status=1)["failures"]
-        print(f"{cause}: {time.monotonic() - start:.0f} s")
+        print(f"{cause}: {time.monotonic() - start:.0f} s", flush=True)
         self.assert_found(failure["verdict"], guilty, cause=cause)
         self.assertIn("patch", failure["verdict"])
         self.assertEqual(self.report("check", "HEAD~", *arguments)["failures"], [])
@@ -48,4 +48,4 @@ class CheckOnBed(onbed.BedStory):
         self.history.git("reset", "--quiet", "--hard", self.good)
         self.add_harmless_parent()
         reports.fold_arguments(self.history)
-        self.assert_caught("collision", "--base", base)
+        self.assert_caught("collision", base)
