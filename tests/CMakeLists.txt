@@ -65,5 +65,5 @@ endforeach()
 set_tests_properties(story.few_builds story.remote story.nightly story.buildbot story.install
   story.surviving story.verdicts story.changing_machine story.manual story.stale_folders
   story.several_culprits story.warm_start story.shortcuts story.kinds_of_failure
-  story.everyday story.check story.kinds_of_bot story.like_the_bot story.reproduce
+  story.owner story.everyday story.check story.kinds_of_bot story.like_the_bot story.reproduce
   PROPERTIES LABELS slow COST 1000)

@@ -15,7 +15,8 @@ from example.history import History
 CULPRIT = os.environ["CULPRIT"]
 PROJECT = Path(__file__).resolve().parent.parent
 CASES = PROJECT / "tests/log/cases"
-COMMANDS = ("triage", "map", "bisect", "check", "probe", "nightly", "history", "doctor", "clean")
+COMMANDS = ("triage", "map", "bisect", "check", "probe", "nightly", "history", "mark", "doctor",
+            "clean")
 ATTRIBUTOR = "llvm/lib/Target/AMDGPU/AMDGPUAttributor.cpp"
 ATTRIBUTOR_TEST = "llvm/test/CodeGen/AMDGPU/no-workitem-id.ll"
 CORE = "llvm/lib/IR/Module.cpp"

@@ -111,6 +111,22 @@ bool answerWithoutDevice(const Job &job, const Rules &rules) {
   return true;
 }
 
+/// Whether the verdict that the history gave the job answers the question. If not, it is dropped.
+bool keepsStoredVerdict(const Job &job, const BisectOptions &options, const CommitRange &range) {
+  const SearchFlags &search = options.search;
+  const bool wantsMore = options.fresh || options.findFix || options.dryRun || search.explain ||
+                         search.reduce || search.narrow == "always";
+  const std::vector<Job> all = withAlike({job});
+  const bool keeps = !wantsMore && std::ranges::all_of(all, [&](const Job &one) {
+    const auto &verdict = one.finding->verdict;
+    return verdict && range.positionOf(verdict->commits.at(0).id).value_or(0) > 0 &&
+           (search.proof != "boundary" || verdict->proof != Proof::Revert);
+  });
+  for (const Job &one : keeps ? std::vector<Job>() : all)
+    one.finding->verdict.reset();
+  return keeps;
+}
+
 /// What is to be bisected, once the report has been read.
 struct Request {
   const Context &context;
@@ -305,8 +321,11 @@ bool bisectReport(const Context &context, const BisectOptions &given, Report &re
   const bool lacksDevice = !remote && std::erase_if(jobs, [&](const Job &job) {
                                         return answerWithoutDevice(job, context.rules);
                                       }) > 0;
+  const bool remembers = std::erase_if(jobs, [&](const Job &job) {
+                           return keepsStoredVerdict(job, options, *range);
+                         }) > 0;
   if (jobs.empty())
-    return false;
+    return remembers && !lacksDevice;
   const Request request = {
       context, options, report, tree, *range, jobs, pinnedText(context, options.pinTest, jobs)};
   analyse(context, &tree, &*range, report, request.pinned);

@@ -19,9 +19,15 @@ struct LogFile {
 
   auto operator<=>(const LogFile &) const = default;
 
-  std::string key() const {
-    return digest({name, std::to_string(fs::file_size(path)),
+  std::string key() const { return keyAs(name); }
+  /// The key that it had if it was once called that.
+  std::string keyAs(const std::string &former) const {
+    return digest({former, std::to_string(fs::file_size(path)),
                    std::to_string(written.time_since_epoch().count())});
+  }
+  std::int64_t seconds() const {
+    const auto since1970 = std::chrono::file_clock::to_sys(written).time_since_epoch();
+    return std::chrono::duration_cast<std::chrono::seconds>(since1970).count();
   }
 };
 
@@ -56,9 +62,74 @@ void recordLog(SweptBuilder builder, SweptBuild build, const ParsedLog &log, con
   record.record(builder, build);
 }
 
+/// A hash in the file's name that git resolves. A long one counts even if it is not fetched yet.
+std::string revisionInName(const LogFile &file, const ResolveRevision &resolve) {
+  static const Regex hash(R"(^[0-9a-f]{7,64}$)");
+  static const Regex word(R"([0-9A-Za-z]+)");
+  constexpr size_t whole = 40;
+  for (const Match &match : word.searchAll(file.name)) {
+    if (!hash.matches(match[0]))
+      continue;
+    if (const auto id = resolve(match.str(0)); id && id->starts_with(match[0]))
+      return *id;
+    if (match[0].size() == whole)
+      return match.str(0);
+  }
+  return "";
+}
+
+/// Follows the recorded builds to their files, which may have been renamed, and returns the files
+/// that are yet to be read.
+std::vector<LogFile> unreadOf(const std::vector<LogFile> &files, const std::string &source,
+                              const ResolveRevision &resolve, SweepRecord &record) {
+  std::map<std::string, const LogFile *> unread;
+  for (const LogFile &file : files)
+    unread[file.key()] = &file;
+  std::vector<std::pair<SweptBuilder, RecordedFile>> missing;
+  std::set<std::string> present;
+  const auto follow = [&](const SweptBuilder &builder, const RecordedFile &known,
+                          const LogFile &file) {
+    const RecordedFile now = {file.key(), file.path,
+                              known.revision.empty() ? revisionInName(file, resolve)
+                                                     : known.revision};
+    if (now.path != known.path || now.revision != known.revision)
+      record.moveFile(builder, known.key, now);
+    present.insert(builder.name);
+    if (!known.stale)
+      unread.erase(now.key);
+  };
+  for (const SweptBuilder &builder : record.buildersOf(source))
+    for (const RecordedFile &known : record.filesOf(builder))
+      if (const auto file = unread.find(known.key); file != unread.end())
+        follow(builder, known, *file->second);
+      else if (!known.path.empty())
+        missing.emplace_back(builder, known);
+  for (const auto &[key, file] : std::map(unread)) {
+    const auto former = std::ranges::find_if(missing, [&, own = file](const auto &one) {
+      const std::string &path = one.second.path;
+      return dirName(path) == own->path.parent_path() &&
+             own->keyAs(joinPath(dirName(own->name), baseName(path))) == one.second.key;
+    });
+    if (former != missing.end()) {
+      follow(former->first, former->second, *file);
+      missing.erase(former);
+    }
+  }
+  for (SweptBuilder &builder : record.buildersOf(source))
+    if (builder.retired == present.contains(builder.name)) {
+      builder.retired = !builder.retired;
+      record.save(builder);
+    }
+  std::vector<LogFile> wanted;
+  std::ranges::copy_if(files, std::back_inserter(wanted),
+                       [&, since = record.keepsSince()](auto &file) {
+                         return unread.contains(file.key()) && file.seconds() >= since;
+                       });
+  return wanted;
+}
+
 void recordFile(const std::string &source, const LogFile &file, const Rules &rules,
-                SweepRecord &record) {
-  static const Regex revision(R"((?:^|[^0-9A-Za-z])([0-9a-f]{40})(?:$|[^0-9A-Za-z]))");
+                const ResolveRevision &resolve, SweepRecord &record) {
   LogReader reader(rules);
   reader.read(bytesOfFile(file.path));
   const ParsedLog log = reader.finish();
@@ -69,38 +140,27 @@ void recordFile(const std::string &source, const LogFile &file, const Rules &rul
       log.origin.builder.empty() ? std::string(dirName(file.name)) : log.origin.builder;
   if (premerge || builder.empty())
     builder = file.name;
-  const auto written = std::chrono::file_clock::to_sys(file.written).time_since_epoch();
-  const BuildSummary summary = {
-      .revision = log.origin.bad.empty() ? revision.search(file.name).str(1) : log.origin.bad,
-      .finishedAt = std::chrono::duration_cast<std::chrono::seconds>(written).count()};
+  const BuildSummary summary = {.revision = log.origin.bad.empty() ? revisionInName(file, resolve)
+                                                                   : log.origin.bad,
+                                .finishedAt = file.seconds(),
+                                .log = file.path};
   recordLog({.source = source, .name = builder, .premerge = premerge}, {file.key(), summary}, log,
             rules, record);
 }
 
 } // namespace
 
-void sweepLogs(const fs::path &path, const Rules &rules, SweepRecord &record) {
+void sweepLogs(const fs::path &path, const Rules &rules, const ResolveRevision &resolve,
+               SweepRecord &record) {
   if (!fs::exists(path))
     throw Error(fmt::format("--logs {} does not exist; give a folder, a file or a GitHub URL",
                             path.string()));
   const std::string source = fs::canonical(path);
-  const std::vector<LogFile> files = logsBelow(source);
-  std::set<std::string> unread;
-  for (const LogFile &file : files)
-    unread.insert(file.key());
-  for (SweptBuilder &builder : record.buildersOf(source)) {
-    builder.retired = true;
-    for (const std::string &key : record.keysOf(builder, INT_MAX))
-      builder.retired &= unread.erase(key) == 0;
-    record.save(builder);
-  }
-  for (const LogFile &file : files) {
-    if (!unread.contains(file.key()))
-      continue;
+  for (const LogFile &file : unreadOf(logsBelow(source), source, resolve, record)) {
     checkInterrupt();
     showStatus("reading " + file.name);
     try {
-      recordFile(source, file, rules, record);
+      recordFile(source, file, rules, resolve, record);
     } catch (const MachineTrouble &) {
       throw;
     } catch (const Error &error) {

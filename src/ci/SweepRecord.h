@@ -14,6 +14,12 @@ public:
   virtual std::vector<SweptBuilder> buildersOf(const std::string &source) = 0;
   /// The keys of the builder's last `most` recorded builds.
   virtual std::set<std::string> keysOf(const SweptBuilder &builder, int most) = 0;
+  virtual std::vector<RecordedFile> filesOf(const SweptBuilder &builder) = 0;
+  /// The build that was recorded under `key` is now known by this file.
+  virtual void moveFile(const SweptBuilder &builder, const std::string &key,
+                        const RecordedFile &file) = 0;
+  /// Builds before this time are no longer kept.
+  virtual std::int64_t keepsSince() = 0;
   virtual void save(const SweptBuilder &builder) = 0;
   virtual void record(const SweptBuilder &builder, const SweptBuild &build) = 0;
   virtual void leaveOut(const std::string &what, const std::string &why) = 0;

@@ -15,9 +15,9 @@ std::string_view programVersion() {
 }
 
 std::vector<CommandSpec> commandsFor(CommonOptions &common) {
-  std::vector<CommandSpec> commands = {triageCommand(),  mapCommand(),    bisectCommand(),
-                                       checkCommand(),   probeCommand(),  nightlyCommand(),
-                                       historyCommand(), doctorCommand(), cleanCommand()};
+  std::vector<CommandSpec> commands = {
+      triageCommand(),  mapCommand(),     bisectCommand(), checkCommand(),  probeCommand(),
+      nightlyCommand(), historyCommand(), markCommand(),   doctorCommand(), cleanCommand()};
   for (CommandSpec &command : commands)
     command.options = joined({command.options, commonSpecs(common)});
   return commands;

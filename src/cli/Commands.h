@@ -58,6 +58,7 @@ CommandSpec checkCommand();
 CommandSpec probeCommand();
 CommandSpec nightlyCommand();
 CommandSpec historyCommand();
+CommandSpec markCommand();
 CommandSpec doctorCommand();
 CommandSpec cleanCommand();
 

@@ -8,6 +8,7 @@ namespace {
 struct HistoryArguments {
   Strings tests;
   std::string database;
+  std::string configFile;
   std::string format = "text";
 };
 
@@ -29,10 +30,13 @@ CommandSpec historyCommand() {
                     "premerge prints it.",
             .required = true},
            databaseSpec(o.database),
+           nightlyConfigSpec(o.configFile),
            formatSpec(o.format)},
           {"history llvm/test/CodeGen/AMDGPU/add.ll"},
           "",
-          [values](const Context &context) { return runHistory(context, *values); }};
+          [values](const Context &context) { return runHistory(context, *values); },
+          /*stopsInOrder=*/false,
+          &o.configFile};
 }
 
 } // namespace culprit

@@ -33,18 +33,19 @@ template <typename Value> void declare(CLI::App &command, const OptionSpec &spec
   }
 }
 
-/// Gives the options that the command line lacks their values from the file.
-void applyConfiguration(const fs::path &file, const CommandSpec &command, CLI::App &parsed) {
+/// Gives the options that the command line lacks their values from the file, which has those of
+/// `nightly`.
+void applyConfiguration(const fs::path &file, const CommandSpec &nightly, CLI::App &parsed) {
   const auto text = readFile(file);
   if (!text)
     throw Error("cannot read --config " + file.string() + "; check the path");
   TomlTable::read(*text, file, /*newestVersion=*/1, [&](TomlTable &table) {
-    for (const OptionSpec &spec : command.options) {
+    for (const OptionSpec &spec : nightly.options) {
       if (spec.name == "--config")
         continue;
       Strings values = table.words(spec.name.substr(2).c_str());
-      CLI::Option *option = parsed.get_option(spec.name);
-      if (values.empty() || option->count() > 0)
+      CLI::Option *option = parsed.get_option_no_throw(spec.name);
+      if (values.empty() || option == nullptr || option->count() > 0)
         continue;
       for (std::string &value : values)
         if (spec.takesPath() && !contains(value, "://"))
@@ -87,7 +88,9 @@ int parseAndRun(const Strings &arguments) {
     throw Error("a command is needed; 'culprit --help' lists them");
   const CommandSpec &command = *chosen();
   if (command.configFile != nullptr && !command.configFile->empty())
-    applyConfiguration(*command.configFile, command, *app.get_subcommand(command.name));
+    applyConfiguration(*command.configFile,
+                       *std::ranges::find(commands, "nightly", &CommandSpec::name),
+                       *app.get_subcommand(command.name));
   if (command.stopsInOrder)
     catchInterrupts();
   return command.run(Context(options));
@@ -101,6 +104,7 @@ int runCommandLine(const Strings &arguments) {
       !arguments.empty() &&
       (arguments[0] == "probe" || (arguments[0].starts_with('-') && isIn("probe", arguments)));
   try {
+    requireStandardStreams();
     return parseAndRun(arguments);
   } catch (const Interrupted &) {
     announce("culprit: interrupted");

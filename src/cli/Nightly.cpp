@@ -1,6 +1,7 @@
 #include "nightly/Nightly.h"
 #include "cli/Output.h"
 #include "cli/SharedOptions.h"
+#include "housekeeping/Clean.h"
 
 namespace culprit {
 namespace {
@@ -8,12 +9,14 @@ namespace {
 struct NightlyArguments : NightlyOptions {
   std::string configFile;
   std::string format = "text";
+  double mostGigabytes = 100;
 };
 
 int runNightly(const Context &context, const NightlyArguments &options) {
   const bool succeeded = runNight(context, options, [&](const Report &report) {
     print(render(report, formatNamed(options.format)));
   });
+  trimWorkDirectory(context, static_cast<std::uintmax_t>(options.mostGigabytes * 1e9));
   return succeeded ? exitStatus::answered : exitStatus::undecided;
 }
 
@@ -41,6 +44,14 @@ CommandSpec nightlyCommand() {
        500},
       {"--requests", "N", &o.sweep.requests,
        "Send this many requests to the master at once. The default is 4.", 1, 16},
+      {"--keep-days", "N", &o.keepDays,
+       "Remove builds from the history after this many days, unless an open problem needs them. "
+       "The default is 365.",
+       1},
+      {"--max-size", "GB", &o.mostGigabytes,
+       "After the run, remove the oldest builds, logs and downloads until the work directory is no "
+       "larger than this. The default is 100.",
+       0},
       {"--post", "", &o.post, "Comment on each guilty pull request."},
       {"--github-repo", "OWNER/NAME", &o.githubRepository,
        "Look for those pull requests in this repository. The default is llvm/llvm-project."},

@@ -3,6 +3,7 @@
 #include "culprit/support/Error.h"
 #include "sys/Progress.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace culprit {
@@ -15,6 +16,16 @@ ReportFormat formatNamed(std::string_view name) {
   if (name == "markdown")
     return ReportFormat::Markdown;
   return wantsColour(STDOUT_FILENO) ? ReportFormat::ColouredText : ReportFormat::Text;
+}
+
+void requireStandardStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) != -1)
+      continue;
+    if (stream == STDOUT_FILENO)
+      throw Error("standard output is closed; to discard the report, send it to /dev/null");
+    open("/dev/null", O_RDWR);
+  }
 }
 
 void print(std::string_view text) {

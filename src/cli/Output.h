@@ -21,4 +21,7 @@ ReportFormat formatNamed(std::string_view name);
 /// Writes a report to standard output. Throws Error where that fails.
 void print(std::string_view text);
 
+/// Throws Error where standard output is closed. The next file to be opened would take its place.
+void requireStandardStreams();
+
 } // namespace culprit

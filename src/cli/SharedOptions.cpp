@@ -26,6 +26,11 @@ OptionSpec databaseSpec(std::string &database) {
           "Use this history of nightly runs. The default is history.db in the work directory."};
 }
 
+OptionSpec nightlyConfigSpec(std::string &file) {
+  return {"--config", "FILE", &file,
+          "Take the history and the checkout from this file of nightly's."};
+}
+
 OptionSpec githubApiSpec(std::string &githubApi) {
   return {.name = "--github-api",
           .value = "URL",

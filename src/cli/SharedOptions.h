@@ -21,4 +21,6 @@ OptionSpec databaseSpec(std::string &database);
 OptionSpec githubApiSpec(std::string &githubApi);
 OptionSpec testSpec(Strings &tests);
 
+OptionSpec nightlyConfigSpec(std::string &file);
+
 } // namespace culprit

@@ -74,4 +74,7 @@ std::optional<StaleOutput> findStaleOutput(const RangeTrials &trials, Experiment
 void describeLaterCommits(const Repository &repository, const GitCommit &commit,
                           const std::string &tip, const Strings &failureFiles, Verdict &verdict);
 
+/// Removes those notes again, since they are true only for a day.
+void forgetLaterCommits(Verdict &verdict);
+
 } // namespace culprit

@@ -7,6 +7,13 @@
 
 namespace culprit {
 
+void forgetLaterCommits(Verdict &verdict) {
+  // Histories of version 1 have these sentences too.
+  static const Regex ofThePresent(
+      "^(?:It has (?:since|not) been reverted|The failure's files have changed again)");
+  std::erase_if(verdict.notes, [](const std::string &note) { return ofThePresent.matches(note); });
+}
+
 void describeLaterCommits(const Repository &repository, const GitCommit &commit,
                           const std::string &tip, const Strings &failureFiles, Verdict &verdict) {
   if (!isAncestor(repository, commit.id, tip))

@@ -1,6 +1,8 @@
 #include "history/History.h"
 
 #include "culprit/support/Error.h"
+#include "explain/Explain.h"
+#include "history/Queries.h"
 #include "history/Schema.h"
 #include "model/FailureJson.h"
 #include "model/Names.h"
@@ -10,39 +12,11 @@
 #include <SQLiteCpp/Transaction.h>
 #include <SQLiteCpp/VariadicBind.h>
 #include <fmt/core.h>
-#include <sqlite3.h>
 
 namespace culprit {
 namespace {
 
-using Text = std::string;
-
 constexpr int lockWaitMilliseconds = 30'000;
-
-[[noreturn]] void failToUse(const std::string &file, const SQLite::Exception &error) {
-  const std::string what = fmt::format("cannot use the history {}: {}; ", file, error.what());
-  switch (error.getErrorCode()) {
-  case SQLITE_FULL:
-  case SQLITE_IOERR:
-    throw MachineTrouble(what + "free some disk space and run the command again");
-  case SQLITE_NOTADB:
-  case SQLITE_CORRUPT:
-    throw Error(what + "restore it from a backup, or name another file with --db");
-  case SQLITE_BUSY:
-    throw Error(what + "close the program that is writing to it, or name another file with --db");
-  default:
-    throw Error(what + "check its permissions, or name another file with --db");
-  }
-}
-
-/// All that `work` changes is stored, or none of it.
-void inTransaction(SQLite::Database &database, const auto &work) try {
-  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
-  work();
-  transaction.commit();
-} catch (const SQLite::Exception &error) {
-  failToUse(database.getFilename(), error);
-}
 
 Json objectIn(const std::string &column) {
   const Json json = Json::parse(column, nullptr, /*allow_exceptions=*/false);
@@ -71,30 +45,6 @@ History::History(const fs::path &file) try
   database.exec("PRAGMA synchronous = NORMAL");
 } catch (const SQLite::Exception &error) {
   failToUse(file, error);
-}
-
-template <typename... Columns>
-std::vector<std::tuple<Columns...>> History::query(const char *sql, const auto &...values) try {
-  SQLite::Statement &statement = statements.try_emplace(sql, database, sql).first->second;
-  statement.tryReset();
-  SQLite::bind(statement, values...);
-  std::vector<std::tuple<Columns...>> rows;
-  while (statement.executeStep()) {
-    // NOLINTNEXTLINE(misc-const-correctness): only a statement without columns leaves it at 0.
-    [[maybe_unused]] int column = 0;
-    const auto fill = [&](Columns &...fields) {
-      ((fields = statement.getColumn(column++).operator Columns()), ...);
-    };
-    std::apply(fill, rows.emplace_back());
-  }
-  return rows;
-} catch (const SQLite::Exception &error) {
-  failToUse(database.getFilename(), error);
-}
-
-Id History::queryNumber(const char *sql, const auto &...values) {
-  const auto rows = query<Id>(sql, values...);
-  return rows.empty() ? 0 : std::get<0>(rows[0]);
 }
 
 std::map<Id, SweptBuilder> History::builders() {
@@ -181,14 +131,18 @@ Id History::splitOff(Id problem, const Failure &failure) {
 
 void History::record(Id builder, const SweptBuild &build) {
   inTransaction(database, [&] {
-    const auto &[colour, url, revision, finishedAt] = build.summary;
+    const auto &[colour, url, revision, finishedAt, log] = build.summary;
+    // A build that is read again keeps its number, so that nothing in it is new.
     const Id id = queryNumber(
-        "INSERT OR IGNORE INTO builds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        "INSERT INTO builds VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, 0) "
+        "ON CONFLICT DO UPDATE SET colour = ?6, failed_step = ?9, passed_steps = ?10, "
+        "tests_ran = ?11, stale = 0 WHERE stale RETURNING id",
         builder, build.key, build.number, build.startedAt, finishedAt, Text(nameOf(colour)),
         revision, url, build.reach.failedStep, join(build.reach.passedSteps, "\n"),
-        build.reach.testsRan);
+        build.reach.testsRan, log);
     if (id == 0)
       return;
+    query("DELETE FROM failures WHERE build = ?", id);
     for (const Failure &failure : build.failures) {
       const Id problem = problemFor(failure, id, build.startedAt);
       const std::string name = failure.title();
@@ -202,22 +156,36 @@ void History::record(Id builder, const SweptBuild &build) {
 
 std::set<std::string> History::keysOf(Id builder, int most) {
   std::set<std::string> keys;
-  for (const auto &[key] : query<Text>(
-           "SELECT key FROM builds WHERE builder = ? ORDER BY started_at DESC, number DESC LIMIT ?",
-           builder, most))
+  for (const auto &[key] : query<Text>("SELECT key FROM builds WHERE builder = ? AND NOT stale "
+                                       "ORDER BY started_at DESC, number DESC LIMIT ?",
+                                       builder, most))
     keys.insert(key);
   return keys;
 }
 
+std::vector<RecordedFile> History::filesOf(Id builder) {
+  std::vector<RecordedFile> files;
+  for (const auto &[key, log, revision, stale] : query<Text, Text, Text, int>(
+           "SELECT key, log, revision, stale FROM builds WHERE builder = ?", builder))
+    files.push_back({key, log, revision, stale != 0});
+  return files;
+}
+
+void History::moveFile(Id builder, const std::string &key, const RecordedFile &file) {
+  query("UPDATE OR IGNORE builds SET key = ?, log = ?, revision = ? WHERE builder = ? AND key = ?",
+        file.key, file.path, file.revision, builder, key);
+}
+
 std::vector<StoredBuild> History::buildsOf(Id builder, int most) {
   std::vector<StoredBuild> builds;
-  for (const auto &[id, colour, url, revision, finishedAt, failedStep, passedSteps, testsRan] :
-       query<Id, Text, Text, Text, std::int64_t, Text, Text, int>(
-           "SELECT id, colour, url, revision, finished_at, failed_step, passed_steps, tests_ran "
+  for (const auto &[id, colour, url, revision, finishedAt, failedStep, passedSteps, testsRan, log] :
+       query<Id, Text, Text, Text, std::int64_t, Text, Text, int, Text>(
+           "SELECT id, colour, url, revision, finished_at, failed_step, passed_steps, tests_ran, "
+           "log "
            "FROM builds WHERE builder = ? ORDER BY started_at DESC, number DESC, id DESC LIMIT ?",
            builder, most))
     builds.push_back({id,
-                      {Json(colour).get<BuildColour>(), url, revision, finishedAt},
+                      {Json(colour).get<BuildColour>(), url, revision, finishedAt, log},
                       {failedStep, split(passedSteps, "\n"), testsRan != 0}});
   std::ranges::reverse(builds);
   return builds;
@@ -243,10 +211,17 @@ std::vector<Id> History::liveProblems() {
 
 StoredProblem History::problem(Id id) {
   StoredProblem problem;
-  for (const auto &[failure, standing, verdict, judgedThrough] : query<Text, Text, Text, Id>(
-           "SELECT failure, standing, verdict, judged_through FROM problems WHERE id = ?", id)) {
-    problem = {failureFromJson(objectIn(failure)), problemFromJson(objectIn(standing)),
-               std::nullopt, judgedThrough};
+  for (const auto &[failure, standing, verdict, judgedThrough, mark, markedThrough] :
+       query<Text, Text, Text, Id, Text, Id>(
+           "SELECT failure, standing, verdict, judged_through, mark, marked_through "
+           "FROM problems WHERE id = ?",
+           id)) {
+    problem = {failureFromJson(objectIn(failure)),
+               problemFromJson(objectIn(standing)),
+               std::nullopt,
+               judgedThrough,
+               markFromJson(objectIn(mark)),
+               markedThrough};
     if (const Json json = objectIn(verdict); !json.empty())
       problem.verdict = verdictFromJson(json);
   }
@@ -298,7 +273,16 @@ void History::saveStandings(const std::vector<Problem> &problems) {
   });
 }
 
-void History::saveVerdict(Id problem, const std::optional<Verdict> &verdict) {
+void History::saveMark(Id problem, const Mark &mark) {
+  query("UPDATE problems SET mark = ?, marked_through = (SELECT max(id) FROM builds) WHERE id = ?",
+        dumpJson(toJson(mark)), problem);
+}
+
+void History::saveVerdict(Id problem, std::optional<Verdict> verdict) {
+  if (verdict && verdict->guiltyCommit() != nullptr) {
+    forgetLaterCommits(*verdict);
+    verdict->revertedBy.reset();
+  }
   query("UPDATE problems SET verdict = ?, judged_through = (SELECT max(id) FROM builds) "
         "WHERE id = ?",
         verdict ? dumpJson(toJson(*verdict)) : "", problem);

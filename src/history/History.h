@@ -27,6 +27,9 @@ struct StoredProblem {
   std::optional<Verdict> verdict;
   /// The last build that was known when the verdict was reached.
   Id judgedThrough = 0;
+  /// What an owner has said of it, and the last build that was known then.
+  Mark mark;
+  Id markedThrough = 0;
 };
 
 struct StoredComment {
@@ -44,10 +47,12 @@ public:
   /// Adds or updates it.
   Id save(const SweptBuilder &builder);
 
-  /// Does nothing for a build that is recorded already.
+  /// Does nothing for a build that is recorded already, unless it is to be read again.
   void record(Id builder, const SweptBuild &build);
   /// The keys of the builder's last builds.
   std::set<std::string> keysOf(Id builder, int most);
+  std::vector<RecordedFile> filesOf(Id builder);
+  void moveFile(Id builder, const std::string &key, const RecordedFile &file);
   /// The builder's last builds, oldest first.
   std::vector<StoredBuild> buildsOf(Id builder, int most);
 
@@ -73,12 +78,24 @@ public:
   /// Makes a problem of its own out of one test of a problem, and returns it.
   Id splitOff(Id problem, const Failure &failure);
   void saveStandings(const std::vector<Problem> &problems);
-  void saveVerdict(Id problem, const std::optional<Verdict> &verdict);
+  void saveVerdict(Id problem, std::optional<Verdict> verdict);
+  void saveMark(Id problem, const Mark &mark);
 
   StoredComment comment(const std::string &repository, int pullRequest);
   void saveComment(const std::string &repository, int pullRequest, const StoredComment &comment);
 
+  /// `rules` is a digest. Once it changes, sweeps read the builds of open problems again.
+  void useRules(const std::string &rules);
+  /// Removes those whose builds, when they were read again, had other failures.
+  void dropReplacedProblems();
+  /// Removes the builds that are older than so many days, but for those that an open problem needs.
+  void prune(std::int64_t now, int days);
+  /// The time before which builds have been removed, or 0.
+  std::int64_t prunedBefore();
+
 private:
+  std::string setting(const char *name);
+  void removeUnseenProblems();
   void setExample(Id problem, const Failure &failure, std::int64_t startedAt);
   Id problemFor(const Failure &failure, Id build, std::int64_t startedAt);
   /// Runs a statement to its end, and returns its rows. `sql` must be a literal: every value is

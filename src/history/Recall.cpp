@@ -2,6 +2,8 @@
 
 #include "culprit/support/Error.h"
 #include "history/History.h"
+#include "history/Present.h"
+#include "history/Review.h"
 #include "log/Paths.h"
 #include "text/Display.h"
 
@@ -21,6 +23,31 @@ bool isSameTest(const std::string &stored, const std::string &given) {
          stored == testNameFromJUnit(given);
 }
 
+Finding findingOf(const Context &context, const StoredProblem &stored) {
+  Finding finding = {
+      .failure = stored.failure, .verdict = stored.verdict, .problem = stored.standing};
+  applyMark(stored.mark, finding);
+  bringUpToDate(context, finding);
+  if (finding.verdict)
+    finding.verdict->notes.emplace_back("This verdict comes from the nightly history.");
+  return finding;
+}
+
+/// The same failure may have had another culprit at another time.
+bool isCauseOf(const Finding &known, const Origin &origin, const Context &context) {
+  const Problem &problem = known.problem.value();
+  const std::string &guilty = known.verdict.value().commits.at(0).id;
+  const auto has = [&](const std::string &revision, const std::string &commit) {
+    const auto id = context.repository && !revision.empty() && !commit.empty()
+                        ? context.repository->tryResolve(revision)
+                        : std::nullopt;
+    return id ? std::optional(isAncestor(*context.repository, commit, *id)) : std::nullopt;
+  };
+  if (!origin.head.empty() || has(origin.bad, guilty) == false)
+    return false;
+  return problem.state != ProblemState::Fixed || has(origin.bad, problem.fixed) == false;
+}
+
 } // namespace
 
 void recall(const Context &context, const std::string &database, Report &report) {
@@ -34,20 +61,30 @@ void recall(const Context &context, const std::string &database, Report &report)
     History history(context.historyFile(database));
     for (Finding &finding : report.findings) {
       const Id id = history.problemOf(finding.failure.signature);
-      if (Problem known = id != 0 ? history.problem(id).standing : Problem(); !known.bots.empty())
-        finding.problem = std::move(known);
+      const StoredProblem stored = history.problem(id);
+      if (stored.standing.bots.empty())
+        continue;
+      Finding known = findingOf(context, stored);
+      finding.problem = known.problem;
+      if (!database.empty() && !finding.verdict && known.verdict &&
+          known.verdict->status == Status::Found && isCauseOf(known, report.origin, context))
+        finding.verdict = std::move(known.verdict);
     }
   } catch (const Error &error) {
     addOnce(report.notices, fmt::format("The history was not used: {}.", error.what()));
   }
 }
 
-Report historyOf(const Context &context, const std::string &database, const Strings &tests) {
-  constexpr size_t mostProblems = 50;
+fs::path requireHistory(const Context &context, const std::string &database) {
   if (!fs::exists(context.historyFile(database)))
     throw Error(fmt::format("there is no history at {}; run 'culprit nightly' first, or pass --db",
                             context.historyFile(database).string()));
-  History history(context.historyFile(database));
+  return context.historyFile(database);
+}
+
+Report historyOf(const Context &context, const std::string &database, const Strings &tests) {
+  constexpr size_t mostProblems = 50;
+  History history(requireHistory(context, database));
   Report report = {.ofProblems = true};
   for (std::string given : tests) {
     if (const std::string name = testNameOf(normalPath(given), context.rules); !name.empty())
@@ -65,8 +102,7 @@ Report historyOf(const Context &context, const std::string &database, const Stri
       StoredProblem stored = history.problem(id);
       if (!stored.failure.test.empty())
         stored.failure.test = name;
-      report.findings.push_back(
-          {.failure = stored.failure, .verdict = stored.verdict, .problem = stored.standing});
+      report.findings.push_back(findingOf(context, stored));
     }
   }
   return report;

@@ -63,7 +63,8 @@ void summarise(const std::vector<Episode> &episodes, const Precedes &precedes, P
 void sortByImpact(std::vector<Finding> &findings) {
   std::ranges::stable_sort(findings, {}, [](const Finding &finding) {
     const Problem &problem = finding.problem.value();
-    return std::tuple(problem.state, -static_cast<int>(problem.openBots()), -problem.testCount,
+    return std::tuple(problem.state == ProblemState::Fixed, problem.mark.silences(), problem.state,
+                      -static_cast<int>(problem.openBots()), -problem.testCount,
                       finding.failure.title(), finding.failure.signature.str());
   });
 }
@@ -117,11 +118,17 @@ std::vector<Episode> Review::episodesOf(const StoredProblem &problem) {
     BotHit &hit = episode->hit;
     hit.builder = builder.name;
     hit.premerge = builder.premerge;
-    hit.open &= !builder.retired;
+    // A bot that is gone has fixed nothing. A pull request's log says nothing once it is removed.
+    hit.open &= !(builder.retired && builder.premerge);
     episode->flaky &= !builder.retired;
     const auto before = std::ranges::find(problem.standing.bots, hit.builder, &BotHit::builder);
-    if (hit.good.empty() && before != problem.standing.bots.end() && !before->good.empty())
+    // Its first builds are pruned, or too long ago to be read.
+    if (hit.good.empty() && before != problem.standing.bots.end() && !before->bad.empty() &&
+        (!before->good.empty() || before->open) && before->bad != hit.bad &&
+        !precedes(hit.bad, before->bad)) {
       std::tie(hit.url, hit.good, hit.bad) = std::tie(before->url, before->good, before->bad);
+      episode->firstRecorded = 0;
+    }
     if (hit.open)
       red[problem.standing.id].push_back(&builder);
     episodes.push_back(*episode);
@@ -176,6 +183,14 @@ Finding Review::review(Id id) {
     problem.state = ProblemState::New;
   reviewVerdict(stored, problem, episodes);
   Finding finding = {.failure = stored.failure, .verdict = stored.verdict, .problem = problem};
+  // What was said of one outbreak does not hold for the next.
+  if (Mark &mark = stored.mark; !flaky && problem.openBots() > 0 &&
+                                evidence > stored.markedThrough &&
+                                (mark.overruled || !mark.acknowledged.empty())) {
+    mark = {.mutedUntil = mark.mutedUntil};
+    history.saveMark(id, mark);
+  }
+  applyMark(stored.mark, finding);
   applyVerdict(finding);
   return finding;
 }
@@ -226,6 +241,20 @@ std::vector<BuilderRow> Review::grid() {
     return std::pair(row.builds.back().colour == BuildColour::Green, std::string_view(row.name));
   });
   return rows;
+}
+
+void applyMark(const Mark &mark, Finding &finding) {
+  Mark &own = finding.problem.value().mark = mark;
+  if (own.mutedUntil <= std::time(nullptr))
+    own.mutedUntil = 0;
+  if (!mark.overruled)
+    return;
+  finding.verdict.reset();
+  if (mark.culprit)
+    finding.verdict = {
+        .status = Status::Found,
+        .commits = {*mark.culprit},
+        .notes = {"An owner of the bots named this commit; culprit has not proved it."}};
 }
 
 void applyVerdict(Finding &finding) {

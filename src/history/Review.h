@@ -62,4 +62,7 @@ void sortByImpact(std::vector<Finding> &findings);
 /// Lets a bisection's "flaky" correct the state that the builds suggested.
 void applyVerdict(Finding &finding);
 
+/// Lets what an owner has said take the place of the verdict.
+void applyMark(const Mark &mark, Finding &finding);
+
 } // namespace culprit

@@ -48,6 +48,14 @@ CREATE TABLE runs (
 CREATE TABLE comments (
   repository TEXT NOT NULL, pull_request INTEGER NOT NULL, digest TEXT NOT NULL, url TEXT NOT NULL,
   PRIMARY KEY (repository, pull_request)) WITHOUT ROWID;
+)sql",
+                                   R"sql(
+ALTER TABLE builds ADD log TEXT NOT NULL DEFAULT '';
+ALTER TABLE builds ADD stale INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE problems ADD mark TEXT NOT NULL DEFAULT '';
+ALTER TABLE problems ADD marked_through INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX failures_by_build ON failures (build);
+CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
 )sql"};
 
 size_t versionOf(SQLite::Database &database) {

@@ -20,6 +20,21 @@ std::vector<fs::path> entriesOf(const fs::path &directory) {
   return entries;
 }
 
+using Locks = std::vector<std::unique_ptr<FileLock>>;
+
+/// False where another culprit is using it.
+bool lockWorkspace(const fs::path &home, Locks &locks) {
+  bool free = true;
+  for (const fs::path &path : entriesOf(home))
+    if (path.filename() == "lock" || path.extension() == ".lock")
+      free &= locks.emplace_back(std::make_unique<FileLock>(path))->tryAcquire();
+  return free;
+}
+
+std::uintmax_t sizeOf(const fs::path &path) {
+  return fs::is_directory(path) ? diskUsage(path) : fs::file_size(path);
+}
+
 /// Removes only what culprit itself names, since --work-dir may be a folder with other things in
 /// it.
 class Cleaner {
@@ -29,7 +44,7 @@ public:
   void visit(const fs::path &path, std::string_view what, bool remove) {
     if (!fs::exists(path))
       return;
-    const std::uintmax_t size = fs::is_directory(path) ? diskUsage(path) : fs::file_size(path);
+    const std::uintmax_t size = sizeOf(path);
     if (remove)
       fs::remove_all(path);
     (remove ? freed : kept) += size;
@@ -38,11 +53,8 @@ public:
   }
 
   void visitWorkspace(const fs::path &home) {
-    std::vector<std::unique_ptr<FileLock>> locks;
-    bool free = true;
-    for (const fs::path &path : entriesOf(home))
-      if (path.filename() == "lock" || path.extension() == ".lock")
-        free &= locks.emplace_back(std::make_unique<FileLock>(path))->tryAcquire();
+    Locks locks;
+    const bool free = lockWorkspace(home, locks);
     const bool builds = free && (options.builds || options.all);
     if (!free)
       print(printable(fmt::format("{} is in use by another culprit, and stays.\n", home.string())));
@@ -86,6 +98,28 @@ void clean(const Context &context, const CleanOptions &options, const Print &pri
   else
     print(fmt::format("{} is stored in all. To free it, pass --builds, --caches or --all.\n",
                       formatSize(cleaner.kept)));
+}
+
+void trimWorkDirectory(const Context &context, std::uintmax_t mostBytes) {
+  Locks locks;
+  std::vector<fs::path> items = entriesOf(context.workDirectory / "downloads-v1");
+  for (const fs::path &home : entriesOf(Workspace::parentIn(context.workDirectory))) {
+    if (!lockWorkspace(home, locks))
+      continue;
+    std::ranges::move(entriesOf(home / "logs"), std::back_inserter(items));
+    std::ranges::copy_if(entriesOf(home), std::back_inserter(items), [](const fs::path &path) {
+      return path.filename() == "src" || path.filename().string().starts_with("build-");
+    });
+  }
+  std::ranges::sort(items, std::greater(),
+                    [](const fs::path &path) { return fs::last_write_time(path); });
+  std::uintmax_t total = 0;
+  for (const fs::path &path : items) {
+    if (const std::uintmax_t size = sizeOf(path); total + size <= mostBytes)
+      total += size;
+    else
+      fs::remove_all(path);
+  }
 }
 
 } // namespace culprit

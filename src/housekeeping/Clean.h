@@ -17,4 +17,8 @@ struct CleanOptions {
 void clean(const Context &context, const CleanOptions &options,
            const std::function<void(std::string_view)> &print);
 
+/// Removes what can be made again, least recently used first, until that takes no more room than
+/// this.
+void trimWorkDirectory(const Context &context, std::uintmax_t mostBytes);
+
 } // namespace culprit

@@ -1,6 +1,7 @@
 #include "model/ProblemJson.h"
 
 #include "model/JsonFields.h"
+#include "model/VerdictJson.h"
 
 namespace culprit {
 
@@ -15,6 +16,15 @@ template <> struct JsonFields<BotHit> {
     json.known("builds", hit.builds);
     json.known("open", hit.open);
     json.known("premerge", hit.premerge);
+    json.known("log", hit.log);
+  }
+};
+
+template <> struct JsonFields<Mark> {
+  static void list(auto &json, auto &mark) {
+    json.known("acknowledged", mark.acknowledged);
+    json.known("muted_until", mark.mutedUntil);
+    json.known("overruled", mark.overruled);
   }
 };
 
@@ -33,6 +43,7 @@ template <> struct JsonFields<Problem> {
     json.known("failure_rate", problem.failureRate);
     json.known("shared", problem.shared);
     json.known("comment", problem.commentUrl);
+    JsonFields<Mark>::list(json, problem.mark);
     json.known("bots", problem.bots);
   }
 };
@@ -59,6 +70,20 @@ Problem problemFromJson(const Json &json) {
   // A problem that no sweep has judged yet has no state, and is not open.
   Problem problem = {.state = ProblemState::Fixed};
   return json.get_to(problem);
+}
+
+Json toJson(const Mark &mark) {
+  Json json = mark;
+  if (mark.culprit)
+    json["culprit"] = toJson(*mark.culprit);
+  return json;
+}
+
+Mark markFromJson(const Json &json) {
+  Mark mark = json.get<Mark>();
+  if (json.contains("culprit"))
+    mark.culprit = commitFromJson(json["culprit"]);
+  return mark;
 }
 
 Json toJson(const BotConfiguration &configuration) { return configuration; }

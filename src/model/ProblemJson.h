@@ -12,4 +12,7 @@ Problem problemFromJson(const Json &json);
 Json toJson(const BotConfiguration &configuration);
 BotConfiguration configurationFromJson(const Json &json);
 
+Json toJson(const Mark &mark);
+Mark markFromJson(const Json &json);
+
 } // namespace culprit

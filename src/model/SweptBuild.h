@@ -44,4 +44,14 @@ struct SweptBuild {
   std::vector<Failure> failures;
 };
 
+/// A build that was read from a file.
+struct RecordedFile {
+  std::string key;
+  /// "" if history 1 recorded it, and no sweep has met it since.
+  std::string path;
+  std::string revision;
+  /// The rules have changed, so it is to be read again.
+  bool stale = false;
+};
+
 } // namespace culprit

@@ -117,4 +117,6 @@ Json toJson(const Verdict &verdict) { return verdict; }
 
 Verdict verdictFromJson(const Json &json) { return json.get<Verdict>(); }
 
+CommitSummary commitFromJson(const Json &json) { return json.get<CommitSummary>(); }
+
 } // namespace culprit

@@ -10,4 +10,6 @@ Json toJson(const CommitSummary &commit);
 Json toJson(const Verdict &verdict);
 Verdict verdictFromJson(const Json &json);
 
+CommitSummary commitFromJson(const Json &json);
+
 } // namespace culprit

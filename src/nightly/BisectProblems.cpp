@@ -118,7 +118,8 @@ bool bisectEach(Night &night, std::set<Id> &tried) {
   for (Finding &finding : night.report.findings) {
     const Problem &problem = finding.problem.value();
     const bool hasNewBots = night.newlyRed.contains(problem.id);
-    if (problem.state > ProblemState::Ongoing || !(hasNewBots || needsBisection(night, finding)) ||
+    if (problem.state > ProblemState::Ongoing || problem.mark.overruled ||
+        problem.mark.mutedUntil != 0 || !(hasNewBots || needsBisection(night, finding)) ||
         !tried.insert(problem.id).second)
       continue;
     try {

@@ -2,6 +2,7 @@
 
 #include "culprit/report/Render.h"
 #include "culprit/support/Error.h"
+#include "history/Present.h"
 #include "report/Document.h"
 #include "sys/Interrupt.h"
 #include "sys/Progress.h"
@@ -12,6 +13,9 @@ namespace {
 Report reportOf(const Night &night) {
   Report report = night.report;
   report.ofProblems = true;
+  report.repositoryUrl = "https://github.com/" + night.options.githubRepository;
+  for (Finding &finding : report.findings)
+    bringUpToDate(night.context, finding);
   sortByImpact(report.findings);
   const auto fixed = std::ranges::find_if(report.findings, [](const Finding &finding) {
     return finding.problem && finding.problem->state == ProblemState::Fixed;
@@ -42,7 +46,8 @@ void saveStandings(Night &night) {
 bool failsOn(const std::string &which, const Report &report) {
   return which != "never" && std::ranges::any_of(report.findings, [&](const Finding &finding) {
            const ProblemState worst = which == "new" ? ProblemState::New : ProblemState::Ongoing;
-           return finding.problem && finding.problem->state <= worst;
+           return finding.problem && finding.problem->state <= worst &&
+                  !finding.problem->mark.silences();
          });
 }
 
@@ -75,8 +80,11 @@ bool runNight(const Context &context, const NightlyOptions &options,
   if (const std::string summary = environmentValue("GITHUB_STEP_SUMMARY"); !summary.empty())
     appendDurably(summary, toMarkdown(describe(report), /*mostBytes=*/1'000'000));
   print(report);
-  // Last of all: what a killed run found is still new to the next.
-  history.markReported();
+  // Last of all: what a killed or interrupted run found is still new to the next.
+  if (!wasSignalled()) {
+    history.markReported();
+    history.prune(night.sweep.time, options.keepDays);
+  }
   if (!options.out.empty())
     announce("the page is " + (fs::path(options.out) / "index.html").string());
   return !wasSignalled() && !failsOn(options.failOn, report);

@@ -15,6 +15,7 @@ struct NightlyOptions {
   /// In minutes.
   double bisectBudget = 120;
   std::string failOn = "never";
+  int keepDays = 365;
   bool post = false;
   std::string githubApi;
   std::string githubRepository = "llvm/llvm-project";

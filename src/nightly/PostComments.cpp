@@ -1,6 +1,8 @@
 #include "nightly/Night.h"
 
 #include "ci/GitHubComment.h"
+#include "explain/Explain.h"
+#include "history/Present.h"
 #include "report/Document.h"
 
 #include <fmt/core.h>
@@ -11,7 +13,7 @@ namespace {
 /// Null unless the evidence is good enough to tell a commit's author.
 const CommitSummary *provenCulprit(const Finding &finding) {
   const auto &verdict = finding.verdict;
-  const bool proven = verdict && verdict->status == Status::Found &&
+  const bool proven = verdict && verdict->status == Status::Found && verdict->proof &&
                       verdict->proof != Proof::Revert && verdict->commits.size() == 1;
   return proven && verdict->commits[0].pullRequest != 0 ? verdict->commits.data() : nullptr;
 }
@@ -19,10 +21,15 @@ const CommitSummary *provenCulprit(const Finding &finding) {
 /// The problems that one commit caused.
 using Charges = std::vector<Finding *>;
 
-std::vector<std::pair<CommitSummary, Charges>> chargesOf(Report &report) {
+std::vector<std::pair<CommitSummary, Charges>> chargesOf(Night &night) {
   std::vector<std::pair<CommitSummary, Charges>> all;
-  for (Finding &finding : report.findings) {
-    const CommitSummary *commit = provenCulprit(finding);
+  for (Finding &finding : night.report.findings) {
+    // The comment for a verdict that was overruled has to be taken back.
+    const Problem &problem = finding.problem.value();
+    const Finding bisected = {.verdict = problem.mark.overruled
+                                             ? night.history.problem(problem.id).verdict
+                                             : finding.verdict};
+    const CommitSummary *commit = provenCulprit(bisected);
     if (commit == nullptr)
       continue;
     const auto known =
@@ -46,14 +53,26 @@ void postComments(Night &night) {
   const NightlyOptions &options = night.options;
   const GitHub github(options.githubApi, options.githubRepository);
   int written = 0;
-  for (const auto &[commit, charges] : chargesOf(night.report)) {
+  for (const auto &[commit, charges] : chargesOf(night)) {
     std::vector<Finding> findings;
-    for (const Finding *finding : charges)
-      findings.push_back(*finding);
-    const std::string body = toMarkdown(describeForPullRequest(findings), mostCommentBytes);
+    for (const Finding *finding : charges) {
+      if (finding->problem.value().mark.overruled)
+        continue;
+      Finding &told = findings.emplace_back(*finding);
+      bringUpToDate(night.context, told);
+      // They name the newest commit, so the comment would be edited every night.
+      forgetLaterCommits(told.verdict.value());
+    }
+    const std::string body =
+        findings.empty() ? "An owner of the bots has overruled culprit's verdict, so this pull "
+                           "request is no longer blamed.\n"
+                         : toMarkdown(describeForPullRequest(findings), mostCommentBytes);
     StoredComment comment = night.history.comment(options.githubRepository, commit.pullRequest);
-    // Nobody needs to hear for the first time of a problem that is gone.
-    if (comment.digest.empty() && findings[0].problem.value().state == ProblemState::Fixed)
+    // Nobody needs to hear for the first time of a problem that is gone, or in an owner's hands.
+    if (comment.digest.empty() && std::ranges::all_of(findings, [](const Finding &finding) {
+          const Problem &problem = finding.problem.value();
+          return problem.state == ProblemState::Fixed || problem.mark.silences();
+        }))
       continue;
     try {
       if (comment.digest != digest({body})) {

@@ -35,6 +35,22 @@ public:
     return night.history.keysOf(ids.at({builder.source, builder.name}), most);
   }
 
+  std::vector<RecordedFile> filesOf(const SweptBuilder &builder) override {
+    const std::scoped_lock guard(lock);
+    return night.history.filesOf(ids.at({builder.source, builder.name}));
+  }
+
+  void moveFile(const SweptBuilder &builder, const std::string &key,
+                const RecordedFile &file) override {
+    const std::scoped_lock guard(lock);
+    night.history.moveFile(ids.at({builder.source, builder.name}), key, file);
+  }
+
+  std::int64_t keepsSince() override {
+    const std::scoped_lock guard(lock);
+    return night.history.prunedBefore();
+  }
+
   void save(const SweptBuilder &builder) override {
     const std::scoped_lock guard(lock);
     ids[{builder.source, builder.name}] = night.history.save(builder);
@@ -72,7 +88,12 @@ Precedes ancestryOf(const Context &context) {
 void sweepOtherSource(const Context &context, const std::string &githubApi,
                       const std::string &source, SweepRecord &record) {
   if (!isUrl(source)) {
-    sweepLogs(source, context.rules, record);
+    sweepLogs(
+        source, context.rules,
+        [&](const std::string &revision) {
+          return context.repository ? context.repository->tryResolve(revision) : std::nullopt;
+        },
+        record);
     return;
   }
   const auto url = parseGitHubUrl(source);
@@ -80,6 +101,17 @@ void sweepOtherSource(const Context &context, const std::string &githubApi,
     throw Error("--logs takes only GitHub's URLs; give a master with --buildbot");
   recordFetchedLog(source, readGitHubUrl(*url, githubApi, context.workDirectory, context.rules).log,
                    context.rules, record);
+}
+
+/// "" where the user has none.
+std::string digestOfOwnRules(const Context &context) {
+  Strings texts;
+  for (const std::string &folder : context.given.rules)
+    for (const auto &file : fs::directory_iterator(folder))
+      if (file.path().extension() == ".toml")
+        texts.push_back(readFile(file).value_or(""));
+  std::ranges::sort(texts);
+  return texts.empty() ? "" : digest(texts);
 }
 
 bool isRegression(const Finding &finding) {
@@ -158,6 +190,7 @@ void reviewWith(Night &night, MasterSweep *master) {
 void sweepSources(Night &night) {
   const Context &context = night.context;
   const NightlyOptions &options = night.options;
+  night.history.useRules(digestOfOwnRules(context));
   HistoryRecord record(night);
   size_t sourcesLeft = options.logs.size() + (options.master.empty() ? 0 : 1);
   const auto attempt = [&](const std::string &source, const std::function<void()> &sweep) {
@@ -181,6 +214,7 @@ void sweepSources(Night &night) {
     });
   for (const std::string &source : options.logs)
     attempt(source, [&] { sweepOtherSource(context, options.githubApi, source, record); });
+  night.history.dropReplacedProblems();
   reviewWith(night, master ? &*master : nullptr);
 }
 

@@ -72,6 +72,8 @@ void describeHunks(const Verdict &verdict, Document::Section &section) {
       remarks.push_back(fmt::format("{} of {} hunks", verdict.hunks.size(), verdict.hunksSearched));
     section.addLiteral("Guilty lines", fmt::format("{}:{}", hunk.path, hunk.line),
                        join(remarks, "; "));
+    section.fields.back().items.at(0).inRepository =
+        fmt::format("blob/{}/{}", verdict.guiltyCommit()->id, hunk.path);
     section.attach(firstLinesOf(hunk.diff.substr(hunk.diff.find('\n') + 1), mostLines), "diff");
   }
   if (verdict.hunks.size() > mostShown)
@@ -110,7 +112,7 @@ Document::Item itemOf(const CommitSummary &commit) {
   std::string prose = fmt::format("{}, by {}", commit.subject, commit.author);
   if (commit.pullRequest != 0 && !contains(commit.subject, fmt::format("#{}", commit.pullRequest)))
     prose += fmt::format(" (#{})", commit.pullRequest);
-  return {shortId(commit.id), prose};
+  return {shortId(commit.id), prose, "", "commit/" + commit.id};
 }
 
 void describeAnswer(const Story &story, Document::Section &section) {

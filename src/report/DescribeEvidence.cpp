@@ -31,7 +31,7 @@ Document::Item itemOf(const ProbeRecord &probe) {
   else if (probe.runs > 1)
     prose += fmt::format(" ({} of {} runs fail)", probe.failures, probe.runs);
   return {labelOf(probe.commit, probe.reverted, probe.experiment), prose,
-          isSafeLink(probe.log) ? probe.log : ""};
+          isSafeLink(probe.log) ? probe.log : "", "", probe.log.starts_with('/') ? probe.log : ""};
 }
 
 void describeEvidence(const Verdict &verdict, Document::Section &section) {
@@ -50,7 +50,10 @@ void describeEvidence(const Verdict &verdict, Document::Section &section) {
     section.addCode("Difference on the reduced input", verdict.reduction->diff, "diff",
                     /*sideBySide=*/true);
   if (const auto proof = verdict.proof ? verdict.proof : verdict.earlierProof)
-    section.addLiteral("Proof", std::string(nameOf(*proof)), explain(*proof));
+    section.addLiteral("Proof", std::string(nameOf(*proof)),
+                       diagnosis.cause == Cause::Fix
+                           ? "the failure shows without this commit, and not with it"
+                           : explain(*proof));
   section.add("Control, run last and in turns",
               firstOf(verdict.control, SIZE_MAX, [](const ProbeRecord &side) {
                 Document::Item item = itemOf(side);

@@ -11,13 +11,23 @@ std::string rangeOf(const std::string &older, const std::string &newer) {
   return older.empty() || newer.empty() ? shortId(newer) : shortId(older) + ".." + shortId(newer);
 }
 
+void addRange(const char *label, const std::string &older, const std::string &newer,
+              Document::Section &section) {
+  if (!newer.empty())
+    section.add(label, {{rangeOf(older, newer), "", "",
+                         older.empty() ? "commit/" + newer
+                                       : fmt::format("compare/{}...{}", older, newer)}});
+}
+
 Document::Item itemOf(const BotHit &hit) {
   std::string prose = countOf(hit.builds, "build");
   if (!hit.bad.empty())
     prose += " from " + shortId(hit.bad);
   if (!hit.open)
     prose += hit.fixed.empty() ? ", since gone" : ", gone at " + shortId(hit.fixed);
-  return {hit.builder, prose, hit.url};
+  if (hit.url.empty() && !hit.log.empty())
+    prose += ", in " + hit.log;
+  return {hit.builder, prose, hit.url, "", hit.log};
 }
 
 } // namespace
@@ -44,10 +54,18 @@ std::string summaryOf(const Problem &problem) {
 void describeProblem(const Problem &problem, Document::Section &section) {
   section.state = nameOf(problem.state);
   section.addLiteral("History", section.state, summaryOf(problem));
+  const Mark &mark = problem.mark;
+  if (isSafeLink(mark.acknowledged))
+    section.addLink("Acknowledged", mark.acknowledged);
+  else
+    section.addProse("Acknowledged", {mark.acknowledged});
+  section.addProse("Muted", {mark.mutedUntil == 0 ? "" : "until " + formatTime(mark.mutedUntil)});
+  if (mark.overruled && !mark.culprit)
+    section.addProse("Overruled", {"An owner of the bots says that no commit is to blame."});
   section.add("Bots", firstOf(problem.bots, 12, [](const BotHit &hit) { return itemOf(hit); }));
   section.addProse("Only the red bots have", {join(problem.shared, ", ")});
-  section.addLiteral("The bots turned red in", rangeOf(problem.good, problem.bad));
-  section.addLiteral("Fixed in", rangeOf(problem.lastBad, problem.fixed));
+  addRange("The bots turned red in", problem.good, problem.bad, section);
+  addRange("Fixed in", problem.lastBad, problem.fixed, section);
   if (problem.testCount > 1)
     section.add(countOf(problem.testCount, "test"),
                 firstOf(problem.tests, problem.tests.size(),

@@ -52,4 +52,19 @@ bool isSafeLink(std::string_view url) {
   return safe.matches(url);
 }
 
+Document Document::withLinks() const {
+  Document linked = *this;
+  const auto link = [&](std::vector<Item> &items) {
+    for (Item &item : items)
+      if (!repositoryUrl.empty() && !item.inRepository.empty())
+        item.link = repositoryUrl + "/" + item.inRepository;
+  };
+  for (Section &section : linked.sections) {
+    link(section.shortcuts);
+    for (Field &field : section.fields)
+      link(field.items);
+  }
+  return linked;
+}
+
 } // namespace culprit

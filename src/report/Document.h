@@ -13,6 +13,9 @@ struct Document {
     std::string prose;
     /// Where the literal leads.
     std::string link;
+    /// The same on the repository's web pages, as in "commit/HASH"; or a file of this machine.
+    std::string inRepository;
+    std::string file;
   };
 
   /// A section's fields stand in this order. Details are behind a fold, or --explain.
@@ -41,6 +44,9 @@ struct Document {
     /// Of a problem that the history knows, and the line that stands for it when it is folded.
     std::string state;
     std::string gist;
+    /// Links that show even while it is folded, and the patch to offer beside them.
+    std::vector<Item> shortcuts;
+    std::pair<std::string, std::string> patch;
     /// Of the fields that are added from now on.
     Tier tier = Tier::Answer;
 
@@ -61,6 +67,10 @@ struct Document {
   std::vector<Section> sections;
   std::vector<BuilderRow> grid;
   bool detailed = false;
+  std::string repositoryUrl;
+
+  /// Gives the items their links to the repository.
+  Document withLinks() const;
 };
 
 /// An item for each of the first few things, and one that counts the rest.

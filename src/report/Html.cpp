@@ -19,10 +19,21 @@ constexpr std::string_view script =
     ;
 
 std::string htmlOf(const Document::Item &item) {
-  const std::string literal =
-      item.literal.empty() ? ""
-                           : linked("<code>" + escapeHtml(item.literal) + "</code>", item.link);
-  return literal + (literal.empty() ? "" : " ") + escapeHtml(item.prose);
+  return htmlOfLiteral(item) + (item.literal.empty() ? "" : " ") + escapeHtml(item.prose);
+}
+
+std::string downloadOf(const std::string &text, const std::string &file, std::string_view label) {
+  return fmt::format(R"(<a download="{}" href="data:text/plain;base64,{}">{}</a>)",
+                     escapeHtml(baseName(file)), llvm::encodeBase64(text), label);
+}
+
+std::string htmlOfShortcuts(const Document::Section &section) {
+  Strings links;
+  for (const Document::Item &item : section.shortcuts)
+    addOnce(links, item.link.empty() && item.file.empty() ? "" : htmlOfLiteral(item));
+  if (const auto &[text, file] = section.patch; !text.empty())
+    links.push_back(downloadOf(text, file, "<code>patch</code>"));
+  return links.empty() ? "" : "<nav>" + join(links, " · ") + "</nav>";
 }
 
 std::string htmlOfCode(std::string_view code, bool isDiff) {
@@ -37,11 +48,10 @@ std::string htmlOfCode(std::string_view code, bool isDiff) {
 }
 
 std::string htmlOfPatch(const std::string &text, const std::string &file) {
-  return fmt::format(
-      R"(<div><code>{}</code> or <a download="{}" href="data:text/plain;base64,{}">save it</a></div>)"
-      R"(<details class="patch"><summary>Show the patch</summary>{}</details>)",
-      escapeHtml(shellJoin({"git", "apply", file})), escapeHtml(baseName(file)),
-      llvm::encodeBase64(text), htmlOfCode(text, /*isDiff=*/true));
+  return fmt::format(R"(<div><code>{}</code> or {}</div>)"
+                     R"(<details class="patch"><summary>Show the patch</summary>{}</details>)",
+                     escapeHtml(shellJoin({"git", "apply", file})),
+                     downloadOf(text, file, "save it"), htmlOfCode(text, /*isDiff=*/true));
 }
 
 std::string htmlOfFields(const std::vector<Document::Field> &fields) {
@@ -75,11 +85,11 @@ std::string htmlOf(const Document::Section &section) {
   const bool needsAction = section.state.empty() || section.state == "new";
   const std::string state = escapeHtml(section.state);
   return fmt::format(
-      "<details class=\"problem {}\"{}><summary>{}<h2>{}</h2>{}</summary>\n{}</details>\n", state,
+      "<details class=\"problem {}\"{}><summary>{}<h2>{}</h2>{}{}</summary>\n{}</details>\n", state,
       needsAction ? " open" : "", state.empty() ? "" : "<b class=\"badge\">" + state + "</b> ",
       escapeHtml(section.title),
       section.gist.empty() ? "" : "<span>" + escapeHtml(section.gist) + "</span>",
-      htmlOfFields(section));
+      htmlOfShortcuts(section), htmlOfFields(section));
 }
 
 /// The buttons filter through CSS alone. The script reveals the search box.
@@ -112,6 +122,19 @@ std::string escapeHtml(std::string_view text) {
 
 std::string linked(const std::string &html, const std::string &url) {
   return isSafeLink(url) ? fmt::format(R"(<a href="{}">{}</a>)", escapeHtml(url), html) : html;
+}
+
+std::string htmlOfLiteral(const Document::Item &item) {
+  const std::string code =
+      item.literal.empty() ? "" : "<code>" + escapeHtml(item.literal) + "</code>";
+  if (code.empty() || isSafeLink(item.link) || item.file.empty())
+    return code.empty() ? "" : linked(code, item.link);
+  std::string url = "file://";
+  for (const char c : item.file)
+    url += llvm::isAlnum(c) || contains("/._-", std::string_view(&c, 1))
+               ? std::string(1, c)
+               : "%" + llvm::toHex(llvm::StringRef(&c, 1));
+  return fmt::format(R"(<a href="{}">{}</a>)", url, code);
 }
 
 std::string toHtml(const Document &document) {

@@ -19,4 +19,7 @@ std::string drawSideBySide(std::string_view diff);
 /// A row for each builder, over time.
 std::string drawGrid(const std::vector<BuilderRow> &builders);
 
+/// The item's literal, as a link where it has one.
+std::string htmlOfLiteral(const Document::Item &item);
+
 } // namespace culprit

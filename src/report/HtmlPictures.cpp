@@ -55,8 +55,7 @@ std::string drawProbes(const Verdict &verdict) {
   std::string html = R"(<div class="probes">)";
   for (const ProbeRecord &probe : verdict.probes) {
     const Document::Item item = itemOf(probe);
-    html += fmt::format("{}<div>{} {}</div>\n", trackOf(probe, verdict),
-                        linked("<code>" + escapeHtml(item.literal) + "</code>", item.link),
+    html += fmt::format("{}<div>{} {}</div>\n", trackOf(probe, verdict), htmlOfLiteral(item),
                         escapeHtml(item.prose));
   }
   return html + fmt::format(R"(<div class="axis"><span>good end</span><span>{}</span>)"

@@ -2,12 +2,13 @@
 
 #include "report/Document.h"
 #include "report/ReportJson.h"
+#include "text/Display.h"
 
 namespace culprit {
 namespace {
 
 template <typename Subject> std::string renderAny(const Subject &subject, ReportFormat format) {
-  return format == ReportFormat::Json ? dumpJson(toJson(subject), 2) + "\n"
+  return format == ReportFormat::Json ? escapeInvisible(dumpJson(toJson(subject), 2)) + "\n"
                                       : render(describe(subject), format);
 }
 
@@ -15,8 +16,8 @@ template <typename Subject> std::string renderAny(const Subject &subject, Report
 
 std::string render(const Document &document, ReportFormat format) {
   if (format == ReportFormat::Html)
-    return toHtml(document);
-  return format == ReportFormat::Markdown ? toMarkdown(document)
+    return toHtml(document.withLinks());
+  return format == ReportFormat::Markdown ? toMarkdown(document.withLinks())
                                           : toText(document, format == ReportFormat::ColouredText);
 }
 

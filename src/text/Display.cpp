@@ -1,5 +1,7 @@
 #include "text/Display.h"
 
+#include "text/Regex.h"
+
 #include <fmt/core.h>
 #include <llvm/Support/ConvertUTF.h>
 
@@ -15,12 +17,27 @@ std::string printable(std::string_view text) {
     const auto *bytes = reinterpret_cast<const llvm::UTF8 *>(text.data());
     const bool valid = llvm::isLegalUTF8Sequence(bytes, bytes + text.size()) != 0;
     const size_t size = valid ? llvm::getNumBytesForUTF8(bytes[0]) : 1;
-    const bool control = (bytes[0] < ' ' && bytes[0] != '\n' && bytes[0] != '\t') ||
-                         bytes[0] == 0x7F || (size == 2 && bytes[0] == 0xC2 && bytes[1] < 0xA0);
+    const bool control =
+        (bytes[0] < ' ' && bytes[0] != '\n' && bytes[0] != '\t') || bytes[0] == 0x7F;
     safe += valid && !control ? text.substr(0, size) : replacement;
     text.remove_prefix(size);
   }
-  return safe;
+  return escapeInvisible(safe);
+}
+
+std::string escapeInvisible(std::string_view text) {
+  static const Regex invisible(
+      "\xC2[\x80-\x9F]|\xD8\x9C|\xE2\x80[\x8E\x8F\xA8-\xAE]|\xE2\x81[\xA6-\xA9]");
+  std::string shown;
+  while (const Match match = invisible.search(text)) {
+    const auto *bytes = reinterpret_cast<const llvm::UTF8 *>(match[0].data());
+    llvm::UTF32 code = 0;
+    llvm::convertUTF8Sequence(&bytes, bytes + match[0].size(), &code, llvm::strictConversion);
+    const size_t start = match[0].data() - text.data();
+    shown += fmt::format("{}\\u{:04X}", text.substr(0, start), code);
+    text.remove_prefix(start + match[0].size());
+  }
+  return shown += text;
 }
 
 std::string shorten(std::string_view text, size_t limit) {

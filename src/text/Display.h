@@ -21,4 +21,7 @@ std::string formatTime(std::int64_t secondsSince1970);
 std::string formatSize(std::uintmax_t bytes);
 std::string shortId(std::string_view commit);
 
+/// Spells out, as JSON would, the characters that steer a terminal or the direction of text.
+std::string escapeInvisible(std::string_view text);
+
 } // namespace culprit

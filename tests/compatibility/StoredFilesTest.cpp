@@ -130,7 +130,8 @@ TEST_CASE_FIXTURE(OldHistory, "every problem and verdict in the history of 9a0ff
   Strings problems;
   Strings sightings;
   for (Id id = 1; id <= 4; ++id) {
-    const auto [failure, standing, verdict, judgedThrough] = history.problem(id);
+    const auto [failure, standing, verdict, judgedThrough, mark, markedThrough] =
+        history.problem(id);
     problems.push_back(fmt::format("{}|{}|{}|{}", dumpJson(toJson(failure)),
                                    dumpJson(toJson(standing)),
                                    verdict ? dumpJson(toJson(*verdict)) : "", judgedThrough));

@@ -69,7 +69,8 @@ class ThreeNights(Story):
         report, second = self.night("--fail-on", "new")
         self.assertEqual((second[REGRESSION]["history"]["state"], second[REGRESSION]["new"],
                           report["sweep"]["builds_read"]), ("ongoing", False, 2))
-        self.assertEqual(second[REGRESSION]["verdict"], problems[REGRESSION]["verdict"])
+        self.assertEqual(second[REGRESSION]["verdict"]["probes"],
+                         problems[REGRESSION]["verdict"]["probes"])
 
         self.history.write(ADDED, "; REQUIRES: amdgpu-registered-target\n"
                            + self.history.read(ADDED))

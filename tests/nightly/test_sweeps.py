@@ -174,7 +174,7 @@ class Sweeps(Story):
         self.add("bot", A)
         self.assertEqual(self.states("--db", file), [
             ("a.ll", "new", True), ("tools/llvm-split/AMDGPU/kernels.ll", "ongoing", False)])
-        for change, words in (("PRAGMA user_version = 2", "upgrade"),
+        for change, words in (("PRAGMA user_version = 99", "upgrade"),
                               ("PRAGMA application_id = 0", "another program's")):
             with closing(sqlite3.connect(file)) as database:
                 database.execute(change)

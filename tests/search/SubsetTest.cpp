@@ -31,7 +31,7 @@ TEST_CASE("the needed members are found among pairs that can be tried only toget
     std::mt19937 random(seed);
     std::vector<Member> members(4 + random() % 20);
     for (Member &member : members)
-      member = {1.0 + random() % 9, random() % 5};
+      member = {1.0 + static_cast<double>(random() % 9), random() % 5};
     Subset needed;
     for (size_t count = 1 + random() % 3; count > 0; --count)
       needed.insert(random() % members.size());

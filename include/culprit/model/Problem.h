@@ -1,5 +1,7 @@
 #pragma once
 
+#include "culprit/model/Verdict.h"
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -28,6 +30,22 @@ struct BotHit {
   bool open = false;
   /// The build is of a pull request, and says nothing about the main branch.
   bool premerge = false;
+  /// The file from which that first build was read, if it came from one.
+  std::string log;
+};
+
+/// What a bot's owner has said of a problem.
+struct Mark {
+  /// A note, or an issue's URL.
+  std::string acknowledged;
+  /// In seconds since 1970, or 0.
+  std::int64_t mutedUntil = 0;
+  /// The bisection's verdict is set aside, and `culprit` is to blame instead, or nobody.
+  bool overruled = false;
+  std::optional<CommitSummary> culprit;
+
+  /// Whether the owner wants to hear no more of it for now.
+  bool silences() const { return !acknowledged.empty() || mutedUntil != 0; }
 };
 
 /// What the history knows of the failures that share one cause.
@@ -55,6 +73,7 @@ struct Problem {
   std::vector<std::string> shared;
   /// The comment that culprit wrote on the guilty pull request.
   std::string commentUrl;
+  Mark mark;
 
   /// How many bots it is open on.
   size_t openBots() const;
@@ -69,6 +88,8 @@ struct BuildSummary {
   std::string url;
   std::string revision;
   std::int64_t finishedAt = 0;
+  /// The file from which it was read, if it came from one.
+  std::string log;
 };
 
 struct BuilderRow {

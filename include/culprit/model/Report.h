@@ -69,6 +69,8 @@ struct Report {
   bool ofProblems = false;
   /// Text has no folds, so it leaves the details out unless this is set.
   bool detailed = false;
+  /// The repository's page on GitHub, to which commits and tests are then linked.
+  std::string repositoryUrl;
 
   /// Indices of `findings`, grouped by shared cause.
   std::vector<std::vector<size_t>> groups() const;
