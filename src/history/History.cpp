@@ -132,6 +132,9 @@ Id History::splitOff(Id problem, const Failure &failure) {
 void History::record(Id builder, const SweptBuild &build) {
   inTransaction(database, [&] {
     const auto &[colour, url, revision, finishedAt, log] = build.summary;
+    // Its log could not be had a second time, so what was read of it before stays.
+    if (colour != BuildColour::Green && build.failures.empty())
+      query("UPDATE builds SET stale = 0 WHERE builder = ? AND key = ?", builder, build.key);
     // A build that is read again keeps its number, so that nothing in it is new.
     const Id id = queryNumber(
         "INSERT INTO builds VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, 0) "

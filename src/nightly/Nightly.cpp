@@ -78,7 +78,7 @@ bool runNight(const Context &context, const NightlyOptions &options,
   const Report report = reportOf(night);
   writeFiles(report, options.out);
   if (const std::string summary = environmentValue("GITHUB_STEP_SUMMARY"); !summary.empty())
-    appendDurably(summary, toMarkdown(describe(report), /*mostBytes=*/1'000'000));
+    appendDurably(summary, toMarkdown(describe(report).withLinks(), /*mostBytes=*/1'000'000));
   print(report);
   // Last of all: what a killed or interrupted run found is still new to the next.
   if (!wasSignalled()) {

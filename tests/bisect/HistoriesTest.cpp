@@ -212,7 +212,7 @@ TEST_CASE_FIXTURE(Project, "a merge that brings the fault, and a later revert") 
   git({"merge", "--quiet", "--no-ff", "--no-edit", "topic"});
   const Verdict merged = bisect();
   checkFound(merged, git({"rev-parse", "HEAD"}));
-  CHECK(contains(merged.notes.at(0), "--bad " + inside.substr(0, 12)));
+  CHECK(merged.upstream.value_or(CommitSummary()).id == inside);
 
   const std::string revert = mend("BUG", fileA, "Undo\n\nThis reverts commit " + inside + ".");
   const Verdict verdict = bisect(test, inside);

@@ -111,6 +111,17 @@ class Truth(OwnerStory):
             self.assertEqual(self.states("--rules", "rules"), ["infrastructure"])
             self.assertEqual(self.last["sweep"]["builds_read"], builds_read)
 
+    def test_a_log_that_is_gone_by_then_loses_nothing(self):
+        master = FakeMaster(self)
+        master.add_build("remote", self.good, lit_failure("a.ll"))
+        self.nightly = ["nightly", "--buildbot", master.url]
+        self.assertEqual(self.states(), ["new"])
+        master.routes["/api/v2/builders/1/builds/1/steps"] = Reply("Gone", 404)
+        self.history.write("rules/none.toml", "version = 1\n")
+        self.assertEqual(self.states("--rules", "rules"), ["ongoing"])
+        self.assertEqual((self.last["sweep"]["builds_read"], self.last["failures"][0].get("test")),
+                         (1, "LLVM :: a.ll"))
+
     def test_triage_and_bisect_give_the_culprit_that_the_history_holds(self):
         self.plant()
         (self.folder / "nightly.toml").write_text('db = "own.db"\nlogs = "logs"\n')

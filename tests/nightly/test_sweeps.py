@@ -104,7 +104,7 @@ class Sweeps(Story):
         self.assertRegex(self.last["sweep"]["left_out"][0], "^builder broken: .*HTTP 500")
         self.master.routes.clear()
         self.master.builders[0]["masterids"] = []
-        self.assertEqual(self.states(), [("b.ll", "new", True), ("a.ll", "fixed", False)])
+        self.assertEqual(self.states(), [("b.ll", "new", True), ("a.ll", "ongoing", False)])
 
     def test_killed_at_random_points_it_loses_and_repeats_nothing(self):
         for number in range(30):

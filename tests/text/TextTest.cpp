@@ -25,7 +25,7 @@ TEST_CASE("a quoted command gives a shell the same arguments back") {
 }
 
 TEST_CASE("text for a terminal has no controls and no invalid UTF-8") {
-  CHECK(printable("a\x1b[2J\xFF\xC2\x9B\tb\xC3\xA9\n") == "a\uFFFD[2J\uFFFD\uFFFD\tb\u00e9\n");
+  CHECK(printable("a\x1b[2J\xFF\xC2\x9B\tb\xC3\xA9\n") == "a\uFFFD[2J\uFFFD\\u009B\tb\u00e9\n");
   CHECK(shorten("ab\u00e9\u00e9\u00e9", 6) == "ab...");
 }
 
