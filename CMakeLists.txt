@@ -6,6 +6,8 @@ project(culprit VERSION 0.1.0 LANGUAGES C CXX
 option(CULPRIT_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(CULPRIT_WERROR "Treat compiler warnings as errors" OFF)
 option(CULPRIT_FUZZERS "Build the libFuzzer targets (needs Clang)" OFF)
+# It makes a first build several times faster. scripts/compile-alone finds what it would hide.
+option(CMAKE_UNITY_BUILD "Compile each folder of src/ as one unit" ON)
 set(CULPRIT_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

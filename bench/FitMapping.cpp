@@ -5,7 +5,7 @@
 
 #include "locate/Mapper.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <fstream>

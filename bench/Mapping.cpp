@@ -8,7 +8,7 @@
 
 #include "locate/Mapper.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <numeric>

@@ -9,7 +9,7 @@
 #include "git/Patch.h"
 #include "locate/Suspects.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <random>

@@ -5,7 +5,7 @@
 
 #include "bisect/Simulation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace culprit;
 

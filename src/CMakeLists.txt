@@ -21,33 +21,39 @@ file(CONFIGURE OUTPUT generated/Version.inc CONTENT "\"${PROJECT_VERSION}\"\n")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(main\\.cpp|packaging/)")
-add_library(culprit_library STATIC ${sources})
+# A folder is one unit, so the names in its anonymous namespaces have to differ.
+foreach(source IN LISTS sources)
+  string(REGEX MATCH "^[^/]+" folder ${source})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+
+# Only a few folders work through much data. The others wait for builds and servers, and optimising
+# them fully would only make a newcomer wait.
+set(busy_folders "^(text|log|locate|search|history)/")
+set(busy_sources ${sources})
+list(FILTER busy_sources INCLUDE REGEX ${busy_folders})
+list(FILTER sources EXCLUDE REGEX ${busy_folders})
+add_library(culprit_busy OBJECT ${busy_sources})
+add_library(culprit_library STATIC $<TARGET_OBJECTS:culprit_busy> ${sources})
+target_compile_options(culprit_library PRIVATE $<$<CONFIG:Release>:-Og>)
+
+foreach(target culprit_busy culprit_library)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+      $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+    PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+  target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(${target} PRIVATE ${CULPRIT_LIBRARIES})
+  foreach(library IN LISTS CULPRIT_HEADER_LIBRARIES)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:${library}>)
+  endforeach()
+  target_precompile_headers(${target} PRIVATE ${CULPRIT_COMMON_HEADERS})
+endforeach()
+
 add_library(culprit::culprit ALIAS culprit_library)
 set_target_properties(culprit_library PROPERTIES OUTPUT_NAME culprit EXPORT_NAME culprit)
 target_compile_features(culprit_library PUBLIC cxx_std_20)
-target_include_directories(culprit_library
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
-    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
-  PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_include_directories(culprit_library SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(culprit_library PRIVATE ${CULPRIT_LIBRARIES})
-foreach(library IN LISTS CULPRIT_HEADER_LIBRARIES)
-  target_link_libraries(culprit_library PRIVATE $<BUILD_INTERFACE:${library}>)
-endforeach()
-# Only the mail reader sees the headers of GMime and GLib.
-list(TRANSFORM gmime_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE gmime_headers)
-set_source_files_properties(log/containers/Mail.cpp PROPERTIES COMPILE_OPTIONS "${gmime_headers}")
-
-target_precompile_headers(culprit_library PRIVATE ${CULPRIT_COMMON_HEADERS})
-
-# With CMAKE_UNITY_BUILD a folder is one unit, except log, whose readers share their local names.
-set_target_properties(culprit_library PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS sources)
-  string(REGEX MATCH "^[^/]+" folder ${source})
-  if(NOT folder STREQUAL "log")
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-  endif()
-endforeach()
 
 add_executable(culprit main.cpp)
 target_link_libraries(culprit PRIVATE culprit::culprit)

@@ -1,5 +1,5 @@
-find_package(doctest REQUIRED CONFIG)
-find_package(ZLIB REQUIRED)
+culprit_find_config(doctest 2.4)
+find_package(ZLIB 1.2 REQUIRED)
 
 # bench/ runs it too.
 add_library(simulation OBJECT bisect/Simulation.cpp)
@@ -8,7 +8,7 @@ target_link_libraries(simulation PUBLIC culprit::culprit fmt::fmt nlohmann_json:
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *Test.cpp)
 add_executable(unit-tests Main.cpp ${unit_sources})
-# Main.cpp includes doctest with other settings than the rest.
+# Main.cpp includes doctest with other settings than the rest, and the tests share local names.
 set_target_properties(unit-tests PROPERTIES UNITY_BUILD OFF)
 target_include_directories(unit-tests PRIVATE .)
 target_compile_definitions(unit-tests PRIVATE TESTS_DIRECTORY="${CMAKE_CURRENT_SOURCE_DIR}")
@@ -67,3 +67,6 @@ set_tests_properties(story.few_builds story.remote story.nightly story.buildbot 
   story.several_culprits story.warm_start story.shortcuts story.kinds_of_failure
   story.owner story.everyday story.check story.kinds_of_bot story.like_the_bot story.reproduce
   PROPERTIES LABELS slow COST 1000)
+# These need Buildbot, Chromium, dpkg or cross compilers, which scripts/set-up gets only from Debian.
+set_property(TEST story.buildbot story.install story.kinds_of_bot story.kinds_of_failure
+  story.like_the_bot story.nightly story.page story.remote story.reproduce APPEND PROPERTY LABELS debian)

@@ -2,7 +2,7 @@
 
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -3,7 +3,7 @@
 #include "sys/Interrupt.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

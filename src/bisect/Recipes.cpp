@@ -6,7 +6,7 @@
 #include "model/CMakeSettings.h"
 #include "text/Regex.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

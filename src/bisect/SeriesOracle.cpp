@@ -3,7 +3,7 @@
 #include "log/Paths.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

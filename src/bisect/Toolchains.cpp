@@ -5,7 +5,7 @@
 #include "experiment/ToolchainExecutor.h"
 #include "sys/Progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -5,7 +5,7 @@
 #include "sys/Progress.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>

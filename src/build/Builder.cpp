@@ -8,7 +8,7 @@
 #include "sys/Progress.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 

@@ -4,7 +4,7 @@
 #include "sys/Process.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/BinaryFormat/ELF.h>
 
 #include <fstream>

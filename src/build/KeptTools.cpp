@@ -3,7 +3,7 @@
 #include "culprit/support/Error.h"
 #include "text/Json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 

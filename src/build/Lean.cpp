@@ -3,7 +3,7 @@
 #include "model/CMakeSettings.h"
 #include "sys/Process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -6,7 +6,7 @@
 #include "model/CMakeSettings.h"
 #include "sys/Process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

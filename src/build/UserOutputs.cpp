@@ -2,7 +2,7 @@
 
 #include "text/Regex.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sys/stat.h>
 

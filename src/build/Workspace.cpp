@@ -5,7 +5,7 @@
 #include "sys/Progress.h"
 #include "sys/Session.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

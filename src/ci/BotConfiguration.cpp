@@ -3,7 +3,7 @@
 #include "model/CMakeSettings.h"
 #include "text/ShellWords.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 

@@ -5,7 +5,7 @@
 #include "sys/Progress.h"
 #include "text/Regex.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/Base64.h>
 
 namespace culprit {

@@ -3,7 +3,7 @@
 #include "ci/BotConfiguration.h"
 #include "culprit/support/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

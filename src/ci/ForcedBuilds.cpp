@@ -2,7 +2,7 @@
 
 #include "culprit/support/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 

@@ -4,7 +4,7 @@
 #include "text/Display.h"
 #include "text/Regex.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -6,7 +6,7 @@
 #include "sys/Interrupt.h"
 #include "sys/Progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -6,7 +6,7 @@
 #include "sys/Progress.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fnmatch.h>
 

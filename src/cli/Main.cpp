@@ -7,9 +7,7 @@
 #include "sys/Progress.h"
 #include "text/Toml.h"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 
 #include <csignal>
 

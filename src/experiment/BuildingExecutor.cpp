@@ -4,7 +4,7 @@
 #include "run/TestRunner.h"
 #include "sys/Progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 

@@ -5,7 +5,7 @@
 #include "text/Json.h"
 #include "text/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -5,7 +5,7 @@
 #include "experiment/Journal.h"
 #include "text/Json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

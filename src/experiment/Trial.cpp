@@ -6,7 +6,7 @@
 #include "git/CommitRange.h"
 #include "text/Json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -3,7 +3,7 @@
 #include "explain/Causes.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 

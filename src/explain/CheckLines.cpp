@@ -3,7 +3,7 @@
 #include "explain/Causes.h"
 #include "log/RunOutputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace culprit {

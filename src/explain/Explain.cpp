@@ -6,7 +6,7 @@
 #include "log/RunOutputs.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -2,7 +2,7 @@
 
 #include "locate/Trace.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 
 #include "explain/Causes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 

@@ -1,6 +1,6 @@
 #include "explain/Causes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -3,7 +3,7 @@
 #include "locate/Hints.h"
 #include "model/CMakeSettings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

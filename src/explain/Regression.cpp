@@ -1,7 +1,7 @@
 #include "explain/Causes.h"
 #include "explain/Difference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

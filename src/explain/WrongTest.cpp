@@ -1,6 +1,6 @@
 #include "explain/Causes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/FileCheck/FileCheck.h>
 #include <llvm/Support/SourceMgr.h>

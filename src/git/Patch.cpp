@@ -3,7 +3,7 @@
 #include "git/CommitRange.h"
 #include "git/Libgit2.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

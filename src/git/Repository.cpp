@@ -5,7 +5,7 @@
 #include "text/Display.h"
 #include "text/Regex.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <map>

@@ -11,7 +11,7 @@
 
 #include <SQLiteCpp/Transaction.h>
 #include <SQLiteCpp/VariadicBind.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -6,7 +6,7 @@
 #include "locate/Suspects.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 

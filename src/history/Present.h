@@ -1,5 +1,6 @@
 #pragma once
 
+#include "culprit/model/Report.h"
 #include "triage/Context.h"
 
 namespace culprit {

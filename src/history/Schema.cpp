@@ -3,7 +3,7 @@
 #include "culprit/support/Error.h"
 
 #include <SQLiteCpp/Transaction.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -4,7 +4,7 @@
 #include "sys/Session.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -5,7 +5,7 @@
 #include "sys/Process.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unistd.h>
 

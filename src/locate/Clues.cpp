@@ -4,7 +4,7 @@
 #include "locate/WordOverlap.h"
 #include "locate/signals/Signals.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>

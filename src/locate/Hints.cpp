@@ -4,7 +4,7 @@
 #include "model/CMakeSettings.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

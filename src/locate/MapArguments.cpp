@@ -5,7 +5,7 @@
 #include "locate/Maintainers.h"
 #include "sys/Progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

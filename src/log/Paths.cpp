@@ -2,7 +2,7 @@
 
 #include "text/ShellWords.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

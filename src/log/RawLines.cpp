@@ -8,8 +8,6 @@
 namespace culprit {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
 /// Finds any of a few bytes. One long search for each is far faster than one in every line.
 template <char... Bytes> class Lookahead {
 public:
@@ -17,7 +15,7 @@ public:
 
   /// `start` must never go back.
   size_t firstFrom(size_t start) {
-    size_t first = nowhere;
+    size_t first = std::string_view::npos;
     for (size_t index = 0; index < bytes.size(); ++index) {
       if (found[index] < start)
         found[index] = chunk.find(bytes[index], start);
@@ -47,7 +45,8 @@ bool forEachLine(const ByteSource &source, const std::function<void(const RawLin
     Lookahead<'\n', '\r'> ends(chunk);
     Lookahead<'\x1b', '&', '\t', '\xA0'> oddities(chunk);
     size_t start = 0;
-    for (size_t end = ends.firstFrom(start); end != nowhere; end = ends.firstFrom(start)) {
+    for (size_t end = ends.firstFrom(start); end != std::string_view::npos;
+         end = ends.firstFrom(start)) {
       RawLine line = {chunk.substr(start, end - start), true, oddities.firstFrom(start) > end};
       if (!partial.empty()) {
         keep(line.text);

@@ -7,7 +7,7 @@
 #include "log/formats/Formats.h"
 #include "text/ShellWords.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -1,6 +1,6 @@
 #include "model/CMakeSettings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 

@@ -6,7 +6,7 @@
 #include "text/Display.h"
 #include "triage/Analysis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

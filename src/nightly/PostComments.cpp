@@ -5,7 +5,7 @@
 #include "history/Present.h"
 #include "report/Document.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

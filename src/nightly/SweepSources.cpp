@@ -9,7 +9,7 @@
 #include "locate/Mapper.h"
 #include "triage/Intake.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -18,7 +18,8 @@ install(FILES ${here}/_culprit DESTINATION ${data}/zsh/vendor-completions)
 install(FILES ${here}/_culprit DESTINATION ${data}/zsh/site-functions)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/rules DESTINATION ${data}/culprit)
 install(FILES ${PROJECT_SOURCE_DIR}/scripts/buildbot/culprit_builder.py DESTINATION ${data}/culprit)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${data}/doc/culprit)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+  DESTINATION ${data}/doc/culprit)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${data}/doc/culprit RENAME copyright)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${data}/doc/culprit)
 
@@ -46,6 +47,6 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ccache, mold | lld")
 # Only a program that links the library needs these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-${LLVM_VERSION_MAJOR}-dev, libzstd-dev, zlib1g-dev, \
 libgit2-dev, libcurl4-openssl-dev, libre2-dev, libfmt-dev, libtomlplusplus-dev, libarchive-dev, \
-libexpat1-dev, libgmime-3.0-dev, libicu-dev, libsqlite3-dev, libsqlitecpp-dev, pkg-config")
+libexpat1-dev, libicu-dev, libsqlite3-dev, libsqlitecpp-dev, pkg-config")
 set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
 include(CPack)

@@ -4,7 +4,7 @@
 
 #include "cli/Help.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace culprit;
 

@@ -1,7 +1,7 @@
 #include "report/Story.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

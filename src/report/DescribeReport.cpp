@@ -3,7 +3,7 @@
 #include "text/Display.h"
 #include "text/ShellWords.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -3,7 +3,7 @@
 #include "report/Document.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Base64.h>
 #include <llvm/Support/SHA256.h>

@@ -6,7 +6,7 @@
 #include "text/Display.h"
 #include "text/Json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unistd.h>
 

@@ -3,7 +3,7 @@
 #include "culprit/support/Error.h"
 #include "locate/LitTest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -6,7 +6,7 @@
 #include "run/UserCommand.h"
 #include "sys/Progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

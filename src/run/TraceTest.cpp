@@ -4,7 +4,7 @@
 #include "run/Prebuilt.h"
 #include "sys/Progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 

@@ -4,7 +4,7 @@
 #include "sys/Interrupt.h"
 #include "sys/Progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/raw_ostream.h>

@@ -7,7 +7,7 @@
 #include "text/Regex.h"
 
 #include <curl/curl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <memory>

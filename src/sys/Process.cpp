@@ -27,7 +27,7 @@ namespace bp = boost::process::v1;
 namespace bp = boost::process;
 #endif
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <linux/capability.h>

@@ -2,7 +2,7 @@
 
 #include "sys/Process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <elf.h>
 #include <fcntl.h>

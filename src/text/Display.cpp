@@ -2,7 +2,7 @@
 
 #include "text/Regex.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/ConvertUTF.h>
 
 #include <cmath>

@@ -3,7 +3,7 @@
 #include "culprit/support/Error.h"
 #include "text/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include <climits>

@@ -7,7 +7,7 @@
 #include "triage/Ends.h"
 #include "triage/Reproduce.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

@@ -1,6 +1,6 @@
 #include "bisect/Simulation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

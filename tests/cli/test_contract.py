@@ -5,6 +5,7 @@ After adding to them, run this with UPDATE_GOLDEN=1 and read the diff. No line m
 import fcntl
 import os
 import pty
+import shutil
 import struct
 import subprocess
 import termios
@@ -106,7 +107,7 @@ class Doctor(Story):
 
         del self.environment["GITHUB_TOKEN"]
         (self.folder / "tools").mkdir()
-        (self.folder / "tools/git").symlink_to("/usr/bin/git")
+        (self.folder / "tools/git").symlink_to(shutil.which("git"))
         self.environment.update(PATH=str(self.folder / "tools"), CXX="/usr/bin/false")
         checks = self.checks("--work-dir", self.history.root / SPLIT_TEST / "w", status=1, cwd="/")
         for name, status, words in (

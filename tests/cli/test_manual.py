@@ -7,7 +7,7 @@ from ci.fakemaster import FakeMaster
 from example.stories import SPLIT_TEST, break_splitting
 from harness import COMMANDS, CULPRIT, PROJECT, Story
 
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted((PROJECT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):

@@ -10,7 +10,7 @@
 #include "model/VerdictJson.h"
 #include "sys/Process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace culprit;
 

@@ -1,7 +1,7 @@
 #include "locate/Trace.h"
 #include "Testing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace culprit;
 

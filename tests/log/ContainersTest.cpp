@@ -2,7 +2,7 @@
 
 #include "log/Cases.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace culprit;
 using namespace std::literals;

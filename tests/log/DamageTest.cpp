@@ -2,7 +2,7 @@
 #include "log/Cases.h"
 #include "log/TerminalWraps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,7 +1,7 @@
 #include "locate/Hints.h"
 #include "log/Cases.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace culprit;
 

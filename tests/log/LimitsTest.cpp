@@ -2,7 +2,7 @@
 #include "culprit/support/Error.h"
 #include "log/Cases.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 using namespace culprit;

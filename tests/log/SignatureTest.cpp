@@ -1,6 +1,6 @@
 #include "log/Cases.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace culprit;
 

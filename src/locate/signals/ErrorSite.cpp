@@ -4,7 +4,7 @@
 
 #include "log/Paths.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

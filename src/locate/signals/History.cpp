@@ -4,7 +4,7 @@
 
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 
 #include "locate/signals/Signals.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {

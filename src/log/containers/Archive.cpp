@@ -7,12 +7,12 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {
 
-bool recognises(std::string_view head) {
+bool isArchive(std::string_view head) {
   return head.starts_with("\x1f\x8b") || head.starts_with("PK\x03\x04") ||
          head.starts_with("\xFD"
                           "7zXZ") ||
@@ -89,7 +89,7 @@ private:
   std::exception_ptr thrown;
 };
 
-void read(const ByteSource &source, Collector &collector, int depth) {
+void readArchive(const ByteSource &source, Collector &collector, int depth) {
   // An artifact also holds files that may quote errors without being results.
   static const Regex notResults(R"((?:^|/)(?:reproducers/|sccache|__MACOSX/)|\.ninja_log$|/$)");
   Unpacker unpacker(source);
@@ -110,6 +110,6 @@ void read(const ByteSource &source, Collector &collector, int depth) {
 
 } // namespace
 
-const Container archiveContainer = {recognises, read};
+const Container archiveContainer = {isArchive, readArchive};
 
 } // namespace culprit

@@ -5,7 +5,7 @@
 #include "log/Scanner.h"
 #include "log/TerminalWraps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -7,7 +7,7 @@
 #include "log/Scanner.h"
 
 #include <expat.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {
@@ -118,18 +118,18 @@ private:
   bool inFailure = false;
 };
 
-bool recognises(std::string_view head) {
+bool isJUnit(std::string_view head) {
   // A title or a code fence may stand above it.
   static const Regex start(R"(^(?:[^<\n]*\n){0,4}\s*(?:<\?xml[^>]*>\s*)?<testsuites?[ >])");
   return start.matches(head);
 }
 
-void read(const ByteSource &source, Collector &collector, int /*depth*/) {
+void readJUnit(const ByteSource &source, Collector &collector, int /*depth*/) {
   JUnitReader(collector).read(source);
 }
 
 } // namespace
 
-const Container junitContainer = {recognises, read};
+const Container junitContainer = {isJUnit, readJUnit};
 
 } // namespace culprit

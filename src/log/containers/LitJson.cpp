@@ -8,7 +8,7 @@
 #include "log/Scanner.h"
 #include "text/Json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <istream>
 
@@ -44,13 +44,13 @@ private:
   bool started = false;
 };
 
-bool recognises(std::string_view head) {
+bool isLitJson(std::string_view head) {
   static const Regex start(
       R"re(^(?:[^{\[\n]*\n){0,4}\s*(?:\{\s*"(?:__version__|elapsed|tests)"|\[\s*\{\s*"(?:body|id|url)"))re");
   return start.matches(head);
 }
 
-void read(const ByteSource &source, Collector &collector, int /*depth*/) {
+void readLitJson(const ByteSource &source, Collector &collector, int /*depth*/) {
   SourceBuffer buffer(source);
   std::istream stream(&buffer);
   bool finished = false;
@@ -83,6 +83,6 @@ void read(const ByteSource &source, Collector &collector, int /*depth*/) {
 
 } // namespace
 
-const Container litJsonContainer = {recognises, read};
+const Container litJsonContainer = {isLitJson, readLitJson};
 
 } // namespace culprit

@@ -10,7 +10,7 @@
 namespace culprit {
 namespace {
 
-bool recognises(std::string_view head) {
+bool isOwnReport(std::string_view head) {
   static const Regex start(R"(^\s*\{\s*"schema":\s*\d+,\s*"origin")");
   return start.matches(head);
 }
@@ -48,7 +48,7 @@ void readReport(const Json &report, Collector &collector) {
     collector.addWhole(failureFromJson(failure));
 }
 
-void read(const ByteSource &source, Collector &collector, int /*depth*/) {
+void readOwnReport(const ByteSource &source, Collector &collector, int /*depth*/) {
   constexpr auto damaged = "the JSON report is cut, damaged or too large; give the log itself";
   std::string text;
   for (std::string_view chunk = source(); !chunk.empty(); chunk = source())
@@ -66,6 +66,6 @@ void read(const ByteSource &source, Collector &collector, int /*depth*/) {
 
 } // namespace
 
-const Container ownReportContainer = {recognises, read};
+const Container ownReportContainer = {isOwnReport, readOwnReport};
 
 } // namespace culprit

@@ -4,7 +4,7 @@
 
 #include "culprit/support/Error.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/ucnv.h>
 
 #include <array>
@@ -17,9 +17,9 @@ const char *encodingOf(std::string_view head) {
   return ucnv_detectUnicodeSignature(head.data(), static_cast<int>(head.size()), nullptr, &status);
 }
 
-bool recognises(std::string_view head) { return encodingOf(head) != nullptr; }
+bool isUnicode(std::string_view head) { return encodingOf(head) != nullptr; }
 
-void read(const ByteSource &source, Collector &collector, int depth) {
+void readUnicode(const ByteSource &source, Collector &collector, int depth) {
   std::string_view pending = source();
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUConverterPointer from(ucnv_open(encodingOf(pending), &status));
@@ -57,6 +57,6 @@ void read(const ByteSource &source, Collector &collector, int depth) {
 
 } // namespace
 
-const Container unicodeContainer = {recognises, read};
+const Container unicodeContainer = {isUnicode, readUnicode};
 
 } // namespace culprit

@@ -38,7 +38,7 @@ bool readLink(std::string_view line, EnvelopeState &state, Origin &origin) {
   return announced || match;
 }
 
-bool read(std::string_view line, EnvelopeState &state, Collector &collector) {
+bool readBuildbot(std::string_view line, EnvelopeState &state, Collector &collector) {
   static const Regex revision(R"(^Build Source Stamp: .*?\b([0-9a-f]{40})\b)");
   Origin &origin = collector.log.origin;
   if (line.starts_with("@@@STEP_FAILURE@@@") || line.starts_with("@@@STEP_EXCEPTION@@@")) {
@@ -59,6 +59,6 @@ bool read(std::string_view line, EnvelopeState &state, Collector &collector) {
 const Envelope buildbotEnvelope = {
     "has detected a |running on |Worker for this Build|Full details are|BUILD FAILED|"
     "@@@STEP_[FE]|Build Source Stamp",
-    read};
+    readBuildbot};
 
 } // namespace culprit

@@ -49,7 +49,7 @@ std::optional<Strings> configuringArguments(const Strings &words) {
   return Strings(program + 1, words.end());
 }
 
-bool read(std::string_view line, EnvelopeState & /*state*/, Collector &collector) {
+bool readCMakeCommand(std::string_view line, EnvelopeState & /*state*/, Collector &collector) {
   static const Regex compiler(R"(^-- The CXX compiler identification is (GNU|Clang|MSVC))");
   if (const Match match = compiler.search(line); match && collector.log.compiler.empty())
     collector.log.compiler = match[1] == "GNU" ? "gcc" : toLower(match[1]);
@@ -73,6 +73,7 @@ bool read(std::string_view line, EnvelopeState & /*state*/, Collector &collector
 } // namespace
 
 const Envelope cmakeCommandEnvelope = {
-    R"(^(?:argv:|Running: |\++ ).*cmake|-- The CXX compiler id|-- LLVM host triple)", read};
+    R"(^(?:argv:|Running: |\++ ).*cmake|-- The CXX compiler id|-- LLVM host triple)",
+    readCMakeCommand};
 
 } // namespace culprit

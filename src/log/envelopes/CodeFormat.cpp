@@ -7,7 +7,7 @@
 #include "log/formats/Formats.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {
@@ -30,7 +30,7 @@ bool readFileName(std::string_view line, EnvelopeState &state) {
   return true;
 }
 
-bool read(std::string_view line, EnvelopeState &state, Collector &collector) {
+bool readCodeFormat(std::string_view line, EnvelopeState &state, Collector &collector) {
   static const Regex heading(R"((undef deprecator|[\w-]+),? found issues in your code)");
   const Match match = heading.search(line);
   if (!match && !contains(line, "With the latest revision this PR passed"))
@@ -63,6 +63,6 @@ void endCodeFormatComment(EnvelopeState &state, Collector &collector) {
 }
 
 const Envelope codeFormatEnvelope = {"found issues in your code|With the latest revision this PR",
-                                     read};
+                                     readCodeFormat};
 
 } // namespace culprit

@@ -4,7 +4,7 @@
 
 #include "log/Limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {
@@ -26,7 +26,7 @@ bool readName(std::string_view line, EnvelopeState &state, const Rules &rules) {
   return true;
 }
 
-bool read(std::string_view line, EnvelopeState &state, Collector &collector) {
+bool readLitSummary(std::string_view line, EnvelopeState &state, Collector &collector) {
   static const Regex count(
       R"(^(Failed|Unresolved|Timed Out|Unexpectedly Passed|Unexpected Failures|)"
       R"(Unexpected Passes|Unresolved Tests) *: +([1-9]\d*)(?: +\( *[\d.]+%\))?$)");
@@ -49,6 +49,7 @@ void endBareTests(EnvelopeState &state, Collector &collector) {
 }
 
 const Envelope litSummaryEnvelope = {
-    R"( :: \S+$|^(?:Failed|Unresolved|Timed Out|Unexpected)[\w ]*: +\d|^-- Available Tests)", read};
+    R"( :: \S+$|^(?:Failed|Unresolved|Timed Out|Unexpected)[\w ]*: +\d|^-- Available Tests)",
+    readLitSummary};
 
 } // namespace culprit

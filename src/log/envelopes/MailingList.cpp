@@ -5,7 +5,7 @@
 namespace culprit {
 namespace {
 
-bool read(std::string_view line, EnvelopeState & /*state*/, Collector &collector) {
+bool readMailingList(std::string_view line, EnvelopeState & /*state*/, Collector &collector) {
   static const Regex number(
       R"(\(PR #(\d+)\)$|^<?https://github\.com/[\w.-]+/[\w.-]+/pull/(\d+)(?:#\S*)?>?$)");
   const Match match = number.search(line);
@@ -16,6 +16,6 @@ bool read(std::string_view line, EnvelopeState & /*state*/, Collector &collector
 
 } // namespace
 
-const Envelope mailingListEnvelope = {R"(\(PR #\d|/pull/\d)", read};
+const Envelope mailingListEnvelope = {R"(\(PR #\d|/pull/\d)", readMailingList};
 
 } // namespace culprit

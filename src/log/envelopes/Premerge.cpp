@@ -45,7 +45,7 @@ bool readJobLog(std::string_view line, Origin &origin) {
   return true;
 }
 
-bool read(std::string_view line, EnvelopeState &state, Collector &collector) {
+bool readPremerge(std::string_view line, EnvelopeState &state, Collector &collector) {
   return readComment(line, state, collector) || readJobLog(line, collector.log.origin);
 }
 
@@ -56,7 +56,7 @@ const Envelope premergeEnvelope = {
     "The build failed before|another part of the build|too large to report|HEAD is now at|click on "
     "a test name|"
     R"(pull/\d+/merge)",
-    read};
+    readPremerge};
 
 Marker EnvelopeReader::renderedHeading(std::string_view line, bool inBlock,
                                        const Rules &rules) const {

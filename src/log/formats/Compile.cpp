@@ -26,7 +26,7 @@ void signMessage(Failure &failure) {
     failure.signature.add("message", stableShape(message));
 }
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readCompile(const Evidence &evidence, Failure &failure) {
   static const Regex diagnostic(
       R"(^(?:\d+>)?("?(?:[A-Za-z]:)?[^:|"]+?"?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\) ?| ): +)"
       R"((fatal error|error|internal compiler error|Error|warning|note)(?: ([A-Z]+\d+))? ?: *(.*))");
@@ -76,6 +76,6 @@ bool read(const Evidence &evidence, Failure &failure) {
 } // namespace
 
 const Format compileFormat = {
-    R"(error: |error (?:[A-Z]+\d+ ?)?:|\d: Error: |\d:\d+:(?: (?:fatal )?error:)?$)", read};
+    R"(error: |error (?:[A-Z]+\d+ ?)?:|\d: Error: |\d:\d+:(?: (?:fatal )?error:)?$)", readCompile};
 
 } // namespace culprit

@@ -37,7 +37,7 @@ void readCallStack(const Strings &lines, size_t first, const LogContext &context
   }
 }
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readConfigure(const Evidence &evidence, Failure &failure) {
   static const Regex error(
       R"(^CMake Error(?: \(dev\))?(?: at (.*?):(\d+)(?: \(\w+\))?| in (.*?))?:(.*)|)"
       R"(^ninja: (?:error|fatal): (.*)|^g?make(?:\[\d+\])?: \*\*\* (No rule to make .*)|)"
@@ -78,6 +78,6 @@ bool read(const Evidence &evidence, Failure &failure) {
 } // namespace
 
 const Format configureFormat = {R"(CMake Error|ninja: fatal|No rule to make|^ERROR: \S*:\d+:\d+: )",
-                                read};
+                                readConfigure};
 
 } // namespace culprit

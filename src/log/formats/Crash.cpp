@@ -2,7 +2,7 @@
 
 #include "log/formats/Formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
@@ -146,7 +146,7 @@ void readPass(const Strings &lines, Failure &failure) {
   }
 }
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readCrash(const Evidence &evidence, Failure &failure) {
   static const Regex expectsCrash(R"(\bnot(?:\.exe)?['"]? ['"]?--crash)");
   static const Regex deathTest("^Death test: ");
   // Where the test wants a crash, the one in its output is not what failed.
@@ -192,6 +192,6 @@ const Format crashFormat = {
     "Assertion [`'\"f]|: Assertion$|^# After |died with <Signals|UNREACHABLE executed|LLVM ERROR: "
     "|Bad machine code|Stack dump|"
     "PLEASE submit a bug|Segmentation fault|terminate called |^#[0-9]+ 0x[0-9a-f]{8}",
-    read};
+    readCrash};
 
 } // namespace culprit

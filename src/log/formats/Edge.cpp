@@ -22,7 +22,7 @@ bool readMsBuild(const Evidence &evidence, Failure &failure) {
   return true;
 }
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readEdge(const Evidence &evidence, Failure &failure) {
   // These run lit or another build, whose failures the log shows on their own.
   static const Regex wrapper(
       R"((?:^|/)check-[\w-]+(?:\.util)?$|-stamps/|/stamps?/|^build\.ninja$)");
@@ -55,6 +55,6 @@ bool read(const Evidence &evidence, Failure &failure) {
 
 } // namespace
 
-const Format edgeFormat = {"is not recognized as an internal", read};
+const Format edgeFormat = {"is not recognized as an internal", readEdge};
 
 } // namespace culprit

@@ -4,7 +4,7 @@
 
 #include "text/ShellWords.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {
@@ -74,7 +74,7 @@ bool showsTest(const Evidence &evidence) {
   return evidence.kind == Block::Kind::Loose && evidence.find(ofTest);
 }
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readExitCode(const Evidence &evidence, Failure &failure) {
   static const Regex complaint(
       R"(^(?:.*?\b(?:error|ERROR|Error): *(.+)|.*?([^\s:]+: command not found)|)"
       R"(.*?(Unknown command line argument '.*?')|([\w.]+(?:Error|Exception): .+)|)"
@@ -125,6 +125,6 @@ bool read(const Evidence &evidence, Failure &failure) {
 const Format exitCodeFormat = {
     R"(Exit Code: |RUN: at line|^Script(?:\(shard\))?:|^# executed command|)"
     R"(^File ".*", line \d+, in test)",
-    read};
+    readExitCode};
 
 } // namespace culprit

@@ -2,7 +2,7 @@
 
 #include "log/formats/Formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {
@@ -22,7 +22,7 @@ std::optional<std::string> quotedBelow(const Strings &lines, size_t index) {
 }
 
 /// A CHECK line without its comment marker and directive.
-std::string_view patternOf(std::string_view line) {
+std::string_view checkPatternOf(std::string_view line) {
   static const Regex directive(R"(^.*?[\w}]:\s*)");
   return line.substr(directive.search(line)[0].size());
 }
@@ -103,7 +103,7 @@ bool readMismatch(const Evidence &evidence, Failure &failure) {
     failure.expected = quotedBelow(lines, index).value_or("");
     const std::string problem = fmt::format("{} {}{}", match[3], match[4], match[5]);
     failure.signature.add("problem", stableText(count.replaceAll(problem, "")));
-    failure.signature.add("check", stableText(patternOf(failure.expected)));
+    failure.signature.add("check", stableText(checkPatternOf(failure.expected)));
     readNotes(evidence, index + 1, failure);
     if (failure.test.empty() && !contains(failure.file, "/Inputs/"))
       failure.test = testNameOf(failure.file, evidence.context.rules);
@@ -147,7 +147,7 @@ bool readDumpAlone(const Evidence &evidence, Failure &failure) {
   return true;
 }
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readFileCheck(const Evidence &evidence, Failure &failure) {
   const bool onlyDump = !readMismatch(evidence, failure) && !readRefusal(evidence, failure);
   if (onlyDump && !readDumpAlone(evidence, failure))
     return false;
@@ -161,6 +161,6 @@ bool read(const Evidence &evidence, Failure &failure) {
 
 } // namespace
 
-const Format fileCheckFormat = {"error: ", read};
+const Format fileCheckFormat = {"error: ", readFileCheck};
 
 } // namespace culprit

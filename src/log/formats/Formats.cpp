@@ -3,7 +3,7 @@
 #include "log/Limits.h"
 #include "text/Display.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

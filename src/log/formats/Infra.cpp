@@ -2,7 +2,7 @@
 
 #include "log/formats/Formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {
@@ -36,7 +36,7 @@ bool readTrouble(const Evidence &evidence, bool piped, Failure &failure) {
   return false;
 }
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readInfra(const Evidence &evidence, Failure &failure) {
   return readTrouble(evidence, /*piped=*/false, failure) ||
          (!evidence.expectsFailure() && readTrouble(evidence, /*piped=*/true, failure));
 }
@@ -52,6 +52,6 @@ const Trouble *troubleIn(std::string_view line, const Rules &rules) {
   return nullptr;
 }
 
-const Format infraFormat = {"", read};
+const Format infraFormat = {"", readInfra};
 
 } // namespace culprit

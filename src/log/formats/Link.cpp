@@ -54,7 +54,7 @@ void readObjects(const std::string &line, const LogContext &context, Failure &fa
   addOnce(failure.objects, bareObject.search(line)[1]);
 }
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readLink(const Evidence &evidence, Failure &failure) {
   static const Regex command(
       R"(^(?:FAILED: |: && |LINK[^:]*: command |.*cmd\.exe /C |\S*(?:\+\+|cc|clang)\S* -))");
   static const Regex machO(
@@ -99,6 +99,6 @@ const Format linkFormat = {
     "undefined reference(?: to|$)|multiple definition(?: of|$)|(?:^|: )in function |"
     ": (?:undefined|multiple|in)$|ld(?:.lld)?:$|[.]o[)]?:$|"
     "Undefined symbol|duplicate symbol|ld: cannot |error: ",
-    read};
+    readLink};
 
 } // namespace culprit

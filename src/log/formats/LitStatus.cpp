@@ -14,7 +14,7 @@ std::string whyUnresolved(const Evidence &evidence) {
   return first == evidence.output.end() ? "" : *first;
 }
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readLitStatus(const Evidence &evidence, Failure &failure) {
   // JUnit files and premerge comments do not give lit's result code.
   static const Regex unresolved(
       R"(^(?:Test has (?:no|unterminated) .*[Rr][Uu][Nn]|Exception during script execution|)"
@@ -39,6 +39,7 @@ bool read(const Evidence &evidence, Failure &failure) {
 } // namespace
 
 const Format litStatusFormat = {
-    "Exception during script execution|Reached timeout of \\d|command reached timeout: True", read};
+    "Exception during script execution|Reached timeout of \\d|command reached timeout: True",
+    readLitStatus};
 
 } // namespace culprit

@@ -2,12 +2,12 @@
 
 #include "log/formats/Formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readSanitizer(const Evidence &evidence, Failure &failure) {
   static const Regex report(
       R"((?:ERROR|WARNING|SUMMARY): (\w+Sanitizer): +((?:data race|[\w-]+)))");
   static const Regex undefined(R"(^(\S.*?):(\d+)(?::\d+)?: runtime error: (.*))");
@@ -44,6 +44,6 @@ bool read(const Evidence &evidence, Failure &failure) {
 
 } // namespace
 
-const Format sanitizerFormat = {"Sanitizer: |runtime error: ", read};
+const Format sanitizerFormat = {"Sanitizer: |runtime error: ", readSanitizer};
 
 } // namespace culprit

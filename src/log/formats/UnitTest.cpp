@@ -10,7 +10,7 @@ const Regex &caseFilter() {
   return filter;
 }
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readUnitTest(const Evidence &evidence, Failure &failure) {
   static const Regex place(
       R"(^(\S.*?)(?::(\d+): F(?:ailure|AILURE)|\((\d+)\): error: ?(.*))$|^unknown file: )");
   static const Regex barePlace(R"(^(\S.*\.(?:cpp|cc|h)):(\d+)$)");
@@ -71,6 +71,7 @@ std::vector<std::pair<std::string, Strings>> splitShard(const Strings &lines) {
   return cases;
 }
 
-const Format unitTestFormat = {R"(\d: F(?:ailure|AILURE)$|\[  FAILED  \]|\[ RUN      \])", read};
+const Format unitTestFormat = {R"(\d: F(?:ailure|AILURE)$|\[  FAILED  \]|\[ RUN      \])",
+                               readUnitTest};
 
 } // namespace culprit

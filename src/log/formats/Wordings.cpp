@@ -18,7 +18,7 @@ std::string withGroups(std::string_view text, const Match &match) {
   return filled;
 }
 
-bool read(const Evidence &evidence, Failure &failure) {
+bool readWordings(const Evidence &evidence, Failure &failure) {
   const std::string text = join(evidence.output, "\n");
   for (const Wording &wording : evidence.context.rules.errors) {
     if (!readWording(wording, text, evidence, failure))
@@ -46,6 +46,6 @@ bool readWording(const Wording &wording, std::string_view text, const Evidence &
   return true;
 }
 
-const Format toolErrorFormat = {"", read};
+const Format toolErrorFormat = {"", readWordings};
 
 } // namespace culprit

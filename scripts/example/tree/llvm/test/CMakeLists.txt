@@ -1,10 +1,6 @@
-# lit and its helpers are the real ones, from an installed LLVM.
-file(GLOB installed /usr/lib/llvm-*)
-list(SORT installed ORDER DESCENDING)
-find_file(LIT lit.py HINTS ${installed} PATH_SUFFIXES build/utils/lit REQUIRED)
-cmake_path(GET LIT PARENT_PATH LIT_DIR)
+include(../cmake/InstalledLit.cmake)
 foreach(helper FileCheck not count)
-  find_program(${helper}_PATH ${helper} HINTS ${installed} PATH_SUFFIXES bin REQUIRED)
+  find_program(${helper}_PATH ${helper} HINTS ${installed} PATH_SUFFIXES bin libexec/llvm REQUIRED)
   add_custom_command(OUTPUT ${CMAKE_BINARY_DIR}/bin/${helper}
     COMMAND ${CMAKE_COMMAND} -E create_symlink ${${helper}_PATH} ${CMAKE_BINARY_DIR}/bin/${helper})
   add_custom_target(${helper} DEPENDS ${CMAKE_BINARY_DIR}/bin/${helper})
