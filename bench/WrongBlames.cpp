@@ -21,6 +21,7 @@ void measure(unsigned histories, unsigned firstSeed) {
   Score engine;
   Score plain;
   int withCulprit = 0;
+  int claimLess = 0;
   std::map<std::string_view, int> missed;
   for (unsigned seed = firstSeed; seed < firstSeed + histories; ++seed) {
     SimulatedHistory history = SimulatedHistory::generate(seed);
@@ -29,13 +30,16 @@ void measure(unsigned histories, unsigned firstSeed) {
     const bool found = conclusion.result.status == Status::Found;
     if (history.blamesWrongly(conclusion)) {
       ++engine.wrong;
-      fmt::print("seed {} blames {}, by {}: {}\n", seed, conclusion.result.positions[0],
-                 nameOf(conclusion.result.proof.value()), history.describe());
+      fmt::print("seed {} blames {}, by {}{}: {}\n", seed, conclusion.result.positions[0],
+                 nameOf(conclusion.result.proof.value()),
+                 conclusion.result.skippedLateCheck ? " and with a reservation" : "",
+                 history.describe());
     } else if (found) {
       ++engine.right;
     } else if (!history.culprits.empty()) {
-      ++missed[nameOf(conclusion.result.status)];
+      ++missed[conclusion.neverPassed ? "never passed" : nameOf(conclusion.result.status)];
     }
+    claimLess += found && conclusion.result.skippedLateCheck ? 1 : 0;
     withCulprit += history.culprits.empty() ? 0 : 1;
     if (const size_t named = copy.bisectPlainly(); named != 0)
       ++(isIn(named, history.culprits) ? plain.right : plain.wrong);
@@ -47,6 +51,7 @@ void measure(unsigned histories, unsigned firstSeed) {
     fmt::print("{:>10}: {} wrong blames, {} right ({:.1f}%), {:.0f} runs of the test on average\n",
                name, score.wrong, score.right, 100.0 * score.right / withCulprit,
                static_cast<double>(score.runs) / histories);
+  fmt::print("{} verdicts say that a later commit may share the blame\n", claimLess);
   for (const auto &[status, count] : missed)
     fmt::print("a culprit was missed as {}: {}\n", status, count);
 }

@@ -39,6 +39,8 @@ struct BisectOptions {
   bool looksOutsideRange = true;
   /// Nobody is there to act on a suggestion.
   bool unattended = false;
+  /// The report is for others to read.
+  bool isPublished = false;
 };
 
 } // namespace culprit

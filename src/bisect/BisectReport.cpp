@@ -9,6 +9,7 @@
 #include "culprit/support/Error.h"
 #include "experiment/LocalExecutor.h"
 #include "experiment/RemoteExecutor.h"
+#include "explain/Secrets.h"
 #include "locate/Suspects.h"
 #include "run/Lit.h"
 #include "sys/Progress.h"
@@ -47,6 +48,8 @@ void finishVerdicts(const Context &context, const BisectOptions &options,
     if (!verdict)
       continue;
     verdict->repeat = repeatCommand(context.given, options, origin, job);
+    if (options.isPublished)
+      withholdSecrets(*verdict, context.rules);
     for (CommitSummary &commit : verdict->commits)
       commit.uncommitted = options.uncommitted && commit.id == origin.bad;
     if (verdict->accused)
@@ -253,7 +256,7 @@ struct Request {
                              jobs,
                              pinned,
                              workspace};
-    const Recipe recipe = recipes.first();
+    const Recipe recipe = recipes.first(options.dryRun);
     offerUserBuild(recipe, workspace);
     if (!options.dryRun) {
       runWith(recipe, jobs, recipes);

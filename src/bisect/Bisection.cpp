@@ -66,6 +66,12 @@ public:
     const auto [passing, failing] = conclusion.result.sides(last);
     conclusion.passing = series.trialOf(passing).value();
     conclusion.failing = series.trialOf(failing).value();
+    if (conclusion.result.proof != Proof::Added)
+      return;
+    const auto older = series.newTestOnParent(failing.position);
+    conclusion.neverPassed = !older || experiment.observeSteadily(*older) != Outcome::Good;
+    if (!conclusion.neverPassed)
+      conclusion.passing = *older;
   }
 
   /// A verdict that names no commit may not rest on remembered runs, or on a sparse checkout.
@@ -116,7 +122,7 @@ public:
                                          series.trialAt(result.positions[0]).label(), doubt);
     }
     if ((result.status != Status::AlreadyFailing && result.status != Status::Flaky) ||
-        !differ(series.trialAt(0), series.trialAt(last), Proof::Boundary,
+        !differ(series.trialAt(0), series.trialAt(last),
                 result.status == Status::Flaky ? result.failureRate : 1, conclusion.control))
       return "";
     return fmt::format("Both ends seemed to fail, but {}.", contradiction(conclusion.control));
@@ -125,9 +131,10 @@ public:
   Conclusion conclusion;
 
 private:
-  bool differ(const Trial &passing, const Trial &failing, Proof proof, double difference,
+  bool differ(const Trial &passing, const Trial &failing, double difference,
               std::vector<ProbeRecord> &records) {
-    const bool holds = runControl(experiment, passing, failing, proof, difference, records);
+    const bool holds =
+        runControl(experiment, passing, failing, !conclusion.neverPassed, difference, records);
     if (options.announce)
       options.announce("control: " + describeControl(records));
     return holds;
@@ -137,16 +144,15 @@ private:
     const SearchResult &result = conclusion.result;
     const Trial &passing = conclusion.passing;
     const Trial &failing = conclusion.failing;
-    const Proof proof = result.proof.value();
-    if (!differ(passing, failing, proof, result.difference, conclusion.control))
+    if (!differ(passing, failing, result.difference, conclusion.control))
       return contradiction(conclusion.control);
-    if (proof != Proof::Added && failing.check.runsTest() &&
+    if (result.proof != Proof::Added && failing.check.runsTest() &&
         !series.inputsDiffer(passing, failing) &&
         experiment.executor.haveEqualTools(passing, failing))
       return "both sides have the same programs and the same test, so that commit is innocent";
-    for (const size_t position : result.stillFailing)
+    for (const State &state : result.stillFailing)
       if (std::vector<ProbeRecord> records;
-          !differ(passing, series.trialAt(position), proof, result.difference, records))
+          !differ(passing, series.trialOf(state).value(), result.difference, records))
         return contradiction(records);
     confirmLaterCulprits();
     return "";
@@ -160,7 +166,7 @@ private:
     for (const LaterCulprit &next : conclusion.result.later) {
       std::vector<ProbeRecord> records;
       if (!differ(series.trialOf(next.passing).value(), series.trialOf(next.failing).value(),
-                  Proof::Boundary, next.difference, records))
+                  next.difference, records))
         break;
       conclusion.also.push_back(next.position);
       conclusion.control.insert(conclusion.control.end(), records.begin(), records.end());
@@ -184,12 +190,14 @@ private:
 
 Verdict Conclusion::verdict() const {
   return {.status = result.status,
-          .proof = result.proof,
+          .proof = neverPassed ? std::nullopt : result.proof,
           .diagnosis = diagnosis,
-          .confidence = result.confidence,
+          .confidence = neverPassed ? 0 : result.confidence,
           .failureRate = result.failureRate,
           .notes = notes,
-          .control = control};
+          .control = control,
+          .neverPassed = neverPassed,
+          .laterUnchecked = result.skippedLateCheck};
 }
 
 Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions &options) {
@@ -210,6 +218,8 @@ Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions
     const std::string doubt = attempt.control();
     if (doubt.empty()) {
       conclusion.notes = doubts;
+      if (conclusion.neverPassed)
+        conclusion.result.status = Status::Ambiguous;
       return conclusion;
     }
     doubts.push_back(doubt);

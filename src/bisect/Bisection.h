@@ -20,6 +20,8 @@ struct Conclusion {
   /// The two sides of a guilty position's proof.
   Trial passing;
   Trial failing;
+  /// The result's one position adds the test, which has not been seen to pass. That blames nobody.
+  bool neverPassed = false;
   /// Of those sides, or of the two ends where both fail.
   std::vector<ProbeRecord> control;
   /// Those of the result's later culprits that passed a control of their own.

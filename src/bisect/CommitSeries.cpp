@@ -24,8 +24,14 @@ std::vector<Candidate> CommitSeries::candidates(Experiment &experiment) {
         }));
   }
   std::vector<Candidate> candidates = rankedBy(ranking(experiment.failure));
+  trace = [this, &experiment, made = std::optional<Trace>()]() mutable -> const Trace & {
+    const bool canTrace =
+        trials.check.runsTest() && experiment.failure.kind != FailureKind::Timeout;
+    return made ? *made
+                : made.emplace(canTrace ? experiment.executor.trace(trials.at(size())) : "");
+  };
   if (experiment.wasReproduced())
-    weighByTrace(candidates, trials, experiment);
+    weighByTrace(candidates, trials, experiment, trace);
   markRevertible(candidates);
   return candidates;
 }
@@ -98,6 +104,22 @@ bool CommitSeries::wasUndone(size_t position) {
   // A later commit may merely have a line of the same text elsewhere in the file.
   return std::ranges::any_of(rewritersOf(position),
                              [&](size_t later) { return undoingAt(later) != undoingAt(position); });
+}
+
+bool CommitSeries::mayMatter(size_t position) {
+  std::vector<FileChange> changes = trials.range.changes(position);
+  // One object is compiled from one .cpp file.
+  if (trials.check.target.ends_with(".o"))
+    std::erase_if(changes, [&](const FileChange &change) {
+      return extension(change.path) == ".cpp" && baseName(change.path) != stem(trials.check.target);
+    });
+  return trials.changesTest(position) || (Trace().mayBeChangedBy(trials.repository, changes) &&
+                                          trace().mayBeChangedBy(trials.repository, changes));
+}
+
+std::optional<Trial> CommitSeries::newTestOnParent(size_t position) {
+  return trials.check.kind == Check::Kind::LitTest ? std::optional(trials.testOnParent(position))
+                                                   : std::nullopt;
 }
 
 std::optional<Trial> CommitSeries::trialOf(const State &state) {

@@ -3,6 +3,7 @@
 #include "bisect/RangeCosts.h"
 #include "bisect/Series.h"
 #include "culprit/model/Report.h"
+#include "locate/Trace.h"
 
 namespace culprit {
 
@@ -31,6 +32,8 @@ public:
   void markBuilt(const State &state) override { costs.markBuilt(state); }
   std::vector<size_t> rewritersOf(size_t position) override;
   bool wasUndone(size_t position) override;
+  bool mayMatter(size_t position) override;
+  std::optional<Trial> newTestOnParent(size_t position) override;
   bool mend(const State &state, const std::vector<Failure> &errors) override;
   bool inputsDiffer(const Trial &left, const Trial &right) override;
   std::optional<StaleOutput> findStaleOutput(Experiment &experiment) override;
@@ -46,6 +49,8 @@ private:
   const RangeTrials &trials;
   Ranking ranking;
   CommitSeriesOptions options;
+  /// Of the bad end, and empty where there can be none. It is made when it is first asked for.
+  std::function<const Trace &()> trace;
   /// The last position that changes the test, or 0.
   size_t testChangedAt = 0;
   /// By position: the .cpp files that cannot be reverted without the commit's headers.

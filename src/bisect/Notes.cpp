@@ -23,13 +23,17 @@ void onGuiltyCommit(const Conclusion &conclusion, const RangeTrials &trials, con
     notes.push_back(fmt::format("The bad end still fails without this commit{}.",
                                 conclusion.also.empty() ? ", so something else is wrong there too"
                                                         : ", because a later one breaks it too"));
+  if (const size_t breaker = conclusion.result.without; breaker != 0)
+    notes.push_back(
+        fmt::format("{} breaks the build here, so both sides of the proof are without it.",
+                    shortId(range[breaker].id)));
   if (conclusion.result.sourcesOnly)
     notes.emplace_back("The proof reverts only edits to .cpp files, which was enough and spared "
                        "a long build.");
   if (conclusion.result.skippedLateCheck)
-    notes.emplace_back(
-        "Whether a later commit mended the failure and another brought it back was "
-        "not checked, because that takes a long build; --confidence 0.999 checks it.");
+    notes.emplace_back("A later commit may be needed for the failure too. Checking that would take "
+                       "long builds, which "
+                       "--confidence 0.999 allows, or states that do not build.");
   // These two are in nobody's history.
   if (!given.origin.head.empty() || (given.options.uncommitted && guilty.id == given.origin.bad))
     return;
@@ -83,6 +87,10 @@ void addNotes(const Conclusion &conclusion, const RangeTrials &trials, Experimen
   const Status status = conclusion.result.status;
   if (status == Status::Found)
     onGuiltyCommit(conclusion, trials, finding, given, verdict);
+  else if (conclusion.neverPassed)
+    verdict.notes.emplace_back(
+        "This commit adds the test, which fails there and on the code before it. Either the test "
+        "is wrong, or this machine or this configuration lacks something that it needs.");
   else if (status == Status::NotReproduced && badEnd != nullptr)
     append(verdict.notes, onMissingFailure(*badEnd, given));
   else if (status == Status::AlreadyFailing)

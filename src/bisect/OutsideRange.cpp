@@ -30,6 +30,15 @@ Verdict withEarlier(const Verdict &verdict, Verdict earlier) {
   return earlier;
 }
 
+/// The bot has passed the test since, so the commit that added it is not why it fails now.
+void noteThatItNeverPassed(const GitCommit &adding, Verdict &verdict) {
+  verdict.neverPassed = true;
+  verdict.notes.push_back(
+      fmt::format("The test fails here back to {}, which adds it. If it has passed elsewhere, this "
+                  "machine or this configuration lacks something that it needs.",
+                  shortId(adding.id)));
+}
+
 } // namespace
 
 void findEarlierCulprit(RangeSearch &search, const RangeTrials &trials, const Finding &finding,
@@ -51,12 +60,14 @@ void findEarlierCulprit(RangeSearch &search, const RangeTrials &trials, const Fi
         wider, finding, experiment, {.first = {{newest}}, .mostSeconds = spareSeconds(experiment)});
     if (conclusion.result.status == Status::Found && conclusion.result.positions[0] <= newest)
       verdict = withEarlier(verdict, search.verdictOn(conclusion, wider, finding, experiment));
+    if (conclusion.neverPassed)
+      noteThatItNeverPassed(range[conclusion.result.positions[0]], verdict);
   } catch (const OverBudget &) {
     verdict.notes.emplace_back(
         "The likeliest commits just before the range were tried too, and none "
         "was shown to be guilty.");
   }
-  if (!verdict.earlier && !given.origin.premerge)
+  if (!verdict.earlier && !verdict.neverPassed && !given.origin.premerge)
     verdict.notes.emplace_back("To search further back for a good end, pass --extend.");
   verdict.probes = experiment.records();
   placeInRange(verdict, trials.range);
@@ -83,8 +94,14 @@ Verdict extendBackwards(RangeSearch &search, const RangeTrials &trials, const Fi
     const Outcome outcome = experiment.observeSteadily(older.at(0));
     announce(fmt::format("extending: {} is {}", shortId(reached), nameOf(outcome)));
     if (outcome == Outcome::Good || outcome == Outcome::Absent) {
-      Verdict found =
-          search.verdictOn(search.conclude(older, finding, experiment), older, finding, experiment);
+      const Conclusion conclusion = search.conclude(older, finding, experiment);
+      if (conclusion.neverPassed) {
+        noteThatItNeverPassed(range[conclusion.result.positions[0]], verdict);
+        verdict.probes = experiment.records();
+        placeInRange(verdict, given.range);
+        return verdict;
+      }
+      Verdict found = search.verdictOn(conclusion, older, finding, experiment);
       found.notes.push_back(fmt::format(
           "The given good end fails too, so the range was extended back to {}.", shortId(reached)));
       return found;
@@ -108,7 +125,7 @@ void findRevert(const RangeTrials &trials, const Finding &finding, Experiment &e
     const Trial before = trials.at(position - 1);
     if (std::vector<ProbeRecord> control;
         experiment.reproduce(before, Patience::Once).failures > 0 &&
-        runControl(experiment, trials.at(position), before, Proof::Boundary, 1, control)) {
+        runControl(experiment, trials.at(position), before, /*hasPassingSide=*/true, 1, control)) {
       verdict.revertedBy = suspect.commit;
       verdict.control = control;
       verdict.notes = {fmt::format("The failure shows just before {}, and is gone with that "

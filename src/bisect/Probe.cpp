@@ -71,7 +71,7 @@ Outcome work(const Context &context, const Recipe &recipe, const Failure &failur
   const std::vector<RunResult> results = experiment.runNow(trials);
   ProbeRecord record;
   for (size_t index = 0; index < results.size(); ++index) {
-    print(runLine(results[index], &trials[index], index));
+    print(runLine(results[index], trials[index], index));
     addRun(record, results[index], experiment.judge(results[index]).outcome);
   }
   return record.outcome;
@@ -84,28 +84,36 @@ void runUntilFailureOrSteadyPass(Experiment &experiment, const Trial &trial) {
     tally.add(experiment.observe(trial));
 }
 
-void printRuns(Experiment &experiment, Journal &journal, const Trial &trial, int most,
-               const Print &print) {
-  constexpr double mostSeconds = 60;
-  const std::vector<RunResult> &runs = journal.runsOf(experiment.executor.keyOf(trial));
-  Tally tally;
-  do
-    tally.add(experiment.observe(trial));
-  while (runs.back().ranTest() && std::ssize(runs) < most &&
-         (runs.size() < 2 || tally.seconds < mostSeconds));
-  for (const RunResult &result : runs)
-    print(runLine(result, nullptr, 0));
+/// A build of two stages has two folders, and the user's can be only one of them. Returns it if it
+/// is the first, and clears `given` unless it is the second.
+fs::path lendAsStage(fs::path &given, const fs::path &source, Recipe &recipe) {
+  if (given.empty())
+    return {};
+  requireBuildOf(source, given);
+  if (fs::exists(given / "bin/clang") || fs::exists(given / "tools/clang"))
+    return std::exchange(given, {});
+  if (!fs::exists(given / "CMakeCache.txt") ||
+      fs::equivalent(configuredSourceOf(given), source / recipe.sourceDirectory)) {
+    recipe = withoutFirstStage(recipe);
+  } else {
+    announce(
+        fmt::format("{} builds neither Clang nor this test, so it is not used.", given.string()));
+    given.clear();
+  }
+  return {};
 }
 
-Outcome probeCheckout(const Context &context, const ProbeOptions &options, const Recipe &recipe,
-                      const Failure &failure, const RenamedCheck &renamed, const Tree &head,
-                      const Print &print) {
+Outcome probeCheckout(const Context &context, const ProbeOptions &options, Recipe recipe,
+                      const Failure &failure, const RenamedCheck &renamed, const Tree &head) {
   const fs::path &source = head.repository.root();
   const fs::path home = Workspace::directoryFor(context.workDirectory, head.repository);
-  const fs::path build = options.buildDirectory.empty()
-                             ? home / ("build-" + digest({recipe.identity(), source}))
-                             : fs::weakly_canonical(fs::absolute(options.buildDirectory));
-  const std::string name = "probe-" + digest({build});
+  const fs::path own = home / ("build-" + digest({recipe.identity(), source}));
+  fs::path given = options.buildDirectory.empty()
+                       ? ""
+                       : fs::weakly_canonical(fs::absolute(options.buildDirectory));
+  const fs::path firstStage = recipe.firstStage ? lendAsStage(given, source, recipe) : "";
+  const fs::path build = given.empty() ? own : given;
+  const std::string name = "probe-" + digest({firstStage.empty() ? build : firstStage});
   const FileLock lock(home / (name + ".lock"));
   lock.acquire(build);
   const BuildSite site = {.source = source,
@@ -114,8 +122,9 @@ Outcome probeCheckout(const Context &context, const ProbeOptions &options, const
                           .log = home / "logs" / fmt::format("{}-{}", shortId(head.commit), name) /
                                  "probe.log",
                           .sessionFile = home / (name + ".session"),
-                          .borrowed = !options.buildDirectory.empty(),
-                          .label = shortId(head.commit)};
+                          .borrowed = !given.empty(),
+                          .label = shortId(head.commit),
+                          .borrowedFirstStage = firstStage};
   endLeftovers(site.sessionFile, "/");
   fs::remove(site.log);
 
@@ -124,10 +133,7 @@ Outcome probeCheckout(const Context &context, const ProbeOptions &options, const
   Experiment experiment(executor, journal, failure, /*fresh=*/false);
   experiment.formerNames = renamed.formerNames;
   const Trial trial = {.source = {head.commit}, .check = renamed.checks[0]};
-  if (options.runs > 0)
-    printRuns(experiment, journal, trial, options.runs, print);
-  else
-    runUntilFailureOrSteadyPass(experiment, trial);
+  runUntilFailureOrSteadyPass(experiment, trial);
   const ProbeRecord &record = experiment.records().front();
   if (record.outcome == Outcome::Untestable)
     announce(fmt::format("{} skip: {} (log: {})", site.label, record.reason, record.log));
@@ -156,6 +162,9 @@ Outcome probe(const Context &context, const ProbeOptions &options, const Print &
   const auto trials = options.runs > 0
                           ? trialsIn(readFile(options.input.path).value_or(""), head, context.rules)
                           : std::vector<Trial>();
+  if (options.runs > 0 && trials.empty())
+    throw Error("--runs needs a request with trials; upgrade the culprit that sends it, or leave "
+                "out --runs");
   const Check check =
       trials.empty() ? checkFor(failure, &reference, context.rules).value() : trials.back().check;
   const Recipe recipe = makeRecipe(options.build, report.origin.configuration, {failure}, {check},
@@ -169,7 +178,7 @@ Outcome probe(const Context &context, const ProbeOptions &options, const Print &
     announce(fmt::format("{} good: {} does not exist yet", shortId(head.commit), check.path));
     return Outcome::Absent;
   }
-  return probeCheckout(context, options, recipe, failure, renamed, head, print);
+  return probeCheckout(context, options, recipe, failure, renamed, head);
 }
 
 } // namespace culprit

@@ -5,6 +5,9 @@
 #include "experiment/RunControl.h"
 #include "locate/Suspects.h"
 #include "sys/Progress.h"
+#include "text/Display.h"
+
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {
@@ -126,23 +129,44 @@ void RangeSearch::explainBlame(const Conclusion &conclusion, const RangeTrials &
     hunks[guilty] = verdict.hunks;
 }
 
+void RangeSearch::explainOrGoInside(const Conclusion &conclusion, const RangeTrials &trials,
+                                    const Finding &finding, Experiment &experiment,
+                                    Verdict &verdict) {
+  const size_t position = conclusion.result.positions[0];
+  // Workers have only real commits, and premerge's merge stands for its pull request.
+  const bool goesInside = trials.range[position].parents.size() > 1 &&
+                          !trials.range.isBackwards() && given.origin.head.empty() &&
+                          experiment.executor.takesPatches() &&
+                          conclusion.result.proof != Proof::Replay;
+  if (goesInside && searchInsideMerge(*this, trials, position, finding, experiment, verdict))
+    return;
+  explainBlame(conclusion, trials, experiment, verdict);
+  if (const size_t with = conclusion.result.with; with != 0 && !verdict.diagnosis.value().with) {
+    verdict.diagnosis->with = summarise(trials.range.changer(with));
+    verdict.diagnosis->why += fmt::format(" It does so only together with {}, which is older.",
+                                          shortId(verdict.diagnosis->with->id));
+  }
+}
+
 Verdict RangeSearch::verdictOn(const Conclusion &conclusion, const RangeTrials &trials,
                                const Finding &finding, Experiment &experiment) {
   Verdict verdict = named(conclusion, trials.range);
   addNotes(conclusion, trials, experiment, finding, given, verdict);
-  verdict.probes = experiment.records();
   if (verdict.status == Status::Found) {
-    const size_t position = conclusion.result.positions[0];
-    // Workers have only real commits, and premerge's merge stands for its pull request.
-    const bool goesInside = trials.range[position].parents.size() > 1 &&
-                            !trials.range.isBackwards() && given.origin.head.empty() &&
-                            experiment.executor.takesPatches() &&
-                            conclusion.result.proof != Proof::Replay;
-    if (!goesInside || !searchInsideMerge(*this, trials, position, finding, experiment, verdict)) {
-      explainBlame(conclusion, trials, experiment, verdict);
-      verdict.probes = experiment.records();
-    }
+    explainOrGoInside(conclusion, trials, finding, experiment, verdict);
+  } else if (conclusion.neverPassed) {
+    // A cause other than these is settled by a run in which the test passes.
+    Verdict blamed = named(conclusion, trials.range);
+    blamed.status = Status::Found;
+    blamed.proof = Proof::Added;
+    blamed.neverPassed = false;
+    explainOrGoInside(conclusion, trials, finding, experiment, blamed);
+    const Cause cause = blamed.diagnosis.value_or(Diagnosis()).cause;
+    if (cause != Cause::Regression && (cause != Cause::WrongTest || !blamed.patch.empty()))
+      verdict = std::move(blamed);
   }
+  if (!verdict.upstream && !verdict.byResolution)
+    verdict.probes = experiment.records();
   placeInRange(verdict, trials.range);
   return verdict;
 }
@@ -155,14 +179,18 @@ std::optional<Verdict> RangeSearch::share(const Job &job, Experiment &experiment
     const Proof proof = other.proof.value();
     const bool revertCounts = series.canRevert(other.positions[0]) && other.revertHelps == true;
     // Where a second commit is in play, this test needs a search of its own.
-    if (proof == Proof::Added || other.difference < 1 || other.superseded != 0 ||
-        !other.later.empty() || (proof == Proof::Revert && !revertCounts))
+    if (proof == Proof::Added || other.difference < 1 || other.superseded != 0 || other.with != 0 ||
+        !other.stillFailing.empty() || !other.later.empty() ||
+        (proof == Proof::Revert && !revertCounts))
       continue;
     const auto [passing, failing] = other.sides(given.range.size());
-    Conclusion own = {.result = {Status::Found, other.positions, proof},
+    Conclusion own = {.result = {.status = Status::Found,
+                                 .positions = other.positions,
+                                 .proof = proof,
+                                 .skippedLateCheck = other.skippedLateCheck},
                       .passing = trials.of(passing).value(),
                       .failing = trials.of(failing).value()};
-    if (!runControl(experiment, own.passing, own.failing, proof, 1, own.control))
+    if (!runControl(experiment, own.passing, own.failing, /*hasPassingSide=*/true, 1, own.control))
       continue;
     Verdict verdict = named(own, given.range);
     explainBlame(own, trials, experiment, verdict);

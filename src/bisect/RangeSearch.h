@@ -24,6 +24,8 @@ public:
 private:
   std::vector<Suspect> rank(const RangeTrials &trials, const Finding &finding,
                             const Failure &shown) const;
+  void explainOrGoInside(const Conclusion &conclusion, const RangeTrials &trials,
+                         const Finding &finding, Experiment &experiment, Verdict &verdict);
   void explainBlame(const Conclusion &conclusion, const RangeTrials &trials, Experiment &experiment,
                     Verdict &verdict);
 

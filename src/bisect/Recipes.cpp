@@ -25,12 +25,22 @@ std::vector<Failure> failuresOf(const std::vector<Job> &jobs) {
   return failures;
 }
 
-bool mayChangeDefaults(const CommitRange &range) {
-  for (size_t position = 1; position <= range.size(); ++position)
-    for (const FileChange &change : range.changes(position))
-      if (!isSourceFile(change.path) && !isDocumentation(change.path) && !isPlainTest(change.path))
-        return true;
-  return false;
+/// The text, before and after, of each file that CMake may read and that the range changes in more
+/// than its list of sources.
+std::string changedScripts(const Repository &repository, const CommitRange &range) {
+  static const Regex sourceName(R"([\w./+-]+\.(?:cpp|c|h|td)\b|\s+)");
+  std::string texts;
+  for (size_t position = 1; position <= range.size(); ++position) {
+    for (const FileChange &change : range.changes(position)) {
+      if (isSourceFile(change.path) || isDocumentation(change.path) || isPlainTest(change.path))
+        continue;
+      const std::string before = repository.read(range[position - 1].id, change.path).value_or("");
+      const std::string after = repository.read(range[position].id, change.path).value_or("");
+      if (sourceName.replaceAll(before, "") != sourceName.replaceAll(after, ""))
+        texts += before + after;
+    }
+  }
+  return texts;
 }
 
 std::optional<Recipe> withoutOptional(Recipe recipe, const Rules &rules) {
@@ -74,11 +84,15 @@ Recipe Recipes::lean() const {
                     context.rules);
 }
 
-Recipe Recipes::first() const {
+Recipe Recipes::first(bool dryRun) const {
   if (buildDirectory.empty())
     return lean();
-  return recipeOf(UserBuild(buildDirectory, context.requireRepository()), options, failuresOf(jobs),
-                  badEnd);
+  const Recipe users = recipeOf(UserBuild(buildDirectory, context.requireRepository()), options,
+                                failuresOf(jobs), badEnd);
+  // A cache gives every commit the defaults of one, and so moves the blame for changing them.
+  return dryRun || changedScripts(badEnd.repository, range).empty()
+             ? users
+             : withOwnDefaults(users).value_or(users);
 }
 
 std::optional<Recipe> Recipes::withOwnDefaults(const Recipe &users) const {
@@ -100,14 +114,23 @@ std::optional<Recipe> Recipes::withOwnDefaults(const Recipe &users) const {
                           .log = workspace.directory() / "logs/defaults.log",
                           .sessionFile = workspace.sessionFile(),
                           .label = "reading the defaults"};
-  fs::remove_all(site.build);
-  workspace.checkOut(badEnd.commit,
-                     foldersToCheckOut(badEnd, users, checksOf(jobs), context.rules));
-  if (Builder(site, bare, context.rules)
-          .configure(workspace.repository(), badEnd.commit, badEnd.commit)
-          .kind != RunResult::Kind::Passed)
-    return std::nullopt;
-  const Strings defaults = cacheOf(site.build);
+  const std::string scripts = changedScripts(badEnd.repository, range);
+  Strings defaults;
+  const auto isOpen = [&](const std::string &entry) {
+    return mayBeDefault(entry) && !isIn(entry, defaults) &&
+           contains(scripts, parseSetting(entry).value_or(std::pair("", "")).first);
+  };
+  // The cache has the defaults of the commit at which it was made, which may be before the range.
+  for (const Tree &end : {badEnd, Tree{badEnd.repository, range.good().id}}) {
+    fs::remove_all(site.build);
+    workspace.checkOut(end.commit, foldersToCheckOut(end, users, checksOf(jobs), context.rules));
+    if (Builder(site, bare, context.rules)
+            .configure(workspace.repository(), end.commit, end.commit)
+            .kind == RunResult::Kind::Passed)
+      append(defaults, cacheOf(site.build));
+    if (std::ranges::none_of(users.userBuild->cache, isOpen))
+      break;
+  }
   Recipe recipe =
       without([&](auto &entry) { return mayBeDefault(entry) && isIn(entry, defaults); });
   recipe.kind = Recipe::Kind::UsersChoices;
@@ -176,10 +199,11 @@ std::optional<Recipe> Recipes::after(const Recipe &last, const Verdict &verdict)
                : std::nullopt;
   if (verdict.status == Status::NotReproduced && bot.known)
     return lean();
-  // A cache hides the commit that changed one of its defaults.
-  const bool failsEverywhere =
-      verdict.status == Status::AlreadyFailing || verdict.status == Status::Ambiguous;
-  return last.kind == Recipe::Kind::Users && failsEverywhere && mayChangeDefaults(range)
+  // Before the range, too, a commit may have changed a default.
+  const CommitSummary *guilty = verdict.guiltyCommit();
+  return last.kind == Recipe::Kind::Users &&
+                 (guilty == nullptr ? verdict.status == Status::AlreadyFailing
+                                    : range.positionOf(guilty->id).value_or(0) == 0)
              ? withOwnDefaults(last)
              : std::nullopt;
 }

@@ -19,7 +19,7 @@ struct Recipes {
   const std::optional<std::string> &pinned;
   Workspace &workspace;
 
-  Recipe first() const;
+  Recipe first(bool dryRun) const;
   /// The recipe to try after `last` gave this verdict, if another may give a better one.
   std::optional<Recipe> after(const Recipe &last, const Verdict &verdict) const;
   /// For a failure that `last` does not show: ways to be more like the bot, cheapest first. Adds a

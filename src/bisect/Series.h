@@ -21,6 +21,9 @@ public:
   virtual void markBuilt(const State & /*state*/) {}
   virtual std::vector<size_t> rewritersOf(size_t /*position*/) { return {}; }
   virtual bool wasUndone(size_t position) { return !rewritersOf(position).empty(); }
+  virtual bool mayMatter(size_t /*position*/) { return true; }
+  /// For a position that adds the test: that test on the code before it.
+  virtual std::optional<Trial> newTestOnParent(size_t /*position*/) { return std::nullopt; }
   /// A state did not build, with these errors. Returns whether its trial is another one now.
   virtual bool mend(const State & /*state*/, const std::vector<Failure> & /*errors*/) {
     return false;

@@ -21,6 +21,7 @@ public:
   double cost(const State &state) override { return series.cost(state); }
   std::vector<size_t> rewritersOf(size_t position) override { return series.rewritersOf(position); }
   bool wasUndone(size_t position) override { return series.wasUndone(position); }
+  bool mayMatter(size_t position) override { return series.mayMatter(position); }
   bool canRevert(size_t position) override { return series.canRevert(position); }
   bool failsJustAsBadEnd(size_t position) override;
   void finished(const State &state, size_t candidatesLeft) override;

@@ -3,6 +3,7 @@
 #include "bisect/Bisection.h"
 #include "culprit/support/Error.h"
 #include "experiment/ToolchainExecutor.h"
+#include "run/UserCommand.h"
 #include "sys/Progress.h"
 
 #include <fmt/format.h>
@@ -54,6 +55,8 @@ bool bisectToolchains(const Context &context, const BisectOptions &options, Repo
   Verdict verdict = conclusion.verdict();
   for (const size_t position : conclusion.result.positions)
     verdict.toolchains.push_back(options.toolchains[position]);
+  if (verdict.status == Status::AlreadyFailing && !hasTest)
+    refuseMistypedCommand(experiment.failure);
   verdict.probes = experiment.records();
   report.findings = {{.failure = experiment.failure, .verdict = verdict}};
   report.findings[0].failure.test = hasTest ? options.tests[0] : options.command;

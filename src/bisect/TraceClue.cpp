@@ -18,9 +18,8 @@ constexpr double weight = 7;
 
 /// See Trace::reachOf. It is 0 for the positions that are not given.
 std::vector<double> reachOf(const std::vector<size_t> &positions, const RangeTrials &trials,
-                            Executor &executor) {
+                            const Trace &trace) {
   std::vector<double> reach(trials.range.size() + 1);
-  const Trace trace(executor.trace(trials.at(trials.range.size())));
   if (trace.functionsRun() == 0)
     return reach;
   Strings blobs;
@@ -46,7 +45,7 @@ std::vector<double> reachOf(const std::vector<size_t> &positions, const RangeTri
 } // namespace
 
 void weighByTrace(std::vector<Candidate> &candidates, const RangeTrials &trials,
-                  Experiment &experiment) {
+                  Experiment &experiment, const std::function<const Trace &()> &trace) {
   // With fewer there is little to choose, and reading more takes longer than a build.
   constexpr size_t fewest = 3;
   constexpr size_t most = 500;
@@ -65,7 +64,7 @@ void weighByTrace(std::vector<Candidate> &candidates, const RangeTrials &trials,
   const auto reach = nlohmann::json::parse(experiment.remember(
       {"reach", experiment.executor.keyOf(trials.at(range.size())), range.good().id,
        range.bad().id},
-      [&] { return nlohmann::json(reachOf(positions, trials, experiment.executor)).dump(); }));
+      [&] { return nlohmann::json(reachOf(positions, trials, trace())).dump(); }));
   double total = 0;
   for (size_t position = 1; position < candidates.size(); ++position)
     total += candidates[position].suspicion *= std::exp(weight * reach.at(position).get<double>());

@@ -2,6 +2,7 @@
 
 #include "experiment/Experiment.h"
 #include "experiment/RangeTrials.h"
+#include "locate/Trace.h"
 #include "search/Search.h"
 
 namespace culprit {
@@ -9,6 +10,6 @@ namespace culprit {
 /// Traces the test at the bad end, and moves suspicion to the commits that change what it ran.
 /// Where it cannot be traced, nothing changes.
 void weighByTrace(std::vector<Candidate> &candidates, const RangeTrials &trials,
-                  Experiment &experiment);
+                  Experiment &experiment, const std::function<const Trace &()> &trace);
 
 } // namespace culprit

@@ -3,6 +3,7 @@
 #include "bisect/OutsideRange.h"
 #include "culprit/support/Error.h"
 #include "locate/Suspects.h"
+#include "run/UserCommand.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 
@@ -73,6 +74,8 @@ private:
                              given.pinned);
     const Conclusion conclusion = ranges.conclude(trials, finding, experiment);
     Verdict verdict = ranges.verdictOn(conclusion, trials, finding, experiment);
+    if (verdict.status == Status::AlreadyFailing && !options.command.empty())
+      refuseMistypedCommand(experiment.failure);
     if (!options.looksOutsideRange)
       return verdict;
     if (verdict.status == Status::AlreadyFailing && options.extend)

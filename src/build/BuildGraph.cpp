@@ -33,19 +33,15 @@ size_t BuildGraph::commandFor(const std::string &output) {
 }
 
 void BuildGraph::readDependencies(const BuildSite &site) {
-  const std::string listing = askNinja(site, {"deps"});
-  // A million lines name a few thousand files.
-  std::unordered_map<std::string_view, std::vector<size_t> *> listOf;
-  size_t command = 0;
-  for (const std::string_view line : splitLines(listing)) {
-    if (line.starts_with(' ')) {
-      std::vector<size_t> *&list = listOf[line];
-      if (list == nullptr)
-        list = &readers[keyOf(trimLeft(line), site)];
-      list->push_back(command);
-    } else if (!line.empty()) {
-      command = commandFor(keyOf(line.substr(0, line.rfind(": #deps")), site));
-    }
+  const Dependencies read(site.build, site.build);
+  std::vector<std::vector<size_t> *> lists;
+  lists.reserve(read.files.size());
+  for (const std::string &file : read.files)
+    lists.push_back(&readers[keyOf(file, site)]);
+  for (const auto &[output, entry] : read.byOutput) {
+    const size_t command = commandFor(keyOf(output, site));
+    for (const size_t input : entry.inputs)
+      lists[input]->push_back(command);
   }
 }
 

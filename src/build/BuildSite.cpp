@@ -16,7 +16,8 @@ ProcessResult BuildSite::runLogged(Command command) const {
   constexpr size_t mostKept = size_t{64} << 20;
   makeDirectories(log.parent_path());
   std::ofstream file(log, std::ios::app | std::ios::binary);
-  file << "$ " << shellJoin(command.arguments) << "\n";
+  file << "$ " << (command.isSetup ? "(the --setup command)" : shellJoin(command.arguments))
+       << "\n";
   std::string output;
   command.isolated = true;
   command.sessionFile = sessionFile;

@@ -25,6 +25,8 @@ struct BuildSite {
   std::optional<Tracing> tracing;
   /// Commands cannot write to what is marked read-only.
   bool readOnlySource = false;
+  /// A build of the user's that has the Clang which compiles this one, or an empty path.
+  fs::path borrowedFirstStage;
 
   /// Runs an isolated command, logs it, and returns its output in `output`.
   ProcessResult runLogged(Command command) const;

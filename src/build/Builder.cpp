@@ -1,6 +1,8 @@
 #include "build/Builder.h"
 
+#include "build/Compiler.h"
 #include "build/Freshness.h"
+#include "build/UnseenInputs.h"
 #include "build/WarmStart.h"
 #include "culprit/support/Error.h"
 #include "log/LogReader.h"
@@ -13,6 +15,24 @@
 namespace culprit {
 
 using Obstacle = RunResult::Obstacle;
+
+namespace {
+
+/// ccache knows a compiler by the file that is called, which says little if that is a script.
+std::string compilerCheckFor(const fs::path &build) {
+  constexpr std::uintmax_t largestScript = 1 << 16;
+  Strings versions;
+  bool hasScript = false;
+  for (const std::string &file : compilerFilesOf(build)) {
+    versions.push_back(fmt::format("{} {}", fs::file_size(file),
+                                   fs::last_write_time(file).time_since_epoch().count()));
+    hasScript |=
+        fs::file_size(file) < largestScript && readFile(file).value_or("").starts_with("#!");
+  }
+  return hasScript ? "string:" + digest(versions) : environmentValue("CCACHE_COMPILERCHECK");
+}
+
+} // namespace
 
 void requireBuildTools() {
   requireProgram("cmake", "cmake");
@@ -37,6 +57,10 @@ RunResult Builder::step(Strings arguments, Obstacle stage) {
   if (siblings)
     command.environment.insert(
         {{"CCACHE_BASEDIR", site.source.parent_path()}, {"CCACHE_NOHASHDIR", "1"}});
+  // ccache's direct mode overlooks a new header that hides another.
+  command.environment["CCACHE_NODIRECT"] = "1";
+  if (stage == Obstacle::Ninja)
+    command.environment["CCACHE_COMPILERCHECK"] = compilerCheckFor(site.build);
   ProcessResult process = site.runLogged(command);
   RunResult result = {.kind = RunResult::Kind::Passed, .buildSeconds = process.seconds};
   if (process.succeeded()) {
@@ -78,11 +102,13 @@ void Builder::setUp(const std::string &commit) const {
                                                 .environment = {{"CULPRIT_SOURCE_DIR", site.source},
                                                                 {"CULPRIT_BUILD_DIR", site.build},
                                                                 {"CULPRIT_COMMIT", commit}},
-                                                .timeoutSeconds = recipe.options.buildTimeout});
+                                                .timeoutSeconds = recipe.options.buildTimeout,
+                                                .isSetup = true});
+  // What it printed may hold a secret, and this message goes into the report.
   if (!process.succeeded())
-    throw MachineTrouble(fmt::format("--setup failed at {} ({}); that says nothing about the "
+    throw MachineTrouble(fmt::format("--setup failed at {} (see {}); that says nothing about the "
                                      "commit, so mend it and run the same command again",
-                                     shortId(commit), shorten(process.complaint(), 200)));
+                                     shortId(commit), site.log.string()));
 }
 
 RunResult Builder::runCMake(const Strings &settings) {
@@ -139,6 +165,8 @@ RunResult Builder::configure(const Repository &repository, const std::string &co
     return result;
   known = allTargets(site);
   freshness.removeStaleOutputs(known);
+  UnseenInputs(site.build, site.source, site.source, Dependencies(site.build, site.build))
+      .removeStale();
   freshness.record();
   return result;
 }

@@ -43,10 +43,13 @@ LitTest Check::asLitTest() const {
     const fs::path path = fs::path(directory) / word;
     const std::string text =
         fs::file_size(path, absent) < largestScript ? readFile(path).value_or("") : "";
-    if (word.ends_with(".sh") || text.starts_with("#!"))
-      for (const std::string &line : split(replaceAll(text, "\\\n", " "), "\n"))
-        if (!trim(line).starts_with('#'))
-          std::ranges::move(commandsOf(line), std::back_inserter(test.commands));
+    if (!word.ends_with(".sh") && !text.starts_with("#!"))
+      continue;
+    for (const std::string &line : split(replaceAll(text, "\\\n", " "), "\n"))
+      if (!trim(line).starts_with('#')) {
+        test.text += "\n" + line;
+        std::ranges::move(commandsOf(line), std::back_inserter(test.commands));
+      }
   }
   return test;
 }

@@ -44,9 +44,9 @@ Strings targetsOfFirstStage(const Recipe &next) {
 FirstStage buildFirstStage(const BuildSite &site, const Recipe &recipe, const Rules &rules,
                            const Tree &checkout, const std::string &base) {
   BuildSite own = site;
-  own.build += "-stage1";
+  own.borrowed = !site.borrowedFirstStage.empty();
+  own.build = own.borrowed ? site.borrowedFirstStage : fs::path(site.build.string() + "-stage1");
   own.label += ", first stage";
-  own.borrowed = false;
   Builder builder(own, *recipe.firstStage, rules);
   FirstStage stage = {builder.configure(checkout.repository, checkout.commit, base), recipe};
   if (stage.result.kind == RunResult::Kind::Passed) {
@@ -62,11 +62,9 @@ FirstStage buildFirstStage(const BuildSite &site, const Recipe &recipe, const Ru
   }
 
   const fs::path stamp = site.build / "CMakeFiles/culprit-first-stage-v1";
-  if (const std::string version = versionOfTools(own.build); readFile(stamp) != version) {
-    if (site.borrowed && fs::exists(site.build / "build.ninja"))
-      site.runLogged({.arguments = {"ninja", "-C", site.build, "clean"}});
-    else if (!site.borrowed)
-      fs::remove_all(site.build);
+  if (const std::string version = own.build.string() + versionOfTools(own.build);
+      readFile(stamp) != version) {
+    fs::remove_all(site.build);
     writeFile(stamp, version);
   }
   stage.next.firstStage.reset();

@@ -1,5 +1,6 @@
 #include "build/KeptTools.h"
 
+#include "build/Compiler.h"
 #include "culprit/support/Error.h"
 #include "text/Json.h"
 
@@ -23,15 +24,12 @@ std::string versionOf(const std::string &path) {
 }
 
 std::map<std::string, std::string> outsideInputs(const BuildSite &site, const Strings &targets) {
-  std::set<std::string, std::less<>> paths;
-  const std::string headers = askNinja(site, {"deps"});
-  for (const std::string_view line : splitLines(headers))
-    if (line.starts_with("    /") && !paths.contains(trimLeft(line)))
-      paths.emplace(trimLeft(line));
+  Strings paths = Dependencies(site.build, site.build).files;
+  append(paths, compilerFilesOf(site.build));
   Strings declared = targets;
   declared.emplace_back("build.ninja");
   for (const std::string &path : filesBehind(site, declared))
-    paths.insert(path);
+    paths.push_back(path);
   std::map<std::string, std::string> versions;
   for (const std::string &path : paths)
     if (path.starts_with('/') && !isUnder(path, site.source.string()) &&

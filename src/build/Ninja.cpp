@@ -2,6 +2,8 @@
 
 #include "text/Regex.h"
 
+#include <unordered_map>
+
 namespace culprit {
 namespace {
 
@@ -38,6 +40,25 @@ std::set<std::string> filesBehind(const BuildSite &site, const Strings &targets)
     if (contains(line, label) && !contains(line, "\" -> \"") && consumeSuffix(line, "\"]"))
       files.emplace(withoutFolder(line.substr(line.find(label) + label.size()), site));
   return files;
+}
+
+Dependencies::Dependencies(const fs::path &folder, const fs::path &build) {
+  static const Regex heading(R"(^(.+): #deps \d+, deps mtime (\d+) )");
+  const std::string listing = run({.arguments = {"ninja", "-C", folder, "-t", "deps"}}).output;
+  // A million lines name a few thousand files.
+  std::unordered_map<std::string_view, size_t> numbers;
+  Entry *entry = nullptr;
+  for (std::string_view line : splitLines(listing)) {
+    if (entry != nullptr && consumePrefix(line, "    ")) {
+      const auto [known, isNew] = numbers.try_emplace(line, files.size());
+      if (isNew)
+        files.push_back((build / line).lexically_normal());
+      entry->inputs.push_back(known->second);
+    } else if (const Match match = heading.search(line)) {
+      entry = &byOutput[match.str(1)];
+      entry->time = toNumber(match[2]);
+    }
+  }
 }
 
 std::string objectOf(const BuildSite &site, const std::string &source) {

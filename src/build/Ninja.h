@@ -17,6 +17,22 @@ NinjaTargets allTargets(const BuildSite &site);
 
 /// The targets, and every file that build.ninja says they are made from.
 std::set<std::string> filesBehind(const BuildSite &site, const Strings &targets);
+/// What each command said that it read, as Ninja keeps it.
+struct Dependencies {
+  /// `folder` has the log, and its paths are relative to `build`.
+  Dependencies(const fs::path &folder, const fs::path &build);
+
+  struct Entry {
+    /// The output's time then, in nanoseconds.
+    std::int64_t time = 0;
+    /// Indices into `files`.
+    std::vector<size_t> inputs;
+  };
+  std::map<std::string, Entry> byOutput;
+  /// Absolute paths.
+  Strings files;
+};
+
 /// The object file that is compiled from a file of the checkout, or "".
 std::string objectOf(const BuildSite &site, const std::string &source);
 

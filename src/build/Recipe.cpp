@@ -145,19 +145,20 @@ Strings takeProcessorFlags(Strings &settings) {
   return taken;
 }
 
-/// Every bad probe of a hang waits this long, so it is the bot's limit within reason.
-double testTimeoutFor(const BuildOptions &options, const std::vector<Failure> &failures) {
-  static const Regex limit(R"(timeout of (\d+) sec)");
-  constexpr int forHangs = 120;
-  double timeout = usualTestTimeout;
-  for (const Failure &failure : failures)
-    if (const int seconds = limit.search(failure.message).number(1);
-        failure.kind == FailureKind::Timeout)
-      timeout = seconds > 0 ? std::min(seconds + 1, forHangs) : forHangs;
-  return options.testTimeout > 0 ? options.testTimeout : timeout;
-}
-
 } // namespace
+
+void Recipe::chooseTimeout(const std::vector<Failure> &failures) {
+  static const Regex limit(R"((?:timeout of|timed out:?(?: after)?) (\d+) sec)");
+  for (const Failure &failure : failures)
+    if (failure.kind == FailureKind::Timeout)
+      botsTimeout = std::max(botsTimeout, limit.search(failure.message).number(1));
+  const bool onlyHangs =
+      std::ranges::count(failures, FailureKind::Timeout, &Failure::kind) == std::ssize(failures);
+  double &timeout = options.testTimeout;
+  if (timeout <= 0)
+    timeout =
+        std::max<double>(botsTimeout + 1, onlyHangs && botsTimeout > 0 ? 0 : usualTestTimeout);
+}
 
 Strings Recipe::arguments() const {
   Strings all = accelerators;
@@ -281,7 +282,7 @@ Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
   if (!options.host.empty())
     recipe.host = &requireHost(options.host, rules);
   recipe.chooseProcessor();
-  recipe.options.testTimeout = testTimeoutFor(options, failures);
+  recipe.chooseTimeout(failures);
   return recipe;
 }
 
@@ -299,7 +300,7 @@ Recipe recipeOf(UserBuild user, const BuildOptions &options, const std::vector<F
   recipe.settings = withoutOverridden(recipe.settings);
   if (recipe.llvmProject)
     recipe.accelerators = {noRevision};
-  recipe.options.testTimeout = testTimeoutFor(options, failures);
+  recipe.chooseTimeout(failures);
   recipe.kind = Recipe::Kind::Users;
   recipe.description = "the settings of " + user.build.string();
   recipe.userBuild = std::make_shared<UserBuild>(std::move(user));

@@ -73,6 +73,8 @@ struct Recipe {
   Strings processorFlags;
   /// A generated file that is removed before each build, as a fresh folder would lack it.
   std::string missingFile;
+  /// The seconds after which the bot gave up on the test, or 0.
+  int botsTimeout = 0;
   /// For BotsFolders: what the paths of the checkout and the build are to have in them.
   std::string folder;
 
@@ -85,6 +87,8 @@ struct Recipe {
   void buildAllBackends();
   /// Has `processorFlags` in the settings only if the compiler for the host takes them.
   void chooseProcessor();
+  /// Unless the user has set a limit for the test, takes one that is no shorter than the bot's.
+  void chooseTimeout(const std::vector<Failure> &failures);
 };
 
 /// What to configure and how, with nothing that only makes it faster here. Without a `tree`, it is

@@ -7,7 +7,8 @@ namespace culprit {
 
 Reuse::Reuse(const UserBuild &user, UserOutputs &outputs, const BuildSite &site,
              const Manifest &manifest, const Strings &targets, const Strings &generated)
-    : user(user), outputs(outputs), site(site), manifest(manifest), generated(generated) {
+    : user(user), outputs(outputs), site(site), manifest(manifest), generated(generated),
+      unseen(user.build, user.checkout, site.source, outputs.dependencies.value()) {
   for (const std::string &target : targets)
     if (const Edge *edge = manifest.edgeFor(target))
       visit(*edge);
@@ -69,7 +70,7 @@ Reuse::Match Reuse::compare(const Edge &edge) {
     return known->second;
   const UserOutputs::Record *record = outputs.recordOf(edge.outputs[0]);
   if (record == nullptr || record->edge->outputs != edge.outputs ||
-      !hasSameCommand(edge, *record->edge))
+      !hasSameCommand(edge, *record->edge) || unseen.makeStale(edge.outputs[0]))
     return Match::Different;
   Match match = Match::Same;
   for (const UserOutputs::Input *input : record->inputs)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "build/UnseenInputs.h"
 #include "build/UserOutputs.h"
 
 #include <set>
@@ -37,6 +38,7 @@ private:
   const BuildSite &site;
   const Manifest &manifest;
   const Strings &generated;
+  UnseenInputs unseen;
   std::unordered_map<const void *, Match> matches;
   std::unordered_map<const Edge *, bool> waiting;
   std::set<const Edge *> visited;

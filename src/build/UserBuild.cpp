@@ -61,6 +61,10 @@ Strings cacheOf(const fs::path &build) {
   return settings;
 }
 
+fs::path configuredSourceOf(const fs::path &build) {
+  return cacheValue(build, "CMAKE_HOME_DIRECTORY");
+}
+
 void requireBuildOf(const fs::path &checkout, const fs::path &build) {
   const std::string source = cacheValue(build, "CMAKE_HOME_DIRECTORY");
   if (!source.empty() && !belongsTo(checkout, source))

@@ -33,6 +33,9 @@ struct UserBuild {
   Strings cache;
 };
 
+/// The folder of the top CMakeLists.txt of a configured build.
+fs::path configuredSourceOf(const fs::path &build);
+
 /// Throws Error where `build` was configured from another checkout, whose source it would build.
 void requireBuildOf(const fs::path &checkout, const fs::path &build);
 

@@ -69,22 +69,7 @@ void UserOutputs::readDependencies(const fs::path &scratch) {
     text += fmt::format("build {}: any\n", escapeForNinja(output));
   writeFile(scratch / "build.ninja", text);
 
-  static const Regex heading(R"(^(.+): #deps \d+, deps mtime (\d+) )");
-  const std::string listing = run({.arguments = {"ninja", "-C", scratch, "-t", "deps"}}).output;
-  // A million lines name a few thousand files.
-  std::unordered_map<std::string_view, size_t> numbers;
-  Logged *entry = nullptr;
-  for (std::string_view line : splitLines(listing)) {
-    if (entry != nullptr && consumePrefix(line, "    ")) {
-      const auto [known, isNew] = numbers.try_emplace(line, dependencyNames.size());
-      if (isNew)
-        dependencyNames.push_back(manifest.nameOf(line));
-      entry->dependencies.push_back(known->second);
-    } else if (const Match match = heading.search(line)) {
-      entry = &logged[match.str(1)];
-      entry->outputTime = toNumber(match[2]);
-    }
-  }
+  dependencies.emplace(scratch, manifest.folder);
 }
 
 /// The log holds only a hash of each command, which differs between versions of Ninja. So Ninja is
@@ -143,15 +128,19 @@ std::optional<UserOutputs::Record> UserOutputs::check(const std::string &output)
   Record record = {manifest.edgeFor(output)};
   const Edge &edge = *record.edge;
   const Input made = timesOf(manifest.folder / output);
-  const bool rewritten = entry.outputTime != 0 && edge.compiles()
-                             ? made.modified != entry.outputTime
+  const Dependencies::Entry &read = dependencies->byOutput[output];
+  const bool rewritten = read.time != 0 && edge.compiles()
+                             ? made.modified != read.time
                              : made.modified > entry.time + entry.duration + second;
   if (made.modified == 0 || rewritten)
     return std::nullopt;
 
-  for (const size_t number : entry.dependencies)
-    record.inputs.push_back(&inputNamed(dependencyNames[number]));
-  if (entry.dependencies.empty() && !edge.depfile.empty())
+  for (const size_t number : read.inputs) {
+    const Input *&input = inputsByNumber[number];
+    input = input != nullptr ? input : &inputNamed(manifest.nameOf(dependencies->files[number]));
+    record.inputs.push_back(input);
+  }
+  if (read.inputs.empty() && !edge.depfile.empty())
     for (const std::string &file : filesInDepfile(manifest.folder / edge.depfile))
       record.inputs.push_back(&inputNamed(manifest.nameOf(file)));
   // A compiler or a script that has not said what it read may have read anything.

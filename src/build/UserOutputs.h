@@ -1,6 +1,7 @@
 #pragma once
 
 #include "build/Manifest.h"
+#include "build/Ninja.h"
 #include "build/UserBuild.h"
 
 namespace culprit {
@@ -33,14 +34,12 @@ public:
   /// Any output that is newer than this file has been rewritten since the records were read.
   const fs::path marker;
   const Manifest manifest;
+  std::optional<Dependencies> dependencies;
 
 private:
   struct Logged {
     std::int64_t time = 0;
     std::int64_t duration = 0;
-    /// What the command said that it read, and its output's time then, if Ninja keeps them.
-    std::vector<size_t> dependencies;
-    std::int64_t outputTime = 0;
   };
 
   void readLog(const fs::path &scratch);
@@ -53,7 +52,7 @@ private:
 
   fs::path checkout;
   std::unordered_map<std::string, Logged> logged;
-  Strings dependencyNames;
+  std::unordered_map<size_t, const Input *> inputsByNumber;
   std::unordered_map<std::string, Input> inputs;
   std::unordered_map<std::string, std::optional<Record>> records;
 };

@@ -157,7 +157,7 @@ private:
     const Verdict &verdict = finding.verdict.value();
     if (verdict.status == Status::Interrupted)
       throw Error(fmt::format("the check did not finish. {}", join(verdict.notes, " ")));
-    if (verdict.status != Status::Found)
+    if (verdict.status != Status::Found && !verdict.neverPassed)
       return false;
     report.findings.push_back(std::move(finding));
     return true;

@@ -32,7 +32,8 @@ void refuseContradictions(const BisectArguments &o) {
       throw Error(fmt::format("{} do not go together; leave one of them out", both));
 }
 
-int runBisect(const Context &context, const BisectArguments &options) {
+int runBisect(const Context &context, BisectArguments options) {
+  options.isPublished = options.format == "markdown" || options.format == "html";
   const bool ofCommits = options.toolchains.empty();
   if (ofCommits && options.input.path.empty() && options.tests.empty() && options.command.empty())
     throw Error("bisect needs a log, a URL, --test or --run; see 'culprit bisect --help'");

@@ -27,8 +27,8 @@ CommandSpec probeCommand() {
                       "Build in this folder, which must not be configured from another checkout. "
                       "The default is a folder in the work directory."},
                      {"--runs", "N", &o.runs,
-                      "Run the test up to N times and print each result. The workers of 'bisect "
-                      "--remote' use this."}};
+                      "Run the trials that INPUT asks for, and print each result. The workers of "
+                      "'bisect --remote' use this."}};
   return {"probe",
           "Build and test the current checkout, for 'git bisect run'",
           joined({inputSpecs(o.input), own, buildSpecs(o.build)}),

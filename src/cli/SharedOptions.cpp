@@ -69,7 +69,8 @@ Specs buildSpecs(BuildOptions &b) {
   return {{"--cmake-arg", "ARG", &b.cmakeArguments,
            "Pass this argument to cmake, as in --cmake-arg=-DX=Y."},
           {"--setup", "CMD", &b.setup,
-           "Run this shell command in the checkout before each build. If it fails, culprit stops."},
+           "Run this shell command in the checkout before each build. If it fails, culprit stops. "
+           "Give it a secret in a variable whose name starts with CULPRIT_SETUP_."},
           {"--source-dir", "FOLDER", &b.sourceDirectory,
            "Configure this folder of the checkout. The default is llvm, or else the top folder."},
           {"--target", "NAME", &b.targets,

@@ -39,6 +39,12 @@ RunResult BuildingExecutor::runOne(const Trial &trial) {
       if (standIns)
         calls = standIns->takeCalls();
     }
+    if (recipe.options.testTimeout < recipe.botsTimeout &&
+        std::ranges::count(result.failures, FailureKind::Timeout, &Failure::kind) > 0)
+      result = {.reason =
+                    fmt::format("--test-timeout stopped it before the bot's limit of {} seconds",
+                                recipe.botsTimeout),
+                .testSeconds = result.testSeconds};
     calledByLit = calls.byLit;
     result.buildSeconds = buildSeconds;
     if (!alsoBuild(calls.byTest))

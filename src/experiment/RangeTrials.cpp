@@ -64,6 +64,18 @@ std::optional<Trial> RangeTrials::of(const State &state) const {
   return trial;
 }
 
+Trial RangeTrials::testOnParent(size_t position) const {
+  Trial trial = at(position);
+  trial.source = {range[position - 1].id};
+  trial.experiment = "with the next commit's test";
+  Strings files = {trial.check.path};
+  for (const FileChange &change : range.changes(position))
+    if (isTestInput(change.path))
+      files.push_back(change.path);
+  trial.useTestOf(repository, range[position].id, files);
+  return trial;
+}
+
 bool RangeTrials::isTestInput(const std::string &path) const {
   if (isIn(path, testFiles))
     return !pinned;

@@ -17,6 +17,8 @@ public:
   Trial at(size_t position) const;
   /// Empty where the reverts conflict.
   std::optional<Trial> of(const State &state) const;
+  /// The position's test and its inputs, on the code of the position before.
+  Trial testOnParent(size_t position) const;
 
   /// A lit test's path at a position; "" where it is absent.
   const std::string &testAt(size_t position) const { return renamed.checks.at(position).path; }

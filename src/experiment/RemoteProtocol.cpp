@@ -14,9 +14,6 @@ constexpr std::string_view runLinePrefix = "culprit-run-v1: ";
 constexpr int trialsVersion = 1;
 
 RunResult answerFromJson(const Json &json) {
-  if (!json.contains("trial"))
-    throw Error("the workers' culprit is too old to run reverts and controls; install this "
-                "release on them");
   RunResult result = runFromJson(json);
   result.output = textOf(json, "output");
   for (const std::string &name : textsOf(json, "leftovers"))
@@ -55,12 +52,11 @@ std::vector<Trial> trialsIn(const std::string &request, const Tree &tip, const R
   return trials;
 }
 
-std::string runLine(const RunResult &result, const Trial *trial, size_t index) {
+std::string runLine(const RunResult &result, const Trial &trial, size_t index) {
   constexpr size_t mostOutput = 1 << 20;
   Json json = toJson(result);
-  if (trial != nullptr)
-    json["trial"] = index;
-  if (trial != nullptr && trial->capture && result.output.size() <= mostOutput)
+  json["trial"] = index;
+  if (trial.capture && result.output.size() <= mostOutput)
     json["output"] = result.output;
   for (const auto &[name, text] : result.leftovers)
     json["leftovers"].push_back(name);

@@ -15,9 +15,8 @@ std::string withTrials(const std::string &report, const std::vector<Trial> &tria
 /// Empty for any text that asks for none. Throws Error for trials that may not be run.
 std::vector<Trial> trialsIn(const std::string &request, const Tree &tip, const Rules &rules);
 
-/// `trial` is the run's place among the trials that were asked for, if any were.
-std::string runLine(const RunResult &result, const Trial *trial, size_t index);
-/// Throws Error for the answer of a release that does not know of trials.
+/// `index` is the run's place among the trials that were asked for.
+std::string runLine(const RunResult &result, const Trial &trial, size_t index);
 std::vector<RunResult> runsIn(std::string_view output);
 
 } // namespace culprit

@@ -6,9 +6,9 @@
 
 namespace culprit {
 
-bool runControl(Experiment &experiment, const Trial &passing, const Trial &failing, Proof proof,
-                double difference, std::vector<ProbeRecord> &records) {
-  Control control(difference, !failing.check.runsTest(), proof != Proof::Added);
+bool runControl(Experiment &experiment, const Trial &passing, const Trial &failing,
+                bool hasPassingSide, double difference, std::vector<ProbeRecord> &records) {
+  Control control(difference, !failing.check.runsTest(), hasPassingSide);
   std::array<ProbeRecord, 2> sides = {experiment.newRecord(passing), experiment.newRecord(failing)};
   for (auto order = control.nextRuns(); !order.empty(); order = control.nextRuns()) {
     std::vector<Trial> trials;

@@ -194,11 +194,10 @@ Remedy withoutHunks(const Blame &blame, const Budget &budget) {
   if (budget.ranOut)
     return {{}, fmt::format("The commit's hunks were not tried, because {}.", tooDear)};
   return refusePatch(blame, /*changesTest=*/false)
-      .value_or(
-          Remedy{{},
-                 blame.proof == Proof::Added
-                     ? "The test is new and has never passed, so there is nothing to go back to."
-                     : "Undoing the commit's hunks did not make the test pass steadily."});
+      .value_or(Remedy{{},
+                       blame.proof == Proof::Added
+                           ? "The commit adds the test, so it cannot simply be undone."
+                           : "Undoing the commit's hunks did not make the test pass steadily."});
 }
 
 } // namespace

@@ -20,7 +20,8 @@ Trial withFiles(Trial trial, const Overlay &files, const std::string &experiment
 
 bool makesTheDifference(const Blame &blame, const Trial &passing, const Trial &failing) {
   std::vector<ProbeRecord> records;
-  return runControl(blame.experiment, passing, failing, Proof::Boundary, blame.difference, records);
+  return runControl(blame.experiment, passing, failing, /*hasPassingSide=*/true, blame.difference,
+                    records);
 }
 
 std::optional<Remedy> refusePatch(const Blame &blame, bool changesTest) {

@@ -46,15 +46,7 @@ std::optional<Explanation> checkWrongTest(const Blame &blame) {
                          guilty.time - 1) != guilty.id)
     return std::nullopt;
 
-  // The commit's test, on its parent's code.
-  Trial trial = blame.failing;
-  trial.source = {trials.range[blame.position - 1].id};
-  trial.experiment = "with the next commit's test";
-  Strings files = {trial.check.path};
-  for (const FileChange &change : trials.range.changes(blame.position))
-    if (trials.isTestInput(change.path) || change.path == failure.file)
-      files.push_back(change.path);
-  trial.useTestOf(blame.repository(), guilty.id, files);
+  const Trial trial = trials.testOnParent(blame.position);
   if (blame.experiment.observe(trial).outcome != Outcome::Bad)
     return std::nullopt;
   const auto outputs = outputsOf(trial, blame);

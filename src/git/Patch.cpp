@@ -87,7 +87,7 @@ std::optional<Overlay> revertOnto(const Repository &repository, const std::strin
 }
 
 Overlay pickAroundConflicts(const Repository &repository, const std::string &onto,
-                            const std::string &commit, Strings &conflicts) {
+                            const std::string &commit, Strings &conflicts, bool takesTheirs) {
   const Strings parents = repository.commit(commit).parents;
   const std::string parent = parents.empty() ? "" : parents.front();
   Overlay overlay;
@@ -106,9 +106,11 @@ Overlay pickAroundConflicts(const Repository &repository, const std::string &ont
       continue;
     }
     addOnce(conflicts, path);
-    if (auto merged = from && to && ours ? mergeFile(*from, *ours, *to, GIT_MERGE_FILE_FAVOR_OURS)
-                                         : std::nullopt)
+    const auto side = takesTheirs ? GIT_MERGE_FILE_FAVOR_THEIRS : GIT_MERGE_FILE_FAVOR_OURS;
+    if (auto merged = from && to && ours ? mergeFile(*from, *ours, *to, side) : std::nullopt)
       overlay[path] = std::move(merged);
+    else if (takesTheirs)
+      overlay[path] = to;
   }
   return overlay;
 }

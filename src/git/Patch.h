@@ -39,10 +39,11 @@ std::optional<Overlay> revertOnto(const Repository &repository, const std::strin
                                   const Strings &commits,
                                   const std::function<bool(const std::string &)> &keep);
 
-/// What cherry-picking `commit` would change. Where it conflicts, the lines of `onto` stay, and the
-/// file is added to `conflicts`.
+/// What cherry-picking `commit` would change. Where it conflicts, the lines of `onto` stay, or
+/// with `takesTheirs` the commit's come, and the file is added to `conflicts`.
 Overlay pickAroundConflicts(const Repository &repository, const std::string &onto,
-                            const std::string &commit, Strings &conflicts);
+                            const std::string &commit, Strings &conflicts,
+                            bool takesTheirs = false);
 
 /// The change that `overlay` makes to `from`, made to `onto` instead. Empty on a conflict.
 std::optional<Overlay> carryOnto(const Repository &repository, const std::string &onto,

@@ -45,7 +45,8 @@ std::string nameOf(std::string_view symbol, llvm::ItaniumPartialDemangler &deman
 }
 
 /// The numbers of the changed lines that hold code, before the change and after it.
-std::array<std::vector<int>, 2> changedLines(const std::string &before, const std::string &after) {
+std::array<std::vector<int>, 2> changedLines(const std::string &before, const std::string &after,
+                                             bool countsIncludes = false) {
   static const Regex header(R"(^@@ -(\d+)\S* \+(\d+))");
   static const Regex space(R"([ \t]+)");
   static const Regex harmless(R"(^. ?(?:# ?include\b|$))");
@@ -56,12 +57,16 @@ std::array<std::vector<int>, 2> changedLines(const std::string &before, const st
     std::array next = {match.number(1), match.number(2)};
     for (const std::string &line : hunk.lines) {
       const size_t side = line[0] == '+' ? 1 : 0;
-      if (!harmless.matches(line))
+      if (!harmless.matches(line) || (countsIncludes && contains(line, "#")))
         lines.at(side).push_back(next.at(side));
       ++next.at(side);
     }
   }
   return lines;
+}
+
+std::string textOf(const Repository &repository, const TreeEntry &entry) {
+  return entry.id.empty() || !repository.has(entry.id) ? "" : repository.blob(entry.id);
 }
 
 } // namespace
@@ -130,9 +135,6 @@ double Trace::reachOf(const std::string &before, const std::string &after, bool 
 }
 
 double Trace::reachOf(const Repository &repository, const std::vector<FileChange> &changes) const {
-  const auto textOf = [&](const TreeEntry &entry) {
-    return entry.id.empty() || !repository.has(entry.id) ? "" : repository.blob(entry.id);
-  };
   double most = -1;
   for (const FileChange &change : changes) {
     const std::string_view ending = extension(change.path);
@@ -141,10 +143,47 @@ double Trace::reachOf(const Repository &repository, const std::vector<FileChange
       continue;
     const bool isHeader = ending == ".h";
     most = std::max(most, (isHeader || ending == ".cpp") && !isInTestFolder(change.path)
-                              ? reachOf(textOf(change.before), textOf(change.after), isHeader)
+                              ? reachOf(textOf(repository, change.before),
+                                        textOf(repository, change.after), isHeader)
                               : 0);
   }
   return most;
+}
+
+bool Trace::mayBeChangedBy(const std::string &before, const std::string &after,
+                           bool isHeader) const {
+  const auto lines = changedLines(before, after, /*countsIncludes=*/true);
+  for (size_t side = 0; side < 2; ++side) {
+    const auto definitions =
+        outlineOf(lines.at(side).empty() ? "" : std::array{before, after}[side]);
+    const std::vector<double> reach = reachOf(definitions, isHeader);
+    for (const int line : lines.at(side)) {
+      const auto around = std::ranges::lower_bound(definitions, line, {}, &Definition::lastLine);
+      if (around == definitions.end() || around->firstLine > line)
+        return true;
+      const double reached = reach[around - definitions.begin()];
+      // What uses a new name has changed too, and is judged by itself.
+      const bool isNew =
+          side == 1 && !Regex("\\b" + Regex::quote(around->baseName()) + "\\b").matches(before);
+      const bool isIdle = ran > 0 && (isNew ? reached <= 0 : reached < 0);
+      if (around->isFunction ? !isIdle : !isNew)
+        return true;
+    }
+  }
+  return false;
+}
+
+bool Trace::mayBeChangedBy(const Repository &repository,
+                           const std::vector<FileChange> &changes) const {
+  return std::ranges::any_of(changes, [&](const FileChange &change) {
+    const std::string_view ending = extension(change.path);
+    if (isDocumentation(change.path) || isPlainTest(change.path))
+      return false;
+    // A new header may hide another.
+    return (ending != ".cpp" && (ending != ".h" || !change.isEdit())) ||
+           mayBeChangedBy(textOf(repository, change.before), textOf(repository, change.after),
+                          ending == ".h");
+  });
 }
 
 } // namespace culprit

@@ -23,7 +23,12 @@ public:
   /// The same for a change to one C++ file.
   double reachOf(const std::string &before, const std::string &after, bool isHeader) const;
 
+  /// False only where the changes add definitions that nothing runs, or edit functions that did
+  /// not run. An empty trace has seen no function stay idle.
+  bool mayBeChangedBy(const Repository &repository, const std::vector<FileChange> &changes) const;
+
 private:
+  bool mayBeChangedBy(const std::string &before, const std::string &after, bool isHeader) const;
   /// The same scale, for each of the definitions.
   std::vector<double> reachOf(const std::vector<Definition> &definitions, bool isHeader) const;
 

@@ -99,6 +99,8 @@ template <> struct JsonFields<Verdict> {
     json.known("upstream_details", verdict.upstream);
     json.known("by_resolution", verdict.byResolution);
     json.known("reasoned", verdict.reasoned);
+    json.known("never_passed", verdict.neverPassed);
+    json.known("later_unchecked", verdict.laterUnchecked);
     json.known("confidence", json.rounded(verdict.confidence));
     json.known("failure_rate", json.rounded(verdict.failureRate));
     json.always("builds", verdict.builds);

@@ -46,7 +46,8 @@ Report bisectOn(const Night &night, const Origin &origin, std::vector<Finding> f
                            .search = night.options.search,
                            .build = night.options.build,
                            .extend = true,
-                           .unattended = true};
+                           .unattended = true,
+                           .isPublished = true};
   if (night.options.post)
     options.search.proof = "boundary";
   Report report = {origin, std::move(failures)};

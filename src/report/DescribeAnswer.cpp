@@ -10,6 +10,8 @@ namespace {
 
 std::string whyNobody(const Verdict &verdict) {
   const double percent = 100 * verdict.failureRate;
+  if (verdict.neverPassed)
+    return "the test has not passed at any commit here, so nobody is blamed";
   switch (verdict.status) {
   case Status::Found:
     return verdict.failureRate > 0
@@ -129,7 +131,8 @@ void describeAnswer(const Story &story, Document::Section &section) {
     const Diagnosis &diagnosis = *verdict.diagnosis;
     section.addLiteral("Cause", std::string(nameOf(diagnosis.cause)), diagnosis.why);
     if (diagnosis.with)
-      section.add("Collides with", {itemOf(*diagnosis.with)});
+      section.add(diagnosis.cause == Cause::Collision ? "Collides with" : "Together with",
+                  {itemOf(*diagnosis.with)});
     describeHunks(verdict, section);
     describePatch(verdict, section);
     section.addProse("Fix", {verdict.revertedBy ? "" : diagnosis.fix});

@@ -12,7 +12,7 @@ const char *explain(Proof proof) {
   case Proof::Boundary:
     return "the failure shows with this one, and not with the one before it";
   case Proof::Added:
-    return "this commit adds the test, and the test fails there";
+    return "this commit adds the test, which fails there and has been seen to pass here otherwise";
   case Proof::Replay:
     return "the test passes in an empty Output/ folder, and fails among the files that the parent "
            "commit's test leaves there";

@@ -21,6 +21,8 @@ std::string answerWithoutCulprit(const Verdict &verdict) {
   const std::string open =
       verdict.accused ? fmt::format("{} is neither blamed nor cleared", nameFor(*verdict.accused))
                       : "Nobody is blamed";
+  if (verdict.neverPassed)
+    return open + ": the test has never passed here.";
   switch (verdict.status) {
   case Status::Found:
     return fmt::format("{} is the first toolchain that fails.", join(verdict.toolchains, ", "));
@@ -38,6 +40,15 @@ std::string answerWithoutCulprit(const Verdict &verdict) {
     return open + ": the search was stopped.";
   }
   return "";
+}
+
+/// What a proof shows by itself, where a later commit may be needed too.
+std::string lesserClaim(const Verdict &verdict) {
+  const std::string name = nameFor(verdict.upstream.value_or(*verdict.guiltyCommit()));
+  return (verdict.proof ? verdict.proof : verdict.earlierProof) == Proof::Revert
+             ? fmt::format("Reverting {} fixes it, but a later commit may share the blame.", name)
+             : fmt::format("The failure first shows at {}, but a later commit may share the blame.",
+                           name);
 }
 
 } // namespace
@@ -81,6 +92,8 @@ std::string answerOf(const std::vector<Story> &stories) {
     const std::string name = nameFor(only->commits[0]);
     if (only->diagnosis && only->diagnosis->cause == Cause::Fix)
       return name + " is the fix.";
+    if (only->laterUnchecked)
+      return lesserClaim(*only);
     if (only->upstream)
       return fmt::format("{} is to blame, which the merge {} brought in.", nameFor(*only->upstream),
                          name);
@@ -89,23 +102,28 @@ std::string answerOf(const std::vector<Story> &stories) {
   }
   Strings guilty;
   Strings others;
+  Strings claims;
   std::string accused;
   for (const Story &story : stories) {
     const auto &verdict = story.first().verdict;
     if (verdict && verdict->accused)
       accused = nameFor(*verdict->accused);
-    if (story.guilty() != nullptr)
+    if (story.guilty() != nullptr && verdict->laterUnchecked)
+      claims.push_back(lesserClaim(*verdict));
+    else if (story.guilty() != nullptr)
       guilty.push_back(nameFor(*story.guilty()));
     else if (verdict)
       addOnce(others, answerWithoutCulprit(*verdict));
   }
+  if (!claims.empty() && guilty.empty())
+    return join(claims, " ");
   if (guilty.empty())
     return others.size() > 1 ? "Nobody is blamed, for the reasons below." : join(others, "");
   const std::string verb = guilty.size() == 1 ? "is" : "are";
   const bool allDecided = std::ranges::all_of(stories, [](const Story &story) {
     return story.first().verdict && isAnswer(story.first().verdict->status);
   });
-  if (!accused.empty() && !isIn(accused, guilty) && allDecided)
+  if (!accused.empty() && !isIn(accused, guilty) && allDecided && claims.empty())
     return fmt::format("{} is not to blame; {} {}.", accused, join(guilty, " and "), verb);
   return fmt::format("{} {} to blame{}.", join(guilty, " and "), verb,
                      guilty.size() < stories.size() ? " for some of the failures" : "");

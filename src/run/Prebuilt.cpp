@@ -65,19 +65,19 @@ fs::path askForTools(const BuildOptions &options, const std::string &commit,
            .environment = {{"CULPRIT_COMMIT", commit}},
            .timeoutSeconds = options.buildTimeout,
            .isolated = true,
-           .sessionFile = site.sessionFile});
+           .sessionFile = site.sessionFile,
+           .isSetup = true});
   constexpr int cannotRun = 126;
-  if (answer.exitCode >= cannotRun)
-    throw Error(fmt::format("--prebuilt cannot be run: {}; it must print a folder of tools, or "
-                            "exit 1 to decline",
-                            answer.complaint()));
   const auto lines = splitLines(trim(answer.output));
-  if (!answer.succeeded() || lines.empty())
+  if (answer.exitCode < cannotRun && (!answer.succeeded() || lines.empty()))
     return {};
-  if (!fs::is_directory(lines.back()))
-    throw Error(fmt::format("--prebuilt printed '{}', which is not a folder; it must print a "
-                            "folder of tools, or exit 1 to decline",
-                            lines.back()));
+  if (!answer.succeeded() || !fs::is_directory(lines.back())) {
+    // What it printed may hold a secret, and a nightly job publishes its errors.
+    writeFile(site.log, answer.output + answer.errors);
+    throw Error(fmt::format(
+        "--prebuilt {} (see {}); it must print a folder of tools, or exit 1 to decline",
+        answer.succeeded() ? "printed what is not a folder" : "cannot be run", site.log.string()));
+  }
   return binFolderOf(lines.back());
 }
 

@@ -10,4 +10,7 @@ namespace culprit {
 RunResult runUserCommand(const Check &check, const fs::path &tools, double timeoutSeconds,
                          const BuildSite &site, const Rules &rules);
 
+/// For a command that fails at both ends. Throws Error where it never got to do its work.
+void refuseMistypedCommand(const Failure &failure);
+
 } // namespace culprit

@@ -51,8 +51,9 @@ std::optional<bool> Control::decideAlone() const {
 std::optional<bool> Control::decide() const {
   if (failing.runs() == 0 && !failing.absent)
     return std::nullopt;
+  // The first runs are always made, however long a hang takes to show.
   if (failing.gaveNoAnswer() || passing.gaveNoAnswer() ||
-      passing.seconds + failing.seconds > mostControlSeconds)
+      (passing.seconds + failing.seconds > mostControlSeconds && failing.runs() > fewestPairs))
     return false;
   if (!hasPassingSide)
     return decideAlone();

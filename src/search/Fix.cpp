@@ -48,9 +48,9 @@ public:
   /// Reverts the commit on the bad end. If the test still fails there, another commit breaks it
   /// too, and the first one's failure may have been mended before that.
   Fix beforeNextCulprit() {
-    if (found.proof != Proof::Boundary || !oracle.canRevert(blamed))
+    if (found.proof != Proof::Boundary || found.without != 0 || !oracle.canRevert(blamed))
       return {};
-    RestOfRange rest(oracle, blamed);
+    RestOfRange rest(oracle, blamed, /*takesAnyFailure=*/true);
     const std::vector<Candidate> later = rest.candidatesFrom(candidates);
     // With nothing after it that could matter, the revert is the passing side that has been run.
     if (std::all_of(later.begin() + 1, later.end(), [](auto &one) { return one.inert; })) {
@@ -84,7 +84,7 @@ public:
 
   /// Any good stretch lies between the last failure of the early kind and the first of the late.
   Fix whereDetailsChange() {
-    if (found.revertHelps.has_value() || oracle.failsJustAsBadEnd(blamed))
+    if (found.revertHelps.has_value() || found.without != 0 || oracle.failsJustAsBadEnd(blamed))
       return {};
     std::vector<size_t> open;
     for (size_t position = blamed + 1; position < last; ++position)
@@ -110,7 +110,58 @@ public:
     return {};
   }
 
+  /// Looks just before each later commit that may matter. A boundary has shown that the guilty
+  /// commit fails without any of them; after a revert, that is the first thing to learn.
+  Fix beforeLaterCommits() {
+    constexpr size_t most = 100;
+    std::vector<size_t> later;
+    for (size_t position = blamed + 1; position <= last && later.size() <= most; ++position)
+      if (!candidates[position].unlikely && oracle.mayMatter(position))
+        later.push_back(position);
+    found.skippedLateCheck |= later.size() > most;
+    for (size_t first = blamed; !later.empty() && allowance >= 0; later.erase(later.begin())) {
+      const auto fix =
+          first == blamed && found.proof != Proof::Revert ? Fix() : tryBetween(first, later);
+      found.skippedLateCheck |= !fix;
+      if (fix && fix->position != 0)
+        return *fix;
+      first = later[0];
+    }
+    return {};
+  }
+
 private:
+  /// Runs one of the states that are alike from `first` until the `later` commits. Empty where none
+  /// gives an answer in the time that is left.
+  std::optional<Fix> tryBetween(size_t first, const std::vector<size_t> &later) {
+    std::vector<State> states;
+    for (size_t position = later[0]; position-- > first;)
+      if (!probed[position].untestable)
+        states.push_back({position});
+    if (std::ranges::all_of(later, [&](size_t one) { return oracle.canRevert(one); }))
+      states.push_back({last, later});
+    const auto costOf = [&](const State &state) {
+      return state.reverted.empty() && probed[state.position].seen() ? 0 : oracle.cost(state);
+    };
+    std::ranges::stable_sort(states, {}, costOf);
+    for (const State &state : states) {
+      if (options.confidence <= SearchOptions().confidence && (allowance -= costOf(state)) < 0)
+        break;
+      Tally tally;
+      const Outcome side = sideOf(oracle, state, tally);
+      oracle.finished(state, last - blamed + 1);
+      if (side == Outcome::Bad) {
+        found.stillFailing.push_back(state);
+        return Fix();
+      }
+      if (side == Outcome::Untestable)
+        continue;
+      return state.reverted.empty() ? Fix{state.position, tally, true}
+                                    : Fix{later[0] - 1, {}, true};
+    }
+    return std::nullopt;
+  }
+
   /// A failure that was mended and then came back the same in every detail is rare. Looking for one
   /// is not worth more than twice the search, unless more than the usual confidence is asked for.
   bool isWorthBuilding(const State &state) {
@@ -146,7 +197,7 @@ private:
     const Outcome side = sideOf(oracle, {position}, tally);
     oracle.finished({position}, last - blamed + 1);
     if (side == Outcome::Bad)
-      found.stillFailing.push_back(position);
+      found.stillFailing.push_back({position});
     const bool fixed = side == Outcome::Good || side == Outcome::Absent;
     return {fixed ? position : 0, tally, fixed};
   }
@@ -169,6 +220,8 @@ private:
   Oracle &oracle;
   const SearchOptions &options;
   Fix untestedRewrite;
+  /// What the checks before later commits may still cost.
+  double allowance = std::max(240.0, 2 * secondsSpent);
 };
 
 } // namespace
@@ -177,9 +230,11 @@ Fix findFix(SearchResult &found, const std::vector<Candidate> &candidates,
             const std::vector<Probed> &probed, double secondsSpent, Oracle &oracle,
             const SearchOptions &options) {
   FixSearch search(found, candidates, probed, secondsSpent, oracle, options);
-  for (const auto step :
-       {&FixSearch::atRevert, &FixSearch::atRewrite, &FixSearch::beforeNextCulprit,
-        &FixSearch::atUntestedRewrite, &FixSearch::whereDetailsChange})
+  if (found.proof == Proof::Revert)
+    return search.beforeLaterCommits();
+  for (const auto step : {&FixSearch::atRevert, &FixSearch::atRewrite,
+                          &FixSearch::beforeNextCulprit, &FixSearch::atUntestedRewrite,
+                          &FixSearch::whereDetailsChange, &FixSearch::beforeLaterCommits})
     if (const Fix fix = (search.*step)(); fix.position != 0)
       return fix;
   return {};

@@ -13,9 +13,9 @@ struct Fix {
   bool isProven = false;
 };
 
-/// A commit that fails where its parent passes is not why the bad end fails, if the failure went
-/// away in between. This looks where something suggests that: a revert, a change to the same lines,
-/// a bad end that still fails without the commit, or a failure whose details are not the bad end's.
+/// A commit is not why the bad end fails if the failure is absent at any later point, as when it
+/// was mended, or takes a second commit. This looks at a revert, at changes to the same lines,
+/// before each later commit that may matter, and where the failure's details become the bad end's.
 /// What it learns on the way is added to `found`.
 Fix findFix(SearchResult &found, const std::vector<Candidate> &candidates,
             const std::vector<Probed> &probed, double secondsSpent, Oracle &oracle,

@@ -22,7 +22,7 @@ std::vector<Candidate> RestOfRange::candidatesFrom(const std::vector<Candidate> 
 
 Observation RestOfRange::run(const State &state) {
   Observation observation = whole.run(inWhole(state));
-  if (observation.failsOtherwise)
+  if (observation.failsOtherwise && takesAnyFailure)
     observation.outcome = Outcome::Bad;
   return observation;
 }

@@ -4,11 +4,12 @@
 
 namespace culprit {
 
-/// The rest of a range after a guilty commit, with that commit reverted all along it. Its position
-/// 0 is the guilty commit's parent. Any failure of the test counts there.
+/// The rest of a range after a commit that breaks the test or the build, with that commit reverted
+/// all along it. Its position 0 is that commit's parent.
 class RestOfRange : public Oracle {
 public:
-  RestOfRange(Oracle &whole, size_t guilty) : whole(whole), guilty(guilty) {}
+  RestOfRange(Oracle &whole, size_t guilty, bool takesAnyFailure)
+      : whole(whole), guilty(guilty), takesAnyFailure(takesAnyFailure) {}
 
   State inWhole(const State &state) const;
   std::vector<Candidate> candidatesFrom(const std::vector<Candidate> &all) const;
@@ -22,6 +23,7 @@ public:
 private:
   Oracle &whole;
   size_t guilty;
+  bool takesAnyFailure;
 };
 
 } // namespace culprit

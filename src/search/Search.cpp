@@ -3,6 +3,7 @@
 #include "search/Belief.h"
 #include "search/Fix.h"
 #include "search/Planner.h"
+#include "search/RestOfRange.h"
 
 #include <algorithm>
 
@@ -224,10 +225,41 @@ private:
   std::vector<Probed> probed;
 };
 
+/// Where the candidates are a stretch that does not build, searches it without its first commit.
+void searchInBrokenBuild(SearchResult &result, const std::vector<Candidate> &candidates,
+                         const std::vector<Probed> &probed, Oracle &oracle,
+                         const SearchOptions &options) {
+  const size_t breaker = result.positions.front();
+  size_t size = result.positions.back() - breaker;
+  if (size == 0 || !probed[breaker].untestable || probed[breaker - 1].tally.passes == 0 ||
+      std::ranges::none_of(candidates, &Candidate::revertible))
+    return;
+  RestOfRange rest(oracle, breaker, /*takesAnyFailure=*/false);
+  Tally end = runSteadily(rest, {size}, options.patienceAtEnds());
+  // The commit that mends the build often rewrites the lines that broke it.
+  if (end.gaveNoAnswer() && size > 1)
+    end = runSteadily(rest, {--size}, options.patienceAtEnds());
+  rest.finished({size}, result.positions.size());
+  if (end.failures == 0)
+    return;
+  std::vector<Candidate> stretch(size + 1);
+  for (size_t position = 1; position <= size; ++position)
+    stretch[position].suspicion = candidates[breaker + position].suspicion;
+  SearchResult inside = Search(stretch, end, 0, {}, rest, options).run({});
+  if (inside.proof != Proof::Boundary)
+    return;
+  result = std::move(inside);
+  result.positions[0] += breaker;
+  result.without = breaker;
+}
+
 } // namespace
 
 std::pair<State, State> SearchResult::sides(size_t last) const {
   const size_t guilty = positions.at(0);
+  if (without != 0)
+    return {guilty - 1 == without ? State{without - 1} : State{guilty - 1, {without}},
+            {guilty, {without}}};
   return proof == Proof::Revert ? std::pair(State{last, {guilty}, sourcesOnly}, State{last})
                                 : std::pair(State{guilty - 1}, State{guilty});
 }
@@ -239,21 +271,23 @@ Tally runSteadily(Oracle &oracle, const State &state, Patience patience) {
 SearchResult search(const std::vector<Candidate> &candidates, const Tally &badEnd, Oracle &oracle,
                     const SearchOptions &options) {
   Fix fix;
-  size_t earlier = 0;
-  for (;;) {
+  SearchResult earlier;
+  for (std::vector<State> first = options.first;; first.clear()) {
     Search search(candidates, badEnd, fix.position, fix.tally, oracle, options);
-    SearchResult result = search.run(earlier == 0 ? options.first : std::vector<State>());
-    const bool fixed = fix.isProven;
-    result.superseded = fixed ? earlier : 0;
-    if (earlier != 0 && !fixed && result.status == Status::Ambiguous &&
-        result.positions[0] == fix.position + 1)
-      result.positions.insert(result.positions.begin(), earlier);
-    if (!result.proof || result.proof == Proof::Revert)
+    SearchResult result = search.run(first);
+    if (result.status == Status::Ambiguous && fix.position == 0)
+      searchInBrokenBuild(result, candidates, search.results(), oracle, options);
+    if (fix.isProven)
+      (earlier.revertHelps == true ? result.with : result.superseded) = earlier.positions[0];
+    else if (fix.position != 0 && result.status == Status::Ambiguous &&
+             result.positions[0] == fix.position + 1)
+      result.positions.insert(result.positions.begin(), earlier.positions[0]);
+    if (!result.proof)
       return result;
-    earlier = result.positions[0];
     fix = findFix(result, candidates, search.results(), search.secondsSpent(), oracle, options);
     if (fix.position == 0)
       return result;
+    earlier = std::move(result);
   }
 }
 

@@ -45,6 +45,9 @@ public:
   virtual bool wasUndone(size_t position) { return !rewritersOf(position).empty(); }
   /// Whether a revert of this position, which is known to be guilty, can be tried.
   virtual bool canRevert(size_t /*position*/) { return false; }
+  /// Whether the commit may change what the test does. Where a later one than the suspect may, the
+  /// failure is looked for just before it too.
+  virtual bool mayMatter(size_t /*position*/) { return false; }
   /// Of a position that has shown the failure: whether even its details were the bad end's.
   virtual bool failsJustAsBadEnd(size_t /*position*/) { return true; }
   /// Called after a state's runs, with how many commits may still be guilty.
@@ -88,16 +91,20 @@ struct SearchResult {
   size_t superseded = 0;
   /// How much more often the test failed from the guilty position on than before it.
   double difference = 1;
-  /// Later positions where the failure might have been mended, and was not.
-  std::vector<size_t> stillFailing;
+  /// Later states in which the failure might have been gone, and was not.
+  std::vector<State> stillFailing;
   /// Whether the bad end passes without the guilty commit, where that is known.
   std::optional<bool> revertHelps;
   /// Oldest first.
   std::vector<LaterCulprit> later;
   /// As in State, for a proof by revert.
   bool sourcesOnly = false;
-  /// A check for a later fix was left out, because it would have cost more than the search.
+  /// A later commit may be needed too: the check was too slow, or could not be built.
   bool skippedLateCheck = false;
+  /// An earlier commit without which the bad end passes too, or 0.
+  size_t with = 0;
+  /// An earlier commit that breaks the build, and is reverted on both sides of the boundary; or 0.
+  size_t without = 0;
 
   /// The passing and the failing side of the proof, in a range that ends at `last`.
   std::pair<State, State> sides(size_t last) const;

@@ -41,13 +41,15 @@ namespace {
 using File = std::unique_ptr<FILE, int (*)(FILE *)>;
 
 bp::environment environmentFor(const Command &command) {
-  static const Regex withheld(
-      "(?i)TOKEN|SECRET|PASSWORD|^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY)$");
+  static const Regex withheld("(?i)TOKEN|SECRET|PASSWORD|^CULPRIT_SETUP_|^GIT_(DIR|WORK_TREE|INDEX_"
+                              "FILE|COMMON_DIR|OBJECT_DIRECTORY)$");
   bp::environment environment;
   for (char *const *entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::string name(text.substr(0, text.find('=')));
-    if (name.size() < text.size() && !withheld.matches(name) && !command.environment.contains(name))
+    const bool isGiven = command.isSetup && name.starts_with("CULPRIT_SETUP_");
+    if (name.size() < text.size() && (isGiven || !withheld.matches(name)) &&
+        !command.environment.contains(name))
       environment[name] = std::string(text.substr(name.size() + 1));
   }
   for (const auto &[name, value] : command.environment)

@@ -26,6 +26,9 @@ struct Command {
   std::optional<Tracing> tracing;
   /// Even as root, it cannot write what its permissions forbid.
   bool obeysPermissions = false;
+  /// It is the user's --setup or --prebuilt. Only these get the variables CULPRIT_SETUP_*, and
+  /// their text is not logged.
+  bool isSetup = false;
 };
 
 struct ProcessResult {

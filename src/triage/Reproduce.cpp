@@ -54,19 +54,21 @@ std::string ninjaCommand(const std::string &build, const Strings &targets) {
 
 /// Empty where what is known would only make a guess.
 std::optional<Strings> stepsAfterConfiguring(const Check &check, const LitTest &test,
-                                             const Tree *tree, const Rules &rules) {
+                                             const std::string &build, const Tree *tree,
+                                             const Rules &rules) {
   const Suite *suite = rules.suiteOf(check.path);
   if (check.kind == Check::Kind::Configure)
     return Strings();
   if (check.kind == Check::Kind::Build) {
     const std::string target = buildTargetOf(check);
-    return target.empty() ? std::nullopt : std::optional(Strings{ninjaCommand("build", {target})});
+    return target.empty() ? std::nullopt : std::optional(Strings{ninjaCommand(build, {target})});
   }
   if (suite == nullptr)
     return std::nullopt;
-  const std::string inBuild = "build/" + suite->build + check.path.substr(suite->directory.size());
+  const std::string inBuild =
+      build + "/" + suite->build + check.path.substr(suite->directory.size());
   if (check.kind == Check::Kind::UnitTest)
-    return Strings{ninjaCommand("build", {check.target}),
+    return Strings{ninjaCommand(build, {check.target}),
                    shellJoin({joinPath(inBuild, check.target), "--gtest_filter=" + check.filter})};
   const Project *project = rules.projectOf(check.path);
   const bool ofRuntime = project != nullptr && project->builtBy == "runtimes";
@@ -74,12 +76,12 @@ std::optional<Strings> stepsAfterConfiguring(const Check &check, const LitTest &
   if (ofRuntime && suite->build.empty())
     return Strings{fmt::format(
         "LIT_FILTER={} {}", shellJoin({Regex::quote(baseName(check.path))}),
-        ninjaCommand("build", {"check-" + (project->name == "compiler-rt" ? suite->everything
-                                                                          : project->name)}))};
+        ninjaCommand(build, {"check-" + (project->name == "compiler-rt" ? suite->everything
+                                                                        : project->name)}))};
   LitTest named = test;
   named.path = check.path;
-  return Strings{ninjaCommand("build", targetsOfTest(named, tree, rules)),
-                 shellJoin({"build/bin/llvm-lit", "-v", ofRuntime ? inBuild : check.path})};
+  return Strings{ninjaCommand(build, targetsOfTest(named, tree, rules)),
+                 shellJoin({build + "/bin/llvm-lit", "-v", ofRuntime ? inBuild : check.path})};
 }
 
 } // namespace
@@ -102,11 +104,16 @@ std::string reproductionCommand(const Failure &failure, const LitTest &test,
     return "";
   if (check->kind == Check::Kind::Configure)
     check->path = failure.file;
-  const auto last = stepsAfterConfiguring(*check, test, tree, rules);
+  const Recipe recipe = plainRecipe({}, bot, {failure}, {{*check, test}}, tree, rules);
+  // A folder of its own, so that pasting this reconfigures no build of the user's.
+  const std::string build =
+      "build-repro-" +
+      digest({configureCommand(recipe, "", ""),
+              recipe.firstStage ? configureCommand(*recipe.firstStage, "", "") : ""})
+          .substr(0, 6);
+  const auto last = stepsAfterConfiguring(*check, test, build, tree, rules);
   if (!last)
     return "";
-
-  const Recipe recipe = plainRecipe({}, bot, {failure}, {{*check, test}}, tree, rules);
   Strings steps;
   std::string compiler;
   if (recipe.firstStage) {
@@ -114,13 +121,13 @@ std::string reproductionCommand(const Failure &failure, const LitTest &test,
     std::erase_if(targets, [&](const std::string &name) {
       return tree != nullptr && name.starts_with("llvm-") && !tree->has("llvm/tools/" + name);
     });
-    steps = {configureCommand(*recipe.firstStage, "build-stage1", ""),
-             ninjaCommand("build-stage1", targets)};
-    compiler = " " + join(settingsForStageAfter("\"$PWD\"/build-stage1", recipe), " ");
+    steps = {configureCommand(*recipe.firstStage, build + "-stage1", ""),
+             ninjaCommand(build + "-stage1", targets)};
+    compiler = " " + join(settingsForStageAfter("\"$PWD\"/" + build + "-stage1", recipe), " ");
   } else if (recipe.sourceDirectory == "runtimes") {
     compiler = " -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++";
   }
-  steps.push_back(configureCommand(recipe, "build", compiler));
+  steps.push_back(configureCommand(recipe, build, compiler));
   append(steps, *last);
   return join(steps, " && ");
 }

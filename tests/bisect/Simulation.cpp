@@ -45,6 +45,10 @@ void plantCulprits(SimulatedHistory &history, Dice &dice) {
     history.mendedInSameLines = dice.percent(70);
     history.known[from].revertedAt =
         history.mendedInSameLines && dice.percent(70) ? history.mended.until : 0;
+  } else if (first > 1 && history.withoutTest.until == 0 && dice.percent(10)) {
+    history.partner = 1 + dice.below(first - 1);
+    if (history.partner + 1 < first && dice.percent(30))
+      history.partnerMendedAt = history.partner + 1 + dice.below(first - 1 - history.partner);
   }
 }
 
@@ -57,12 +61,17 @@ void plantMachineTrouble(SimulatedHistory &history, Dice &dice) {
     history.earlierBadEnd = 1 + dice.below(history.size() - 1);
   if (history.culprits.empty() && history.rateBefore == 0) {
     // Something other than a commit made the bot fail.
-    const size_t kind = dice.below(4);
+    const size_t kind = dice.below(5);
     history.breaksInBetween = kind == 0 && history.earlierBadEnd > 0;
     if (kind == 1)
       history.brokenMachine = {0, 1 + dice.below(30)};
     if (kind == 2)
       history.brokenMachine = {dice.below(10), SIZE_MAX};
+    // The test never passes on this machine.
+    if (kind == 3) {
+      history.withoutTest = {0, 1 + dice.below(history.size())};
+      history.brokenMachine = {0, SIZE_MAX};
+    }
   }
 }
 
@@ -83,17 +92,21 @@ SimulatedHistory SimulatedHistory::generate(unsigned seed) {
   plantMachineTrouble(history, dice);
   const bool wellRanked = !history.culprits.empty() && dice.percent(50);
   history.known[wellRanked ? history.culprits[0] : 1 + dice.below(commits)].suspicion = 100;
+  if (history.partner != 0 && dice.percent(50))
+    history.known[history.partner].suspicion = 200;
   for (size_t position = history.withoutTest.until + 1; position <= commits; ++position)
     history.known[position].revertible =
         dice.percent(75) && position > history.markedXfail.until &&
         (position != history.mended.from || !history.mendedInSameLines);
-  // No run could show a silent mend elsewhere of a commit that cannot be reverted.
-  if (!history.mendedInSameLines && !history.known[history.mended.from].revertible)
-    history.mended = {};
+  for (size_t position = 1; position <= commits; ++position)
+    if (dice.percent(15))
+      history.reaching.insert(position);
   return history;
 }
 
 std::optional<Trial> SimulatedHistory::trialOf(const State &state) {
+  if (!std::ranges::all_of(state.reverted, [&](size_t position) { return canRevert(position); }))
+    return std::nullopt;
   Trial trial = {.source = {std::to_string(state.position)}};
   for (const size_t position : state.reverted)
     trial.source.reverted.push_back(std::to_string(position));
@@ -101,12 +114,22 @@ std::optional<Trial> SimulatedHistory::trialOf(const State &state) {
 }
 
 double SimulatedHistory::cost(const State &state) {
-  return static_cast<double>(1 + last - state.position + state.reverted.size());
+  // As with a compiler cache, it is the distance from the nearest commit that has been built.
+  size_t distance = last - state.position;
+  for (const size_t position : built)
+    distance =
+        std::min(distance, std::max(position, state.position) - std::min(position, state.position));
+  return static_cast<double>(1 + distance + state.reverted.size());
 }
 
 std::vector<size_t> SimulatedHistory::rewritersOf(size_t position) {
   const bool rewritten = position == mended.from && mendedInSameLines && mended.until <= last;
   return rewritten ? std::vector{mended.until} : std::vector<size_t>();
+}
+
+bool SimulatedHistory::mayMatter(size_t position) {
+  return reaching.contains(position) || isIn(position, culprits) ||
+         isIn(position, std::vector{mended.from, mended.until, partner, partnerMendedAt});
 }
 
 RunResult SimulatedHistory::runOne(const Trial &trial) {
@@ -125,7 +148,11 @@ RunResult SimulatedHistory::runOne(const Trial &trial) {
     return {RunResult::Kind::Absent};
   if (lasts(unbuildable))
     return {RunResult::Kind::Untestable};
-  const bool broken = std::ranges::any_of(culprits, applies) || lasts(mended);
+  const auto breaks = [&](size_t culprit) {
+    return applies(culprit) && (culprit != culprits[0] || applies(partner));
+  };
+  const bool broken =
+      std::ranges::any_of(culprits, breaks) || lasts(mended) || lasts({partner, partnerMendedAt});
   const double draw = static_cast<double>(random()) / (std::mt19937::max() + 1.0);
   if (!brokenMachine.has(now) && draw >= (broken ? rateAfter : rateBefore))
     return {.kind = RunResult::Kind::Passed, .testSeconds = 0.5};
@@ -146,6 +173,7 @@ std::vector<RunResult> SimulatedHistory::run(const std::vector<Trial> &trials) {
 Conclusion SimulatedHistory::bisectUntilItEnds(Journal &journal) {
   for (;; journal.reopen()) {
     try {
+      built.clear();
       Experiment experiment(*this, journal, simulatedFailure(), /*fresh=*/false);
       return bisect(*this, experiment, {});
     } catch (const MachineTrouble &) {
@@ -191,6 +219,8 @@ std::string SimulatedHistory::describe() const {
   std::string text = fmt::format("{} commits, rates {} and {}", last, rateBefore, rateAfter);
   for (const size_t culprit : culprits)
     text += fmt::format(", culprit {}", culprit);
+  if (partner != 0)
+    text += fmt::format(", partner {} mended at {}", partner, partnerMendedAt);
   for (const auto &[name, stretch] :
        {std::pair("mended", mended), std::pair("unbuildable", unbuildable),
         std::pair("XFAIL", markedXfail), std::pair("no test", withoutTest),

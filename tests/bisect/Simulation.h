@@ -32,7 +32,9 @@ struct SimulatedHistory : Series, Executor {
   }
   bool canRevert(size_t position) override { return known[position].revertible; }
   double cost(const State &state) override;
+  void markBuilt(const State &state) override { built.insert(state.position); }
   std::vector<size_t> rewritersOf(size_t position) override;
+  bool mayMatter(size_t position) override;
 
   std::vector<RunResult> run(const std::vector<Trial> &trials) override;
   std::string keyOf(const Trial &trial) const override { return trial.identity(); }
@@ -54,6 +56,12 @@ struct SimulatedHistory : Series, Executor {
   /// A commit that broke the test in the same way, until a later one mended it.
   Stretch mended;
   bool mendedInSameLines = false;
+  /// An earlier commit without which the first culprit does no harm, or 0.
+  size_t partner = 0;
+  /// The partner broke the test by itself until this commit, whose mend the culprit takes away.
+  size_t partnerMendedAt = 0;
+  /// The commits that change code which the test runs. All that break or mend it are among them.
+  std::set<size_t> reaching;
   Stretch unbuildable;
   Stretch markedXfail;
   Stretch withoutTest;
@@ -73,6 +81,7 @@ private:
   Conclusion bisectUntilItEnds(Journal &journal);
 
   size_t last;
+  std::set<size_t> built;
 };
 
 } // namespace culprit

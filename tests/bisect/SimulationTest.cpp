@@ -76,6 +76,47 @@ TEST_CASE("a failure that was mended elsewhere, with nothing to show it, is not 
   }
 }
 
+TEST_CASE("of two commits that fail only together, the later is guilty, and both are named") {
+  for (const size_t mendedAt : {0, 4, 7}) {
+    SimulatedHistory history = revertibleHistory(12, {8});
+    history.partner = 3;
+    history.partnerMendedAt = mendedAt;
+    history.reaching = {5, 10};
+    history.known[3].suspicion = 100;
+    const SearchResult result = history.solve().result;
+    CHECK(result.positions == Positions{8});
+    CHECK(result.with == 3);
+  }
+}
+
+TEST_CASE("a silent mend is found even where neither commit can be reverted") {
+  for (size_t mendedAt = 3; mendedAt < 15; ++mendedAt) {
+    SimulatedHistory history(16);
+    history.culprits = {15};
+    history.mended = {2, mendedAt};
+    history.known[2].suspicion = 100;
+    CHECK(history.solve().result.positions == Positions{15});
+  }
+}
+
+TEST_CASE("a culprit that cannot be reverted is found inside a stretch that does not build") {
+  for (size_t culprit = 5; culprit <= 9; ++culprit) {
+    SimulatedHistory history = revertibleHistory(12, {culprit});
+    history.unbuildable = {4, 9};
+    history.known[culprit].revertible = false;
+    CHECK(history.solve().result.positions == Positions{culprit});
+  }
+}
+
+TEST_CASE("a test that never passes on this machine blames nobody") {
+  SimulatedHistory history(9);
+  history.withoutTest = {0, 4};
+  history.brokenMachine = {0, SIZE_MAX};
+  const Verdict verdict = history.solve().verdict();
+  CHECK(verdict.status == Status::Ambiguous);
+  CHECK(verdict.neverPassed);
+}
+
 TEST_CASE("simulation: generated hazards get no wrong blame, and most culprits are found") {
   int withCulprit = 0;
   int found = 0;

@@ -69,6 +69,20 @@ class Command(Story):
         self.assertEqual(failure["kind"], "crash")
         self.assertIn("the reported fault", failure["message"])
 
+    def test_a_command_that_never_gets_to_a_commits_tool_is_refused(self):
+        self.history.add_harmless(1)
+        (self.own / "build/bin").mkdir(parents=True)
+        (self.own / "build/bin/opt").symlink_to("/bin/false")
+        (self.own / "try.sh").write_text("opt input.ll | $PWD/build/bin/opt\n")
+        for command, words in (("build/bin/opt input.ll", "write only 'opt'"),
+                               ("sh try.sh", "write only 'opt'"),
+                               ("grep -q shl input.ll", "none of the tools"),
+                               ("opt inptu.ll", "cannot open 'inptu.ll'"),
+                               ("opt -passes=instcombin input.ll", "unknown pass name"),
+                               ("opt input.ll | gerp shl", "gerp")):
+            self.assert_refused(["bisect", "--repo", self.history.root, "--run", command], words,
+                                cwd=self.own)
+
     def test_a_timeout_can_be_the_failure(self):
         guilty = self.add_to_combiner("for (volatile bool Spin = true; Spin;) {}", "Wait")
         failure = self.run_command("opt -passes=instcombine input.ll", "--test-timeout", "1",

@@ -33,6 +33,21 @@ class KindsOfFailure(Story):
         self.history.add_harmless(2)
         self.assert_found(self.bisect(self.failure_log()), guilty)
 
+    def test_a_run_is_never_bad_before_the_bots_limit(self):
+        self.history.write("llvm/test/Other/slow.ll", "; RUN: opt %s\n; RUN: sleep 3\n")
+        self.history.commit("[test] Add a slow test")
+        log = self.folder / "hang.log"
+
+        def probe(limit, *more, status):
+            log.write_text(
+                f"TIMEOUT: LLVM :: Other/slow.ll (1 of 9)\n{'*' * 20} TEST 'LLVM :: Other/slow.ll' "
+                f"FAILED {'*' * 20}\nExit Code: -9\nTimeout: Reached timeout of {limit} seconds\n"
+                f"\n{'*' * 20}\n")
+            return self.culprit("probe", log, *more, status=status).stderr
+        self.assertIn("before the bot's limit", probe(1200, "--test-timeout", "1", status=125))
+        probe(1200, status=0)
+        probe(1, status=1)
+
     def test_a_hang(self):
         self.history.replace(SPLITTER, "#define DEBUG", "#include <unistd.h>\n#define DEBUG")
         hung = self.folder / "hung"

@@ -4,7 +4,7 @@ import subprocess
 
 from example.projects import RUNTIME, add_projects, miscompile
 from example.stories import SPLITTER, break_splitting, fold_only_if
-from harness import CORE, Story
+from harness import CORE, Story, snapshot
 
 UNIT_TEST = """#include <gtest/gtest.h>
 TEST(Limits, AreSmall) { EXPECT_LT(9, 8); }
@@ -43,6 +43,38 @@ class Reproduce(Story):
         self.history.replace(SPLITTER, "return Result;", "__builtin_trap();\nreturn Result;")
         self.history.commit("[AMDGPU] Stop early")
         self.assertEqual(self.paste(self.failure_log()), "crash")
+
+    def test_a_build_of_the_users_is_left_alone(self):
+        break_splitting(self.history)
+        log = self.failure_log()
+        build = self.history.root / "build"
+        self.history.build_log(build, ["-DLLVM_TARGETS_TO_BUILD=X86"])
+        before = snapshot(build)
+        subprocess.run(self.report("triage", log)["failures"][0]["reproduce"], shell=True,
+                       cwd=self.history.root, capture_output=True)
+        self.assertEqual(snapshot(build), before)
+
+    def test_probe_cleans_no_build_of_a_runtime_and_touches_none_beside_it(self):
+        add_projects(self.history)
+        self.history.replace(RUNTIME, "4", "3")
+        self.history.commit("[OpenMP] Use fewer threads")
+        log = self.run_bot(
+            "cmake -G Ninja ../src/llvm -B . -DLLVM_ENABLE_PROJECTS=clang "
+            "-DLLVM_ENABLE_RUNTIMES=openmp; ninja check-openmp")
+        beside = self.folder / "build-stage1"
+        self.history.build_log(beside, ["-DLLVM_TARGETS_TO_BUILD=X86"])
+        before = snapshot(beside)
+        for source, setting, kept in (("llvm", "-DLLVM_ENABLE_PROJECTS=clang", "bin/opt"),
+                                      ("runtimes", "-DLLVM_ENABLE_RUNTIMES=openmp", "build.ninja")):
+            build = self.folder / "build"
+            shutil.rmtree(build, ignore_errors=True)
+            subprocess.run(f"cmake -G Ninja {self.history.root / source} -B {build} {setting} && "
+                           f"ninja -C {build}", shell=True, check=True, capture_output=True)
+            files = [build / "CMakeCache.txt", build / kept, *build.rglob("*.o")]
+            times = [file.stat().st_mtime_ns for file in files]
+            self.culprit("probe", log, "--build-dir", build, status=1)
+            self.assertEqual([file.stat().st_mtime_ns for file in files], times)
+            self.assertEqual(snapshot(beside), before)
 
     def test_build_failures(self):
         self.break_build()

@@ -85,7 +85,4 @@ class Remote(Story):
                 "trials": [{"commit": self.good, "path": SPLIT_TEST, **trial}]}))
             self.assert_refused(["probe", request, "--runs=2"], words, status=128)
 
-        # The first release's bisections ask for no trials, and get runs of the checkout.
-        lines = self.culprit("probe", "--test", SPLIT_TEST, "--runs=2").stdout.splitlines()
-        self.assertEqual([json.loads(line.removeprefix("culprit-run-v1: "))["result"]
-                          for line in lines], ["passed"] * 2)
+        self.assert_refused(["probe", "--test", SPLIT_TEST, "--runs=2"], "with trials", status=128)

@@ -98,7 +98,7 @@ struct Diagnosis {
   Cause cause = Cause::Regression;
   std::string why;
   std::string fix;
-  /// For a collision, the commit that wrote the failing lines.
+  /// The earlier commit that the failure takes too. For a collision, it wrote the failing lines.
   std::optional<CommitSummary> with;
   /// The tool's output before and after, as a unified diff.
   std::string diff;
@@ -174,6 +174,10 @@ struct Verdict {
   bool byResolution = false;
   /// From `check`: the verdict and its patch follow from reading, and were not run.
   bool reasoned = false;
+  /// The test fails back to the commit that adds it, so nothing shows that it can pass here.
+  bool neverPassed = false;
+  /// A later commit than the guilty one may be needed for the failure too.
+  bool laterUnchecked = false;
 
   /// The one commit that is proven guilty, in the range or before it; or null.
   const CommitSummary *guiltyCommit() const;
