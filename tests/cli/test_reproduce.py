@@ -64,12 +64,14 @@ class Reproduce(Story):
         beside = self.folder / "build-stage1"
         self.history.build_log(beside, ["-DLLVM_TARGETS_TO_BUILD=X86"])
         before = snapshot(beside)
+        (self.folder / "clang++").symlink_to(shutil.which("c++"))
         for source, setting, kept in (("llvm", "-DLLVM_ENABLE_PROJECTS=clang", "bin/opt"),
                                       ("runtimes", "-DLLVM_ENABLE_RUNTIMES=openmp", "build.ninja")):
             build = self.folder / "build"
             shutil.rmtree(build, ignore_errors=True)
-            subprocess.run(f"cmake -G Ninja {self.history.root / source} -B {build} {setting} && "
-                           f"ninja -C {build}", shell=True, check=True, capture_output=True)
+            subprocess.run(f"cmake -G Ninja {self.history.root / source} -B {build} {setting} "
+                           f"-DCMAKE_CXX_COMPILER={self.folder}/clang++ && ninja -C {build}",
+                           shell=True, check=True, capture_output=True)
             files = [build / "CMakeCache.txt", build / kept, *build.rglob("*.o")]
             times = [file.stat().st_mtime_ns for file in files]
             self.culprit("probe", log, "--build-dir", build, status=1)

@@ -34,7 +34,9 @@ class Secrets(Story):
         self.assertIn("--cmake-arg=-DLLVM_ENABLE_ASSERTIONS=ON", verdict["repeat"])
         self.environment.update(SETUP="true", PREBUILT="false", MIRROR_KEY="key",
                                 PATH=f"{Path(CULPRIT).parent}:{self.environment['PATH']}")
-        again = subprocess.run(verdict["repeat"], shell=True, cwd=self.history.root, text=True,
+        # The stand-in serves only what a sweep reads.
+        repeat = verdict["repeat"].replace(verdict["repeat"].split()[2], "")
+        again = subprocess.run(repeat, shell=True, cwd=self.history.root, text=True,
                                env=self.environment, capture_output=True)
         self.assertIn(f"Culprit: {self.guilty[:12]}", again.stdout, again.stderr)
 
