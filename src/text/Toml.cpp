@@ -5,7 +5,75 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include <algorithm>
+#include <vector>
+
 namespace culprit {
+namespace {
+
+constexpr size_t deepestToml = 32;
+
+/// The position of the last character of the string or comment that starts at `start`.
+size_t endOfTomlText(std::string_view text, size_t start) {
+  const char quote = text[start];
+  if (quote == '#')
+    return std::min(text.find('\n', start), text.size()) - 1;
+  const std::string triple(3, quote);
+  const size_t width = text.substr(start).starts_with(triple) ? 3 : 1;
+  size_t at = start + width;
+  while (at < text.size() && text.substr(at, width) != text.substr(start, width))
+    at += quote == '"' && text[at] == '\\' ? 2 : 1;
+  // Quotes just before the closing three belong to the string.
+  return width == 1 ? at : std::min(text.find_first_not_of(quote, at), text.size()) - 1;
+}
+
+/// Counts the levels that headers, dotted keys, arrays and inline tables add up to.
+class TomlDepth {
+public:
+  size_t after(char c) {
+    if (c == '[' || c == '{') {
+      if (outer.empty() && !inValue)
+        depth = 0;
+      outer.push_back(depth++);
+    } else if ((c == ']' || c == '}') && !outer.empty()) {
+      if (!inValue)
+        ofTable = depth;
+      else
+        depth = outer.back();
+      outer.pop_back();
+    } else if (c == ',' && !outer.empty()) {
+      depth = outer.back() + 1;
+    } else if (c == '\n' && outer.empty()) {
+      depth = ofTable;
+      inValue = false;
+    }
+    inValue |= c == '=';
+    depth += c == '.' ? 1 : 0;
+    return depth;
+  }
+
+private:
+  /// The depth before each bracket that is open.
+  std::vector<size_t> outer;
+  size_t depth = 0;
+  size_t ofTable = 0;
+  bool inValue = false;
+};
+
+/// toml++ recurses through the tables that it makes, and puts no limit on those of a dotted key.
+void refuseDeepToml(std::string_view text, const std::string &file) {
+  TomlDepth depth;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (contains("#\"'", text.substr(at, 1)))
+      at = endOfTomlText(text, at);
+    else if (depth.after(text[at]) > deepestToml)
+      throw Error(fmt::format("{}:{}: keys and values may nest at most {} levels deep; use fewer "
+                              "dots and brackets",
+                              file, std::ranges::count(text.substr(0, at), '\n') + 1, deepestToml));
+  }
+}
+
+} // namespace
 
 struct TomlTable::Node {
   const toml::table &table;
@@ -27,6 +95,7 @@ struct TomlTable::Node {
 
 void TomlTable::read(std::string_view text, const std::string &file, int newestVersion,
                      const Reader &reader) {
+  refuseDeepToml(text, file);
   toml::table table;
   try {
     table = toml::parse(text);
