@@ -74,7 +74,8 @@ std::string baseOfMaster(const std::string &url) {
 }
 
 Buildbot::Buildbot(std::string base, const fs::path &workDirectory)
-    : root(std::move(base)), cache(workDirectory / "downloads-v1" / digest({root})) {}
+    : address(std::move(base)), root(withoutCredentials(address)),
+      cache(workDirectory / "downloads-v1" / digest({root})) {}
 
 std::string Buildbot::pageOf(const BotBuild &build) const {
   return fmt::format("{}#/builders/{}/builds/{}", root, build.builder, build.number);
@@ -100,8 +101,9 @@ Json Buildbot::get(const std::string &path, const fs::path &file, bool lasting) 
   for (int attempt = 1;; ++attempt) {
     HttpResponse response;
     try {
-      response =
-          fetch({.url = url, .headers = {"Accept: application/json"}, .credentials = session});
+      response = fetch({.url = address + "api/v2/" + path,
+                        .headers = {"Accept: application/json"},
+                        .credentials = session});
     } catch (const Unreachable &) {
       if (!kept.is_object())
         throw;

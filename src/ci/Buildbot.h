@@ -73,6 +73,7 @@ class Buildbot {
 public:
   Buildbot(std::string base, const fs::path &workDirectory);
 
+  /// Without any user or password.
   const std::string &base() const { return root; }
   std::string pageOf(const BotBuild &build) const;
 
@@ -101,6 +102,8 @@ private:
   fs::path folderOf(const BotBuild &build) const;
   void download(const Json &log, const fs::path &file);
 
+  /// As the user typed it, perhaps with a password. Only requests may use it.
+  std::string address;
   std::string root;
   fs::path cache;
   /// The header that proves the login.

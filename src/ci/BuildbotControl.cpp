@@ -24,29 +24,29 @@ void Buildbot::logIn() {
   if (!root.starts_with("https:") && !loopback.matches(root))
     announce(
         fmt::format("warning: the login is sent unencrypted, because {} does not use TLS", root));
-  if (user.empty())
-    announce(fmt::format(
-        "warning: CULPRIT_BUILDBOT_TOKEN is sent in a URL, which servers log, and works only where "
-        "the master logs users in through GitHub; {} instead",
-        howToLogIn));
-  HttpRequest request = {.url = root + "auth/login", .followRedirects = false};
-  if (user.empty())
-    request.url += "?token=" + escapeForUrl(token);
-  else
+  HttpRequest request = {.url = address + "auth/login", .followRedirects = false};
+  if (user.empty()) {
+    // Servers log URLs. Buildbot reads a posted form as it reads a query.
+    request.method = "POST";
+    request.body = "token=" + escapeForUrl(token);
+  } else {
     request.credentials =
         "Authorization: Basic " +
         llvm::encodeBase64(user + ":" + environmentValue("CULPRIT_BUILDBOT_PASSWORD"));
+  }
   const HttpResponse response = fetch(request);
   const std::string cookie = response.header("set-cookie");
   if (response.status >= 400 || cookie.empty())
-    throw Error(
-        fmt::format("{} refuses the login (HTTP {}); {}", root, response.status, howToLogIn));
+    throw Error(fmt::format("{} refuses {} (HTTP {}); {}", root,
+                            user.empty() ? "CULPRIT_BUILDBOT_TOKEN, which not every master takes"
+                                         : "the login",
+                            response.status, howToLogIn));
   session = "Cookie: " + cookie.substr(0, cookie.find(';'));
 }
 
 Json Buildbot::control(const std::string &path, const char *method, const Json &parameters) {
   const HttpResponse response =
-      fetch({.url = root + "api/v2/" + path,
+      fetch({.url = address + "api/v2/" + path,
              .method = "POST",
              .headers = {"Content-Type: application/json"},
              .body = dumpJson(

@@ -16,9 +16,10 @@ std::string findToken(const std::string &api) {
       return std::string(trim(token));
   if (!findProgram("gh"))
     return "";
+  const std::string bare = withoutCredentials(api);
   // Naming the host keeps github.com's token from going to another server.
   const ProcessResult answer =
-      run({.arguments = {"gh", "auth", "token", "--hostname", host.search(api).str(1)},
+      run({.arguments = {"gh", "auth", "token", "--hostname", host.search(bare).str(1)},
            .timeoutSeconds = 10});
   return answer.succeeded() ? std::string(trim(answer.output)) : "";
 }
@@ -44,7 +45,7 @@ std::optional<GitHubUrl> parseGitHubUrl(std::string_view url) {
   const Match match = page.search(url);
   if (!match)
     return std::nullopt;
-  return GitHubUrl{match.str(1),
+  return GitHubUrl{withoutCredentials(match.str(1)),
                    match.str(2),
                    std::max(match.number(3), pullRequest.search(url).number(1)),
                    toNumber(comment.search(url)[1]),

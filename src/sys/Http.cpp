@@ -20,10 +20,9 @@ constexpr int mostAttempts = 4;
 constexpr int mostRedirects = 5;
 constexpr double longestWait = 90;
 
-/// A query may hold a signature and the authority a password, so messages show neither.
+/// curl also takes a URL without a scheme, which looks like the path of a file.
 std::string forMessages(const std::string &url) {
-  static const Regex hidden(R"((//)[^/@]*@|\?.*)");
-  return hidden.replaceAll(url, "\\1");
+  return isUrl(url) ? withoutCredentials(url) : withoutCredentials("x://" + url).substr(4);
 }
 
 struct Transfer {
@@ -134,7 +133,9 @@ void refuseIfHopeless(const Transfer &transfer) {
                             "file that holds the certificate of the authority that signed it",
                             url, transfer.error));
   if (transfer.code == CURLE_UNSUPPORTED_PROTOCOL || transfer.code == CURLE_URL_MALFORMAT)
-    throw Error(fmt::format("'{}' is not an http or https URL; check its spelling", url));
+    throw Error(fmt::format("'{}' is not an http or https URL; check its spelling, and that any "
+                            "password in it is percent-encoded",
+                            url));
 }
 
 Transfer performWithRetries(const HttpRequest &request) {
@@ -212,6 +213,26 @@ std::string originOf(const std::string &url) {
   };
   return fmt::format("{}://{}:{}", part(CURLUPART_SCHEME), part(CURLUPART_HOST),
                      part(CURLUPART_PORT));
+}
+
+std::string withoutCredentials(const std::string &url) {
+  // What follows a colon and is no port is a password, even if its slashes are not escaped.
+  static const Regex rawPassword(R"((?s)^((?:\w[\w+]*://)?)[^/?#:@\[]*:\d*[^\d/?#].*@)");
+  static const Regex user(R"(^(\w[\w+]*://)[^/?#]*@)");
+  // The rest of such a password may have been taken for a query, and cut off.
+  static const Regex cutPassword(R"((?s)^(\w[\w+]*://)[^/?#:\[]*:\d*[^\d/?#].*)");
+  static const Regex query(R"(\?[^#]*|#[^/?][^?]*=.*)");
+  static const Regex pageNumber(R"(^(?:pr|check_run_id)=\d+$)");
+  if (!isUrl(url) && !rawPassword.matches(url))
+    return url;
+  std::string bare = user.replaceAll(url, "\\1");
+  bare = cutPassword.replaceAll(rawPassword.replaceAll(bare, "\\1"), "\\1...");
+  Strings kept = split(query.search(bare)[0], "?&");
+  std::erase_if(kept, [](const std::string &part) { return !pageNumber.matches(part); });
+  bare = query.replaceAll(bare, "");
+  if (!kept.empty())
+    bare.insert(std::min(bare.find('#'), bare.size()), "?" + join(kept, "&"));
+  return bare;
 }
 
 std::string escapeForUrl(std::string_view text) {

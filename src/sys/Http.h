@@ -41,6 +41,9 @@ HttpResponse fetch(const HttpRequest &request);
 bool isUrl(std::string_view text);
 /// "scheme://host:port", or "" for a malformed URL.
 std::string originOf(const std::string &url);
+/// The URL as it may be shown or stored: without a user, a password or a query, but for the numbers
+/// with which GitHub names a page. The path of a file is returned as it is.
+std::string withoutCredentials(const std::string &url);
 std::string escapeForUrl(std::string_view text);
 
 } // namespace culprit

@@ -4,6 +4,7 @@
 #include "ci/BotConfiguration.h"
 #include "ci/GitHubReport.h"
 #include "git/CommitRange.h"
+#include "sys/Http.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 
@@ -51,7 +52,7 @@ ParsedLog readUrl(const Context &context, const InputOptions &options, std::stri
   if (!response.ok() || response.isWebPage())
     throw Error(fmt::format("{} is {}, not a log; give the URL of a Buildbot build, a GitHub pull "
                             "request or job, or a raw log",
-                            url.substr(0, url.find('?')),
+                            withoutCredentials(url),
                             response.ok() ? "a web page"
                                           : fmt::format("an HTTP {} error", response.status)));
   return parseLog(response.body, context.rules);
@@ -93,9 +94,10 @@ Report readInput(const Context &context, const InputOptions &options) {
     return {};
   ParsedLog log = isUrl(input) ? readUrl(context, options, input) : readLogFile(context, options);
   if (!log.recognised)
-    throw Error(fmt::format("{} has no output of lit, a build or a CI system that culprit knows; "
-                            "give the failing step's log, the bot's comment, or the build's URL",
-                            input == "-" ? "standard input" : "'" + input + "'"));
+    throw Error(
+        fmt::format("{} has no output of lit, a build or a CI system that culprit knows; "
+                    "give the failing step's log, the bot's comment, or the build's URL",
+                    input == "-" ? "standard input" : "'" + withoutCredentials(input) + "'"));
   Report report = {log.origin, {}, log.notices};
   report.origin.configuration = configurationOf(log, context.rules);
   for (Failure &failure : log.failures)

@@ -32,7 +32,9 @@ class StandIn:
                 stand_in.send(self, stand_in.reply_for(self.path))
 
             def do_POST(self):
-                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+                if "json" in self.headers["Content-Type"]:
+                    body = json.loads(body)
                 stand_in.writes.append((self.command, self.path, body))
                 stand_in.send(self, stand_in.reply_for(f"{self.command} {self.path}"))
 
