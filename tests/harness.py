@@ -64,6 +64,7 @@ class Story(unittest.TestCase):
             name: value for name, value in os.environ.items()
             if "proxy" not in name.lower() and not name.startswith(("GIT", "GH_"))}
         self.environment["XDG_CACHE_HOME"] = str(self.folder / "cache")
+        self.environment["XDG_DATA_HOME"] = str(self.folder / "data")
 
     def culprit(self, *arguments, status=0, cwd=None, stdin=None):
         process = subprocess.run([CULPRIT, *map(str, arguments)], cwd=cwd or self.history.root,

@@ -11,6 +11,8 @@ from typing import Iterator
 
 DAY = 86_400
 FULL_DISK = "FAILED: lib/libLLVMCore.a\nar: lib/libLLVMCore.a: No space left on device\n"
+KILLED = "[1/9] Building CXX object lib/IR/Module.cpp.o\n"
+MENDED = (None, "fixed", "flaky")
 ROTATION_DAYS = 5
 
 
@@ -64,7 +66,8 @@ class Bots:
 
     def build(self, builder: int, now: float, is_outage: bool) -> None:
         failing = []
-        for test, fault in () if is_outage else self.faults.items():
+        is_killed = self.count % 23 == 22
+        for test, fault in () if is_outage or is_killed else self.faults.items():
             fault.red.discard(builder)
             if (builder in fault.builders and any(start <= now < end for start, end in fault.spans)
                     and self.dice.random() < fault.rate):
@@ -72,9 +75,9 @@ class Bots:
                 fault.red.add(builder)
                 fault.seen = True
         self.count += 1
-        log = self.folder / f"logs/bot-{builder}/{self.count:040x}.log"
+        log = self.folder / f"logs/bot-{builder}/{self.count}-{self.count:040x}.log"
         log.parent.mkdir(parents=True, exist_ok=True)
-        log.write_text(FULL_DISK if is_outage else lit_output(failing))
+        log.write_text(FULL_DISK if is_outage else KILLED if is_killed else lit_output(failing))
         os.utime(log, (now, now))
 
     def live_through(self, start: float) -> None:
@@ -101,7 +104,7 @@ class Bots:
         for test, fault in self.faults.items():
             if fault.red and states.get(test, "fixed") == "fixed":
                 yield f"{test} is broken, and is called fixed or not listed"
-            if fault.rate == 1 and not fault.red and states.get(test) in ("new", "ongoing"):
+            if fault.rate == 1 and not fault.red and states.get(test) not in MENDED:
                 yield f"{test} is mended, and is called {states[test]}"
             # A flake that stays away and comes back cannot be told from a reland.
             if fault.rate == 1 and not fault.seen <= self.called_new[test] <= len(fault.spans):

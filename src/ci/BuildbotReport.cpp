@@ -12,8 +12,9 @@ namespace {
 constexpr int lookBack = 50;
 
 ParsedLog readSteps(Buildbot &master, const BotBuild &build, const std::vector<BotStep> &steps,
-                    const Rules &rules) {
+                    const Rules &rules, const Strings &watched = {}) {
   LogReader reader(rules);
+  reader.watch(watched);
   for (const BotStep &step : steps)
     for (const ByteSource &source : master.logs(build, step))
       reader.read(source);
@@ -109,12 +110,12 @@ std::string revisionOf(const BotBuild &build, const KnownRevisions &known) {
 }
 
 ParsedLog readBuild(Buildbot &master, const BotBuild &build, const Rules &rules,
-                    std::optional<int> onlyStep) {
+                    std::optional<int> onlyStep, const Strings &watched) {
   std::vector<BotStep> failed = build.isGreen() ? std::vector<BotStep>() : master.steps(build);
   std::erase_if(failed, [](const BotStep &step) { return !step.failed(); });
   if (onlyStep && std::ranges::count(failed, *onlyStep, &BotStep::number) > 0)
     std::erase_if(failed, [&](const BotStep &step) { return step.number != *onlyStep; });
-  ParsedLog log = readSteps(master, build, failed, rules);
+  ParsedLog log = readSteps(master, build, failed, rules, watched);
   log.recognised = true;
   log.origin.builder = build.builderName;
   log.origin.worker = build.worker;
@@ -132,11 +133,13 @@ ParsedLog readBuild(Buildbot &master, const BotBuild &build, const Rules &rules,
 }
 
 BuildReach reachOf(const std::vector<BotStep> &steps, const ParsedLog &log) {
-  BuildReach reach = {.testsRan = !log.failures.empty() &&
-                                  std::ranges::all_of(log.failures, [](const Failure &failure) {
-                                    return !failure.test.empty() &&
-                                           failure.kind != FailureKind::Infra;
-                                  })};
+  BuildReach reach = {.testsRan = log.progress.ending() == RunProgress::Ending::Tested &&
+                                  std::ranges::all_of(log.failures,
+                                                      [](const Failure &failure) {
+                                                        return !failure.test.empty() &&
+                                                               failure.kind != FailureKind::Infra;
+                                                      }),
+                      .counts = log.progress.counts()};
   for (const BotStep &step : steps) {
     if (step.result == Success || step.result == Warnings)
       reach.passedSteps.push_back(step.name);

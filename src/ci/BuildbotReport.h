@@ -19,7 +19,7 @@ std::string revisionOf(const BotBuild &build, const KnownRevisions &known);
 
 /// The failures in the full logs of a finished build's failed steps, or of just one step.
 ParsedLog readBuild(Buildbot &master, const BotBuild &build, const Rules &rules,
-                    std::optional<int> onlyStep = std::nullopt);
+                    std::optional<int> onlyStep = std::nullopt, const Strings &watched = {});
 /// How far a red build got. A log that is not from Buildbot has no `steps`.
 BuildReach reachOf(const std::vector<BotStep> &steps, const ParsedLog &log);
 

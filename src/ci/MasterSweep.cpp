@@ -5,6 +5,7 @@
 #include "sys/Parallel.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
+#include "text/Regex.h"
 
 #include <fmt/format.h>
 
@@ -118,42 +119,79 @@ void MasterSweep::sweep(const BotBuilder &bot, SweptBuilder builder) {
     const std::scoped_lock guard(latestLock);
     latest[bot.name] = *green;
   }
+  bool passesDue = true;
   // Oldest first, so that whatever stops this leaves no gap.
   for (auto build = builds.rbegin(); build != builds.rend(); ++build) {
     // With several workers, a build may finish after a later one was swept.
     const bool due = newestSeen == builds.end() || build->number > newestSeen->number ||
                      build->completedAt > newestSeen->startedAt;
+    passesDue |= std::next(build) == builds.rend();
     if (due && !isSeen(*build) && build->result != Skipped && build->result != Cancelled)
-      read(*build, build == builds.rbegin() || std::prev(build)->isGreen(), builder);
+      read(*build, build == builds.rbegin() || std::prev(build)->isGreen(), passesDue, builder);
   }
 }
 
-void MasterSweep::read(const BotBuild &build, bool turnedRed, SweptBuilder &builder) {
-  SweptBuild swept = {
-      keyOf(build),
-      {BuildColour::Green, master.pageOf(build), revisionOf(build, known), build.completedAt},
-      build.startedAt,
-      build.number};
-  if (!build.isGreen()) {
-    swept.summary.colour = BuildColour::Red;
-    try {
-      const ParsedLog log = readBuild(master, build, rules);
+/// A step also passes when a test is disabled, which only its log tells. Such logs are long, so
+/// they are read only after a failure, and at the start and the end of a sweep.
+void MasterSweep::readPassedSteps(const BotBuild &build, const WatchedTests &watched, bool &due,
+                                  SweptBuild &swept) {
+  static const Regex runsTests("(?i)test|check");
+  std::vector<BotStep> steps = master.steps(build);
+  const auto isWatched = [&](const BotStep &step) { return isIn(step.name, watched.steps); };
+  const bool renamed = std::ranges::none_of(steps, isWatched);
+  if (build.isGreen())
+    swept.reach = {.passedSteps = reachOf(steps, {}).passedSteps};
+  std::erase_if(steps, [&](const BotStep &step) {
+    return !isIn(step.name, swept.reach.passedSteps) ||
+           !(renamed ? build.isGreen() && runsTests.matches(step.name) : isWatched(step));
+  });
+  if (!due || steps.empty())
+    return;
+  LogReader reader(rules);
+  reader.watch(watched.tests);
+  for (const BotStep &step : steps)
+    for (const ByteSource &source : master.logs(build, step))
+      reader.read(source);
+  const RunProgress progress = reader.finish().progress;
+  swept.results.merge(progress.results());
+  if (build.isGreen() && steps.size() == 1)
+    swept.reach.counts = progress.counts();
+  swept.reach.testsRan |= renamed && progress.ending() == RunProgress::Ending::Tested;
+  due = false;
+}
+
+void MasterSweep::read(const BotBuild &build, bool turnedRed, bool &passesDue,
+                       SweptBuilder &builder) {
+  SweptBuild swept = {keyOf(build),
+                      {build.isGreen() ? BuildColour::Green : BuildColour::Red,
+                       master.pageOf(build), revisionOf(build, known), build.completedAt},
+                      build.startedAt,
+                      build.number,
+                      {.testsRan = build.isGreen()}};
+  const WatchedTests watched = record.watchedBy(builder);
+  try {
+    if (!build.isGreen()) {
+      const ParsedLog log = readBuild(master, build, rules, std::nullopt, watched.tests);
       swept.failures = log.failures;
+      swept.results = log.progress.results();
       swept.summary.colour = colourOf(log.failures);
       swept.reach = reachOf(master.steps(build), log);
       if (swept.summary.colour == BuildColour::Red && (turnedRed || isStale(builder)))
         configure(build, log, builder);
-    } catch (const MachineTrouble &) {
-      throw;
-    } catch (const Unreachable &error) {
-      // The next sweep tries again, but one bad build must not hold up its builder for good.
-      if (std::time(nullptr) - build.completedAt < 3 * day)
-        throw;
-      record.leaveOut(swept.summary.url, error.what());
-    } catch (const Error &error) {
-      record.leaveOut(swept.summary.url, error.what());
     }
+    if (!watched.tests.empty())
+      readPassedSteps(build, watched, passesDue, swept);
+  } catch (const MachineTrouble &) {
+    throw;
+  } catch (const Unreachable &error) {
+    // The next sweep tries again, but one bad build must not hold up its builder for good.
+    if (std::time(nullptr) - build.completedAt < 3 * day)
+      throw;
+    record.leaveOut(swept.summary.url, error.what());
+  } catch (const Error &error) {
+    record.leaveOut(swept.summary.url, error.what());
   }
+  passesDue |= !build.isGreen();
   record.record(builder, swept);
   master.dropLogs(build);
 }

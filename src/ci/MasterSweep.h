@@ -23,7 +23,10 @@ public:
 
 private:
   void sweep(const BotBuilder &bot, SweptBuilder builder);
-  void read(const BotBuild &build, bool turnedRed, SweptBuilder &builder);
+  /// `passesDue` says whether to read the logs of steps that passed, and is cleared once one is.
+  void read(const BotBuild &build, bool turnedRed, bool &passesDue, SweptBuilder &builder);
+  void readPassedSteps(const BotBuild &build, const WatchedTests &watched, bool &due,
+                       SweptBuild &swept);
   void configure(const BotBuild &build, ParsedLog log, SweptBuilder &builder);
 
   Buildbot master;

@@ -18,6 +18,7 @@ public:
   /// The build that was recorded under `key` is now known by this file.
   virtual void moveFile(const SweptBuilder &builder, const std::string &key,
                         const RecordedFile &file) = 0;
+  virtual WatchedTests watchedBy(const SweptBuilder &builder) = 0;
   /// Builds before this time are no longer kept.
   virtual std::int64_t keepsSince() = 0;
   virtual void save(const SweptBuilder &builder) = 0;

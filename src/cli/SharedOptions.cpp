@@ -23,7 +23,8 @@ OptionSpec formatSpec(std::string &format, const char *choices) {
 
 OptionSpec databaseSpec(std::string &database) {
   return {"--db", "FILE", &database,
-          "Use this history of nightly runs. The default is history.db in the work directory."};
+          "Use this history of nightly runs. The default is history.db in ~/.local/share/culprit, "
+          "or in --work-dir if that is given."};
 }
 
 OptionSpec nightlyConfigSpec(std::string &file) {

@@ -136,16 +136,22 @@ void History::record(Id builder, const SweptBuild &build) {
     if (colour != BuildColour::Green && build.failures.empty())
       query("UPDATE builds SET stale = 0 WHERE builder = ? AND key = ?", builder, build.key);
     // A build that is read again keeps its number, so that nothing in it is new.
-    const Id id = queryNumber(
-        "INSERT INTO builds VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, 0) "
-        "ON CONFLICT DO UPDATE SET colour = ?6, failed_step = ?9, passed_steps = ?10, "
-        "tests_ran = ?11, stale = 0 WHERE stale RETURNING id",
-        builder, build.key, build.number, build.startedAt, finishedAt, Text(nameOf(colour)),
-        revision, url, build.reach.failedStep, join(build.reach.passedSteps, "\n"),
-        build.reach.testsRan, log);
+    const Id id =
+        queryNumber("INSERT INTO builds VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, "
+                    "?11, ?12, 0, ?13, ?14, ?15, ?16) "
+                    "ON CONFLICT DO UPDATE SET colour = ?6, failed_step = ?9, passed_steps = ?10, "
+                    "tests_ran = ?11, lit_runs = ?14, tests_found = ?15, tests_disabled = ?16, "
+                    "stale = 0 WHERE stale RETURNING id",
+                    builder, build.key, build.number, build.startedAt, finishedAt,
+                    Text(nameOf(colour)), revision, url, build.reach.failedStep,
+                    join(build.reach.passedSteps, "\n"), build.reach.testsRan, log, build.content,
+                    build.reach.counts.runs, build.reach.counts.found, build.reach.counts.disabled);
     if (id == 0)
       return;
     query("DELETE FROM failures WHERE build = ?", id);
+    for (const auto &[test, result] : build.results)
+      query("INSERT OR REPLACE INTO results SELECT ?, id, ? FROM tests WHERE name = ?", id,
+            static_cast<int>(result), test);
     for (const Failure &failure : build.failures) {
       const Id problem = problemFor(failure, id, build.startedAt);
       const std::string name = failure.title();
@@ -168,30 +174,60 @@ std::set<std::string> History::keysOf(Id builder, int most) {
 
 std::vector<RecordedFile> History::filesOf(Id builder) {
   std::vector<RecordedFile> files;
-  for (const auto &[key, log, revision, stale] : query<Text, Text, Text, int>(
-           "SELECT key, log, revision, stale FROM builds WHERE builder = ?", builder))
-    files.push_back({key, log, revision, stale != 0});
+  for (const auto &[key, log, revision, stale, content, startedAt] :
+       query<Text, Text, Text, int, Text, std::int64_t>(
+           "SELECT key, log, revision, stale, content, started_at FROM builds WHERE builder = ?",
+           builder))
+    files.push_back({key, log, revision, stale != 0, content, startedAt});
   return files;
 }
 
+WatchedTests History::watchedBy(Id builder) {
+  WatchedTests watched;
+  std::set<std::string> tests;
+  for (const auto &[test, step] :
+       query<Text, Text>("SELECT DISTINCT name, failed_step FROM problems CROSS JOIN failures ON "
+                         "problem = problems.id "
+                         "AND failures.builder = ?1 JOIN tests ON tests.id = test JOIN builds ON "
+                         "builds.id = build "
+                         "WHERE (open OR last_build > ?2) AND name LIKE '% :: %'",
+                         builder, reportedThrough())) {
+    tests.insert(test);
+    addOnce(watched.steps, step);
+  }
+  watched.tests.assign(tests.begin(), tests.end());
+  return watched;
+}
+
 void History::moveFile(Id builder, const std::string &key, const RecordedFile &file) {
-  query("UPDATE OR IGNORE builds SET key = ?, log = ?, revision = ? WHERE builder = ? AND key = ?",
-        file.key, file.path, file.revision, builder, key);
+  query("UPDATE OR IGNORE builds SET key = ?, log = ?, revision = ?, content = ? WHERE builder = ? "
+        "AND key = ?",
+        file.key, file.path, file.revision, file.content, builder, key);
 }
 
 std::vector<StoredBuild> History::buildsOf(Id builder, int most) {
   std::vector<StoredBuild> builds;
-  for (const auto &[id, colour, url, revision, finishedAt, failedStep, passedSteps, testsRan, log] :
-       query<Id, Text, Text, Text, std::int64_t, Text, Text, int, Text>(
+  for (const auto &[id, colour, url, revision, finishedAt, failedStep, passedSteps, testsRan, log,
+                    runs, found, disabled] :
+       query<Id, Text, Text, Text, std::int64_t, Text, Text, int, Text, int, int, int>(
            "SELECT id, colour, url, revision, finished_at, failed_step, passed_steps, tests_ran, "
-           "log "
+           "log, lit_runs, tests_found, tests_disabled "
            "FROM builds WHERE builder = ? ORDER BY started_at DESC, number DESC, id DESC LIMIT ?",
            builder, most))
-    builds.push_back({id,
-                      {Json(colour).get<BuildColour>(), url, revision, finishedAt, log},
-                      {failedStep, split(passedSteps, "\n"), testsRan != 0}});
+    builds.push_back(
+        {id,
+         {Json(colour).get<BuildColour>(), url, revision, finishedAt, log},
+         {failedStep, split(passedSteps, "\n"), testsRan != 0, {runs, found, disabled}}});
   std::ranges::reverse(builds);
   return builds;
+}
+
+int History::buildsSinceOpenProblems(Id builder) {
+  return static_cast<int>(queryNumber(
+      "SELECT count(*) FROM builds WHERE builder = ?1 AND id >= (SELECT min(seen) FROM (SELECT "
+      "(SELECT max(build) FROM failures WHERE problem = problems.id AND builder = ?1) AS seen "
+      "FROM problems WHERE open))",
+      builder));
 }
 
 Id History::reportedThrough() { return queryNumber("SELECT max(last_build) FROM runs"); }
@@ -256,6 +292,23 @@ bool History::sameTestFails(Id problem, Id builder, Id build) {
              "own.test CROSS JOIN failures ON failures.problem = other.problem AND builder = ?2 "
              "AND build = ?3 AND failures.test = own.test WHERE own.problem = ?1 LIMIT 1",
              problem, builder, build) != 0;
+}
+
+Strings History::testsIn(Id problem, Id builder, Id build) {
+  Strings tests;
+  for (const auto &[name] : query<Text>("SELECT name FROM failures JOIN tests ON id = test "
+                                        "WHERE problem = ? AND builder = ? AND build = ?",
+                                        problem, builder, build))
+    tests.push_back(name);
+  return tests;
+}
+
+TestResults History::resultsOf(Id build) {
+  TestResults results;
+  for (const auto &[name, result] : query<Text, int>(
+           "SELECT name, result FROM results JOIN tests ON id = test WHERE build = ?", build))
+    results[name] = static_cast<TestResult>(result);
+  return results;
 }
 
 void History::listTests(Problem &problem, int most) {

@@ -52,9 +52,12 @@ public:
   /// The keys of the builder's last builds.
   std::set<std::string> keysOf(Id builder, int most);
   std::vector<RecordedFile> filesOf(Id builder);
+  WatchedTests watchedBy(Id builder);
   void moveFile(Id builder, const std::string &key, const RecordedFile &file);
   /// The builder's last builds, oldest first.
   std::vector<StoredBuild> buildsOf(Id builder, int most);
+  /// How many builds reach back to the last in which the builder showed each open problem.
+  int buildsSinceOpenProblems(Id builder);
 
   /// The last build that a finished run has reported on.
   Id reportedThrough();
@@ -72,6 +75,9 @@ public:
   std::map<Id, std::set<Id>> sightingsOf(Id problem);
   /// Whether one of the problem's tests failed in the build, in whichever way.
   bool sameTestFails(Id problem, Id builder, Id build);
+  /// The tests that showed the problem in a build.
+  Strings testsIn(Id problem, Id builder, Id build);
+  TestResults resultsOf(Id build);
   void listTests(Problem &problem, int most);
   /// The tests that have shown the problem from build `since` on, each with the first such build.
   std::map<std::string, Id> testsSince(Id problem, Id since);
@@ -86,7 +92,8 @@ public:
 
   /// `rules` is a digest. Once it changes, sweeps read the builds of open problems again.
   void useRules(const std::string &rules);
-  /// Removes those whose builds, when they were read again, had other failures.
+  /// Removes those whose builds had other failures when they were read again, and those that only
+  /// the removed log of a pull request had.
   void dropReplacedProblems();
   /// Removes the builds that are older than so many days, but for those that an open problem needs.
   void prune(std::int64_t now, int days);

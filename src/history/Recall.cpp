@@ -2,6 +2,7 @@
 
 #include "culprit/support/Error.h"
 #include "history/History.h"
+#include "history/Location.h"
 #include "history/Present.h"
 #include "history/Review.h"
 #include "log/Paths.h"
@@ -51,14 +52,15 @@ bool isCauseOf(const Finding &known, const Origin &origin, const Context &contex
 } // namespace
 
 void recall(const Context &context, const std::string &database, Report &report) {
-  if (!fs::exists(context.historyFile(database))) {
-    if (!database.empty())
-      addOnce(report.notices,
-              fmt::format("There is no history at {}; 'culprit nightly' writes it.", database));
-    return;
-  }
   try {
-    History history(context.historyFile(database));
+    const fs::path file = locateHistory(context, database);
+    if (!fs::exists(file)) {
+      if (!database.empty())
+        addOnce(report.notices,
+                fmt::format("There is no history at {}; 'culprit nightly' writes it.", database));
+      return;
+    }
+    History history(file);
     for (Finding &finding : report.findings) {
       const Id id = history.problemOf(finding.failure.signature);
       const StoredProblem stored = history.problem(id);
@@ -76,10 +78,11 @@ void recall(const Context &context, const std::string &database, Report &report)
 }
 
 fs::path requireHistory(const Context &context, const std::string &database) {
-  if (!fs::exists(context.historyFile(database)))
+  fs::path file = locateHistory(context, database);
+  if (!fs::exists(file))
     throw Error(fmt::format("there is no history at {}; run 'culprit nightly' first, or pass --db",
-                            context.historyFile(database).string()));
-  return context.historyFile(database);
+                            file.string()));
+  return file;
 }
 
 Report historyOf(const Context &context, const std::string &database, const Strings &tests) {

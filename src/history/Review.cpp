@@ -1,5 +1,7 @@
 #include "history/Review.h"
 
+#include "ci/LogOrder.h"
+#include "history/Testimony.h"
 #include "text/Json.h"
 
 namespace culprit {
@@ -9,10 +11,43 @@ namespace {
 constexpr int buildsReviewed = 500;
 constexpr int testsListed = 10;
 
+/// Files may arrive in any order. Numbered names correct it, and the commits' ancestry those.
+void putFilesInOrder(std::vector<StoredBuild> &builds, const std::optional<Repository> &checkout) {
+  if (builds.empty() || builds.back().summary.log.empty())
+    return;
+  std::map<Id, std::string> names;
+  std::set<std::string> shapes;
+  Strings revisions;
+  for (const StoredBuild &build : builds) {
+    const NamedPlace place(build.summary.log);
+    names[build.id] = place.sortable;
+    shapes.insert(place.shape);
+    revisions.push_back(build.summary.revision);
+  }
+  if (shapes.size() == 1)
+    std::ranges::stable_sort(
+        builds, {}, [&](const StoredBuild &build) -> auto & { return names.at(build.id); });
+  const auto ranks =
+      checkout ? ancestryRanks(*checkout, revisions) : std::map<std::string, size_t>();
+  const auto isRanked = [&](const StoredBuild &build) {
+    return ranks.contains(build.summary.revision);
+  };
+  std::vector<StoredBuild> ranked;
+  std::ranges::copy_if(builds, std::back_inserter(ranked), isRanked);
+  std::ranges::stable_sort(
+      ranked, {}, [&](const StoredBuild &build) { return ranks.at(build.summary.revision); });
+  auto next = ranked.begin();
+  for (StoredBuild &build : builds)
+    if (isRanked(build))
+      build = *next++;
+}
+
 ProblemState stateOf(const Failure &failure, const std::vector<Episode> &episodes) {
   const bool open = std::ranges::any_of(episodes, [](auto &one) { return one.hit.open; });
   if (failure.kind == FailureKind::Infra)
     return open ? ProblemState::Infrastructure : ProblemState::Fixed;
+  if (!open && std::ranges::any_of(episodes, [](auto &one) { return !one.hit.disabled.empty(); }))
+    return ProblemState::Disabled;
   // One bot's flakiness does not excuse a failure that another has in build after build.
   const bool steady = std::ranges::any_of(episodes, [](const Episode &one) {
     return one.hit.open && !one.flaky && one.hit.builds >= 3;
@@ -44,7 +79,7 @@ void summarise(const std::vector<Episode> &episodes, const Precedes &precedes, P
     problem.lastSeen = std::max(problem.lastSeen, episode.lastSeen);
     failing += episode.failing;
     witnesses += episode.witnesses;
-    if (!hit.premerge && (hit.open || fixed))
+    if (!hit.premerge && (hit.open || problem.state >= ProblemState::Disabled))
       starts.emplace_back(hit.good, hit.bad);
     if (!hit.premerge && fixed)
       ends.emplace_back(hit.lastBad, hit.fixed);
@@ -69,38 +104,19 @@ void sortByImpact(std::vector<Finding> &findings) {
   });
 }
 
-Review::Review(History &history, Precedes precedes)
-    : history(history), precedes(std::move(precedes)), reportedThrough(history.reportedThrough()),
-      builders(history.builders()) {}
+Review::Review(const Context &context, History &history, Precedes precedes)
+    : context(context), history(history), sources(context), precedes(std::move(precedes)),
+      reportedThrough(history.reportedThrough()), builders(history.builders()) {}
 
 const std::vector<StoredBuild> &Review::buildsOf(Id builder) {
-  if (!builds.contains(builder))
-    builds[builder] = history.buildsOf(builder, buildsReviewed);
-  return builds[builder];
-}
-
-std::vector<Witness> Review::witnessesOf(const StoredProblem &problem, Id builder,
-                                         const std::set<Id> &sightings) {
-  const std::vector<StoredBuild> &all = buildsOf(builder);
-  std::string step;
-  for (const StoredBuild &build : all)
-    if (sightings.contains(build.id))
-      step = build.reach.failedStep;
-  std::vector<Witness> witnesses;
-  for (const StoredBuild &build : all) {
-    const BuildColour colour = build.summary.colour;
-    const auto wouldShow = [&] {
-      if (problem.failure.kind == FailureKind::Infra)
-        return colour != BuildColour::Infrastructure;
-      return colour == BuildColour::Green ||
-             build.reach.wouldShow(
-                 step, build.reach.testsRan &&
-                           history.sameTestFails(problem.standing.id, builder, build.id));
-    };
-    if (const bool shows = sightings.contains(build.id); shows || wouldShow())
-      witnesses.push_back({&build, shows});
+  const auto [entry, isNew] = builds.try_emplace(builder);
+  if (isNew) {
+    // A failure that dropped out of sight would pass for fixed.
+    entry->second = history.buildsOf(
+        builder, std::max(buildsReviewed, history.buildsSinceOpenProblems(builder)));
+    putFilesInOrder(entry->second, context.repository);
   }
-  return witnesses;
+  return entry->second;
 }
 
 std::vector<Episode> Review::episodesOf(const StoredProblem &problem) {
@@ -112,14 +128,19 @@ std::vector<Episode> Review::episodesOf(const StoredProblem &problem) {
   std::vector<Episode> episodes;
   for (const auto &[name, id] : byName) {
     const SweptBuilder &builder = builders.at(id);
-    auto episode = episodeOf(witnessesOf(problem, id, sightings.at(id)), precedes);
+    const Testimony testimony =
+        testimonyOf({problem, id, buildsOf(id), sightings.at(id)}, history, sources, precedes);
+    auto episode = episodeOf(testimony.witnesses, precedes);
     if (!episode)
       continue;
     BotHit &hit = episode->hit;
     hit.builder = builder.name;
     hit.premerge = builder.premerge;
-    // A bot that is gone has fixed nothing. A pull request's log says nothing once it is removed.
-    hit.open &= !(builder.retired && builder.premerge);
+    if (hit.open && !testimony.disabled.empty()) {
+      hit.open = false;
+      hit.disabled = testimony.disabled;
+      hit.disabledAt = testimony.disabledAt;
+    }
     episode->flaky &= !builder.retired;
     const auto before = std::ranges::find(problem.standing.bots, hit.builder, &BotHit::builder);
     // Its first builds are pruned, or too long ago to be read.

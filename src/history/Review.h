@@ -2,6 +2,7 @@
 
 #include "culprit/model/Report.h"
 #include "history/Episode.h"
+#include "history/TestSources.h"
 
 namespace culprit {
 
@@ -18,7 +19,7 @@ struct Unchecked {
 /// were recorded, and how often a run was killed, make no difference.
 class Review {
 public:
-  Review(History &history, Precedes precedes);
+  Review(const Context &context, History &history, Precedes precedes);
 
   /// Every problem that is open, or was fixed since the last report, by impact.
   std::vector<Finding> findings();
@@ -38,15 +39,15 @@ public:
 
 private:
   const std::vector<StoredBuild> &buildsOf(Id builder);
-  std::vector<Witness> witnessesOf(const StoredProblem &problem, Id builder,
-                                   const std::set<Id> &sightings);
   std::vector<Episode> episodesOf(const StoredProblem &problem);
   Finding review(Id id);
   /// Drops a verdict that no longer speaks of the problem, and notes what is new to one that does.
   void reviewVerdict(StoredProblem &stored, const Problem &problem,
                      const std::vector<Episode> &episodes);
 
+  const Context &context;
   History &history;
+  TestSources sources;
   Precedes precedes;
   Id reportedThrough;
   std::map<Id, SweptBuilder> builders;

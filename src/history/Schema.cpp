@@ -1,9 +1,12 @@
 #include "history/Schema.h"
 
 #include "culprit/support/Error.h"
+#include "sys/Http.h"
+#include "text/Regex.h"
 
 #include <SQLiteCpp/Transaction.h>
 #include <fmt/format.h>
+#include <sqlite3.h>
 
 #include <array>
 
@@ -56,7 +59,42 @@ ALTER TABLE problems ADD mark TEXT NOT NULL DEFAULT '';
 ALTER TABLE problems ADD marked_through INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX failures_by_build ON failures (build);
 CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
+)sql",
+                                   R"sql(
+ALTER TABLE builds ADD content TEXT NOT NULL DEFAULT '';
+ALTER TABLE builds ADD lit_runs INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE builds ADD tests_found INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE builds ADD tests_disabled INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE results (
+  build INTEGER NOT NULL REFERENCES builds, test INTEGER NOT NULL REFERENCES tests,
+  result INTEGER NOT NULL, PRIMARY KEY (build, test)) WITHOUT ROWID;
+UPDATE builds SET tests_ran = 1 WHERE colour = 'green';
+-- Version 2 kept URLs and commands as the user had typed them.
+PRAGMA secure_delete = ON;
+UPDATE OR IGNORE builders SET source = scrubbed(source), name = scrubbed(name)
+  WHERE id IN (SELECT max(id) FROM builders GROUP BY scrubbed(source), scrubbed(name));
+UPDATE builders SET source = scrubbed(source) || '#' || id, name = scrubbed(name), retired = 1
+  WHERE source != scrubbed(source);
+UPDATE builds SET url = scrubbed(url) WHERE url != scrubbed(url);
+UPDATE problems SET standing = scrubbed(standing), verdict = scrubbed(verdict);
+UPDATE problems SET verdict = json_remove(verdict, '$.repeat')
+  WHERE nullif(verdict, '') ->> 'repeat' LIKE '%--setup%';
 )sql"};
+
+/// For SQL: the text, with no credentials in any of its URLs.
+void scrubbed(sqlite3_context *call, int /*count*/, sqlite3_value **arguments) {
+  static const Regex url(R"(https?://[^\s"\\]*[^\s"\\'])");
+  const std::string original = reinterpret_cast<const char *>(sqlite3_value_text(arguments[0]));
+  std::string text;
+  size_t done = 0;
+  for (const Match &match : url.searchAll(original)) {
+    const auto start = static_cast<size_t>(match[0].data() - original.data());
+    text += original.substr(done, start - done) + withoutCredentials(match.str(0));
+    done = start + match[0].size();
+  }
+  text += original.substr(done);
+  sqlite3_result_text(call, text.c_str(), static_cast<int>(text.size()), SQLITE_TRANSIENT);
+}
 
 size_t versionOf(SQLite::Database &database) {
   if (database.execAndGet("PRAGMA application_id").getInt64() != applicationId &&
@@ -78,6 +116,7 @@ void migrate(SQLite::Database &database) {
     return;
   // With a write-ahead log, readers do not wait for a sweep.
   database.exec("PRAGMA journal_mode = WAL");
+  database.createFunction("scrubbed", 1, /*abDeterministic=*/true, nullptr, scrubbed);
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   for (size_t version = versionOf(database); version < migrations.size(); ++version)
     database.exec(migrations.at(version));

@@ -14,7 +14,9 @@ void History::removeUnseenProblems() {
       "DELETE FROM problem_keys WHERE problem NOT IN (SELECT problem FROM failures)",
       "DELETE FROM problem_tests WHERE problem NOT IN (SELECT problem FROM failures)",
       "DELETE FROM problems WHERE id NOT IN (SELECT problem FROM failures)",
-      "DELETE FROM tests WHERE id NOT IN (SELECT test FROM problem_tests)"};
+      "DELETE FROM tests WHERE id NOT IN (SELECT test FROM problem_tests)",
+      "DELETE FROM results WHERE test NOT IN (SELECT id FROM tests) OR build NOT IN (SELECT id "
+      "FROM builds)"};
   for (const char *statement : statements)
     query(statement);
 }
@@ -36,7 +38,13 @@ void History::useRules(const std::string &rules) {
 }
 
 void History::dropReplacedProblems() {
-  inTransaction(database, [&] { removeUnseenProblems(); });
+  inTransaction(database, [&] {
+    query("DELETE FROM failures WHERE build IN (SELECT builds.id FROM builders JOIN builds "
+          "ON builder = builders.id WHERE retired AND premerge)");
+    query(
+        "DELETE FROM builds WHERE builder IN (SELECT id FROM builders WHERE retired AND premerge)");
+    removeUnseenProblems();
+  });
 }
 
 std::int64_t History::prunedBefore() {
@@ -52,13 +60,16 @@ void History::prune(std::int64_t now, int days) {
     return;
   inTransaction(database, [&] {
     // A builder keeps its last build, and those since it last showed a problem that is still open.
+    // A disabled test may stay so for good, so it counts only until its last failure is that old.
     query("CREATE TEMP TABLE IF NOT EXISTS old (id INTEGER PRIMARY KEY)");
     query(
         "INSERT INTO old SELECT builds.id FROM builds JOIN builders ON builders.id = builder "
         "JOIN (SELECT builder, max(id) AS last, max(finished_at) AS last_at FROM builds "
         "GROUP BY builder) USING (builder) LEFT JOIN (SELECT builder, min(seen) AS seen FROM "
         "(SELECT builder, max(build) AS seen FROM failures JOIN problems ON problems.id = problem "
-        "WHERE open GROUP BY problem, builder) GROUP BY builder) USING (builder) "
+        "WHERE open AND NOT (nullif(standing, '') ->> 'state' IS 'disabled' AND nullif(standing, "
+        "'') ->> 'last_seen' < ?1) "
+        "GROUP BY problem, builder) GROUP BY builder) USING (builder) "
         "WHERE finished_at < ?1 AND (builds.id < coalesce(seen, last) OR (retired AND last_at < "
         "?1))",
         limit);

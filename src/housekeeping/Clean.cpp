@@ -88,6 +88,9 @@ void clean(const Context &context, const CleanOptions &options, const Print &pri
     cleaner.visit(context.workDirectory / "toolchain-logs", "logs", options.all);
     cleaner.visit(context.resultsFolder(), "patches", options.all);
     cleaner.visit(context.historyFile(), "history", /*remove=*/false);
+    if (const fs::path unmoved = context.workDirectory / "history.db";
+        unmoved != context.historyFile() && !fs::is_symlink(unmoved))
+      cleaner.visit(unmoved, "history", /*remove=*/false);
     cleaner.visit(context.indexCache(), "index", options.caches || options.all);
     cleaner.visit(context.workDirectory / "downloads-v1", "downloads",
                   options.caches || options.all);

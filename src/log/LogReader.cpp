@@ -14,6 +14,8 @@ LogReader::LogReader(const Rules &rules, const std::string &sourceRoot)
 
 LogReader::~LogReader() = default;
 
+void LogReader::watch(const Strings &tests) { state->collector.log.progress.watch(tests); }
+
 void LogReader::read(const ByteSource &source) { readAnyContainer(source, state->collector, 0); }
 
 void LogReader::readTest(const std::string &test, const std::string &code,

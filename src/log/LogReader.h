@@ -3,6 +3,7 @@
 #include "culprit/model/Failure.h"
 #include "culprit/model/Origin.h"
 #include "culprit/support/ByteSource.h"
+#include "log/RunProgress.h"
 #include "rules/Rules.h"
 
 namespace culprit {
@@ -24,6 +25,7 @@ struct ParsedLog {
   bool recognised = false;
   /// Some failure's output, or the log itself, is incomplete.
   bool cut = false;
+  RunProgress progress;
 };
 
 /// Turns logs into failures. Several logs of one build may be read in turn; a failure that they
@@ -34,6 +36,8 @@ public:
   explicit LogReader(const Rules &rules, const std::string &sourceRoot = "");
   ~LogReader();
 
+  /// Before reading: has `progress` keep the results of these tests.
+  void watch(const Strings &tests);
   /// Throws Error for a damaged or oversized container.
   void read(const ByteSource &source);
   /// Reads one test's output, as lit's result files hold it. `code` is lit's, such as "FAIL".

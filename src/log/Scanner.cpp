@@ -98,6 +98,8 @@ public:
       onMarker(marker, line);
     else if (!line.empty() || block)
       onText(line, interesting);
+    if (!in(Block::Kind::Test) && !passing.isOpen())
+      collector.log.progress.read(line, marker.type);
   }
 
   void finish() {

@@ -74,6 +74,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(ProblemState, {
     {ProblemState::Ongoing, "ongoing"},
     {ProblemState::Flaky, "flaky"},
     {ProblemState::Infrastructure, "infrastructure"},
+    {ProblemState::Disabled, "disabled"},
 })
 
 NLOHMANN_JSON_SERIALIZE_ENUM(BuildColour, {

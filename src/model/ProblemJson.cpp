@@ -17,6 +17,8 @@ template <> struct JsonFields<BotHit> {
     json.known("open", hit.open);
     json.known("premerge", hit.premerge);
     json.known("log", hit.log);
+    json.known("disabled", hit.disabled);
+    json.known("disabled_at", hit.disabledAt);
   }
 };
 

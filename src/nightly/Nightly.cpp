@@ -2,6 +2,7 @@
 
 #include "culprit/report/Render.h"
 #include "culprit/support/Error.h"
+#include "history/Location.h"
 #include "history/Present.h"
 #include "report/Document.h"
 #include "sys/Interrupt.h"
@@ -60,9 +61,10 @@ bool runNight(const Context &context, const NightlyOptions &options,
   checkPosting(options);
   if (!options.out.empty())
     makeDirectories(options.out);
-  const FileLock lock(context.historyFile(options.database).string() + ".lock");
-  lock.acquire(context.historyFile(options.database));
-  History history(context.historyFile(options.database));
+  const fs::path file = awaitHistory(context, options.database);
+  const FileLock lock(lockOfHistory(file));
+  lock.acquire(file);
+  History history(file);
 
   Night night = {context, options, history, {}, {std::time(nullptr)}};
   sweepSources(night);

@@ -7,6 +7,7 @@
 #include "git/CommitRange.h"
 #include "history/Traits.h"
 #include "locate/Mapper.h"
+#include "sys/Http.h"
 #include "triage/Intake.h"
 
 #include <fmt/format.h>
@@ -44,6 +45,11 @@ public:
                 const RecordedFile &file) override {
     const std::scoped_lock guard(lock);
     night.history.moveFile(ids.at({builder.source, builder.name}), key, file);
+  }
+
+  WatchedTests watchedBy(const SweptBuilder &builder) override {
+    const std::scoped_lock guard(lock);
+    return night.history.watchedBy(ids.at({builder.source, builder.name}));
   }
 
   std::int64_t keepsSince() override {
@@ -88,18 +94,14 @@ Precedes ancestryOf(const Context &context) {
 void sweepOtherSource(const Context &context, const std::string &githubApi,
                       const std::string &source, SweepRecord &record) {
   if (!isUrl(source)) {
-    sweepLogs(
-        source, context.rules,
-        [&](const std::string &revision) {
-          return context.repository ? context.repository->tryResolve(revision) : std::nullopt;
-        },
-        record);
+    sweepLogs(source, context.rules, context.repository, record);
     return;
   }
   const auto url = parseGitHubUrl(source);
   if (!url)
     throw Error("--logs takes only GitHub's URLs; give a master with --buildbot");
-  recordFetchedLog(source, readGitHubUrl(*url, githubApi, context.workDirectory, context.rules).log,
+  recordFetchedLog(withoutCredentials(source),
+                   readGitHubUrl(*url, githubApi, context.workDirectory, context.rules).log,
                    context.rules, record);
 }
 
@@ -173,7 +175,7 @@ void compareBots(Night &night, Review &review, Finding &finding) {
 }
 
 void reviewWith(Night &night, MasterSweep *master) {
-  Review review(night.history, ancestryOf(night.context));
+  Review review(night.context, night.history, ancestryOf(night.context));
   night.report.findings = review.findings();
   night.newlyRed.clear();
   if (master != nullptr &&
@@ -201,7 +203,7 @@ void sweepSources(Night &night) {
     } catch (const Error &error) {
       if (--sourcesLeft == 0)
         throw;
-      record.leaveOut(source, error.what());
+      record.leaveOut(withoutCredentials(source), error.what());
     }
   };
   std::optional<MasterSweep> master;

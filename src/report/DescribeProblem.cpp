@@ -23,7 +23,11 @@ Document::Item itemOf(const BotHit &hit) {
   std::string prose = countOf(hit.builds, "build");
   if (!hit.bad.empty())
     prose += " from " + shortId(hit.bad);
-  if (!hit.open)
+  if (!hit.disabled.empty())
+    prose += fmt::format(", and {}{}",
+                         hit.disabledAt.empty() ? "then " : "at " + shortId(hit.disabledAt) + " ",
+                         hit.disabled);
+  else if (!hit.open)
     prose += hit.fixed.empty() ? ", since gone" : ", gone at " + shortId(hit.fixed);
   if (hit.url.empty() && !hit.log.empty())
     prose += ", in " + hit.log;
@@ -42,6 +46,9 @@ std::string summaryOf(const Problem &problem) {
   if (problem.state == ProblemState::Infrastructure)
     return fmt::format("the machine failed on {}, first on {}; no commit is to blame",
                        countOf(problem.openBots(), "bot"), since);
+  if (problem.state == ProblemState::Disabled)
+    return fmt::format("it was last seen on {}, but no run shows that its test passes again",
+                       formatTime(problem.lastSeen));
   if (problem.state == ProblemState::Fixed)
     return fmt::format("it was last seen on {}, and has been fixed since",
                        formatTime(problem.lastSeen));

@@ -5,7 +5,9 @@
 #include "sys/Progress.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -103,6 +105,20 @@ fs::path defaultWorkDirectory() {
   if (const fs::path home = environmentValue("HOME"); !home.empty())
     return home / ".cache" / "culprit";
   return fs::temp_directory_path() / fmt::format("culprit-{}", getuid());
+}
+
+fs::path defaultDataDirectory() {
+  if (const fs::path data = environmentValue("XDG_DATA_HOME"); data.is_absolute())
+    return data / "culprit";
+  if (llvm::SmallString<0> home; llvm::sys::path::home_directory(home) && !home.empty())
+    return fs::path(home.c_str()) / ".local" / "share" / "culprit";
+  return defaultWorkDirectory();
+}
+
+void flushToDisk(const fs::path &path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (const int code = descriptor < 0 ? errno : writeAndClose(descriptor, "", /*durable=*/true))
+    failToWrite(path, code);
 }
 
 FileLock::FileLock(const fs::path &path) : descriptor(openForWriting(path, 0)) {}

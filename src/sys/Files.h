@@ -22,6 +22,10 @@ std::uintmax_t diskUsage(const fs::path &path);
 std::string environmentValue(const char *name);
 /// `$XDG_CACHE_HOME/culprit` or `~/.cache/culprit`.
 fs::path defaultWorkDirectory();
+/// `$XDG_DATA_HOME/culprit` or `~/.local/share/culprit`.
+fs::path defaultDataDirectory();
+/// Waits until the file, or the folder's list of names, is on disk.
+void flushToDisk(const fs::path &path);
 
 /// An exclusive lock that the kernel releases when this process ends, however it ends.
 class FileLock {

@@ -11,6 +11,12 @@ Context::Context(const CommonOptions &options)
                         ? defaultWorkDirectory()
                         : fs::weakly_canonical(fs::absolute(options.workDirectory))) {}
 
+fs::path Context::historyFile(const std::string &database) const {
+  if (!database.empty())
+    return fs::absolute(database);
+  return (given.workDirectory.empty() ? defaultDataDirectory() : workDirectory) / "history.db";
+}
+
 const Repository &Context::requireRepository() const {
   if (!repository)
     Repository::open("."); // says why there is none

@@ -20,10 +20,8 @@ struct Context {
   const Repository &requireRepository() const;
   fs::path indexCache() const { return workDirectory / "index-v1"; }
   fs::path resultsFolder() const { return workDirectory / "results-v1"; }
-  /// `database` is the value of --db.
-  fs::path historyFile(const std::string &database = "") const {
-    return database.empty() ? workDirectory / "history.db" : fs::absolute(database);
-  }
+  /// `database` is the value of --db. A work directory that the user named holds its own history.
+  fs::path historyFile(const std::string &database = "") const;
 
   CommonOptions given;
   Rules rules;

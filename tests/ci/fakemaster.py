@@ -25,7 +25,8 @@ class FakeMaster(StandIn):
         self.time += 600
         builds.append({
             "builderid": self.id_of(name), "number": len(builds) + 1, "complete": not running,
-            "results": result or (RED if log else GREEN), "logid": len(self.logs) - 1,
+            "results": (RED if log else GREEN) if result is None else result,
+            "logid": len(self.logs) - 1,
             "started_at": self.time, "complete_at": self.time + 300,
             "properties": {"revision": [revision, "Scheduler"]}})
         return builds[-1]
@@ -52,7 +53,8 @@ class FakeMaster(StandIn):
             return Reply({"builds": self.page(builds, parse_qs(url.query))})
         build = builds[int(match[2]) - 1]
         if not match[3]:
-            return Reply({"steps": [{"number": 1, "name": "check", "results": build["results"]}]})
+            result = build.get("step_result", build["results"])
+            return Reply({"steps": [{"number": 1, "name": "check", "results": result}]})
         return Reply({"logs": [{"logid": build["logid"], "name": "stdio", "type": "s",
                                 "num_lines": self.logs[build["logid"]].count("\n")}]})
 
@@ -64,6 +66,13 @@ class FakeMaster(StandIn):
                   and build["number"] < number("number__lt", 10**9)
                   and build["results"] <= number("results__le", 9)]
         return chosen[number("offset", 0):][:number("limit", 10**9)]
+
+
+def lit_summary(passed=9, **others):
+    """The end of a run of lit. `others` are further counts, such as Expectedly_Failed=1."""
+    counts = {"Passed": passed, **others}
+    return f"\nTesting Time: 1.00s\n\nTotal Discovered Tests: {sum(counts.values())}\n" + "".join(
+        f"  {name.replace('_', ' ')}: {count}\n" for name, count in counts.items())
 
 
 def lit_failure(*tests, check="CHECK: wanted"):

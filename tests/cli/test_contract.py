@@ -11,7 +11,7 @@ import subprocess
 import termios
 from pathlib import Path
 
-from ci.fakemaster import LOST, FakeMaster, lit_failure
+from ci.fakemaster import LOST, FakeMaster, lit_failure, lit_summary
 from example.stories import SPLIT_TEST, break_splitting
 from harness import CASES, COMMANDS, CULPRIT, Story
 
@@ -55,7 +55,7 @@ class Contract(Story):
         bad = self.history.add_harmless(2)[-1]
         log = self.failure_log()
         master = FakeMaster(self)
-        master.add_build("bot", self.good, lit_failure("gone.ll"))
+        master.add_build("bot", self.good, lit_failure("gone.ll") + lit_summary(0, Failed=1))
         master.add_build("bot", bad, log.read_text())
         master.add_build("lost", bad, result=LOST)
         nightly = ["nightly", "--buildbot", master.url]

@@ -30,7 +30,7 @@ class ThreeNights(Story):
         self.assertEqual(report["sweep"]["left_out"], [])
         return report, {entry.get("test", entry["kind"]): entry for entry in report["failures"]}
 
-    def test_a_regression_is_new_then_ongoing_then_fixed(self):
+    def test_a_regression_is_new_then_ongoing_then_disabled(self):
         count = self.folder / "count"
         self.history.write("llvm/test/Other/flaky.ll", (
             f"; REQUIRES: asserts\n; RUN: sh -c 'echo >> {count}; "
@@ -78,9 +78,10 @@ class ThreeNights(Story):
         (self.folder / "full-small-disk").unlink()
         self.build(x86=fix, arm=fix, small_disk=fix)
         report, third = self.night("--fail-on", "open")
-        self.assertLessEqual(set(third), {FLAKE})
-        fixed = next(entry for entry in report["fixed"] if entry.get("test") == REGRESSION)
-        self.assertEqual([fixed["history"][name] for name in ("state", "last_bad", "fixed")],
-                         ["fixed", later, fix])
+        self.assertLessEqual(set(third), {FLAKE, REGRESSION})
+        self.assertIn("infra", [entry["kind"] for entry in report["fixed"]])
+        known = third[REGRESSION]["history"]
+        self.assertEqual((known["state"], {bot["disabled_at"] for bot in known["bots"]}),
+                         ("disabled", {fix}))
         self.assertEqual(self.night()[0]["fixed"], [])
         self.assertIn(f"Culprit: {guilty[:12]}", self.culprit("history", ADDED).stdout)

@@ -5,13 +5,13 @@ import signal
 import subprocess
 import time
 
-from ci.fakemaster import FakeMaster, lit_failure
+from ci.fakemaster import FakeMaster, lit_failure, lit_summary
 from ci.standin import Reply, StandIn
 from example.stories import break_splitting
 from example.year import Bots
 from harness import CULPRIT, Story
 
-GREEN = "[1/1] Linking CXX executable bin/opt\n"
+GREEN = "[1/1] Linking CXX executable bin/opt\n" + lit_summary()
 
 
 class OwnerStory(Story):

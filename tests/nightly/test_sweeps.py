@@ -1,6 +1,5 @@
 """What nightly makes of pasts that take long to build for real, and of faults."""
 import itertools
-import os
 import random
 import shutil
 import sqlite3
@@ -8,7 +7,7 @@ import subprocess
 import time
 from contextlib import closing
 
-from ci.fakemaster import LOST, FakeMaster, lit_failure
+from ci.fakemaster import LOST, FakeMaster, lit_failure, lit_summary
 from ci.standin import Reply
 from harness import CASES, CULPRIT, PROJECT, Story
 
@@ -72,7 +71,7 @@ class Sweeps(Story):
                  lit_failure("a.ll", check="CHECK: another"))
         self.add("bot", None, result=LOST)
         self.assertIn(("a.ll", "ongoing", False), self.states())
-        self.add("bot", B)
+        self.add("bot", B + lit_summary(Failed=1))
         self.assertEqual({state for test, state, _ in self.states() if test != "b.ll"}, {"fixed"})
         self.add("bot", A)
         self.assertIn(("a.ll", "new", True), self.states())
@@ -150,8 +149,7 @@ class Sweeps(Story):
         self.assertEqual([state for _, state, _ in self.states()], ["new"] * 4)
         self.assertIn("notes.txt", self.last["sweep"]["left_out"][0])
         self.assertIn("only in premerge", self.culprit("triage", logs / "artifact.zip").stdout)
-        (logs / "bot/2.log").write_text("[1/1] Linking CXX executable bin/opt\n")
-        os.utime(logs / "bot/2.log", (time.time() + 5,) * 2)
+        (logs / "bot/2.log").write_text(lit_summary())
         self.assertEqual([entry for entry in self.states() if entry[1] != "ongoing"],
                          [("a.ll", "fixed", False)])
 

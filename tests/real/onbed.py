@@ -22,7 +22,8 @@ class BedStory(harness.Story):
         cls.history = BedHistory(cls.folder / "src", Bed("clang"), cls.tests, stage=cls.stage)
         cls.bot = Bot(cls.history, cls.folder / "build-bot", cls.bot_settings)
         cls.good = cls.history.first
-        cls.environment = {**os.environ, "XDG_CACHE_HOME": str(cls.folder / "cache")}
+        cls.environment = {**os.environ, "XDG_CACHE_HOME": str(cls.folder / "cache"),
+                           "XDG_DATA_HOME": str(cls.folder / "data")}
 
     def setUp(self):
         self.history.start_again()

@@ -10,7 +10,7 @@
 namespace culprit {
 
 /// In the order in which they need attention.
-enum class ProblemState : std::uint8_t { New, Ongoing, Flaky, Infrastructure, Fixed };
+enum class ProblemState : std::uint8_t { New, Ongoing, Flaky, Infrastructure, Disabled, Fixed };
 
 std::string_view nameOf(ProblemState state);
 
@@ -32,6 +32,9 @@ struct BotHit {
   bool premerge = false;
   /// The file from which that first build was read, if it came from one.
   std::string log;
+  /// Why its test no longer runs or counts there, and the first revision at which that was seen.
+  std::string disabled;
+  std::string disabledAt;
 };
 
 /// What a bot's owner has said of a problem.

@@ -44,8 +44,10 @@ public:
     if (open > limits::documentDepth)
       throw Error("the XML is nested more deeply than any result file; give lit's own output");
     collector.log.recognised = true;
-    if (open == 0 && sawElement)
+    if (open == 0 && sawElement) {
+      collector.log.progress.endResultFile();
       return;
+    }
     collector.log.cut = true;
     collector.addNotice(
         fmt::format("The XML is cut or damaged at line {}; later tests are missing.",
@@ -86,6 +88,8 @@ private:
     } else if (element == "failure" || element == "error") {
       inFailure = true;
       output.clear();
+    } else if (element == "skipped") {
+      collector.log.progress.addResult(test, "SKIPPED");
     }
   }
 

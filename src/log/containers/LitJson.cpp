@@ -67,6 +67,9 @@ void readLitJson(const ByteSource &source, Collector &collector, int /*depth*/) 
       scanTestOutput(textOf(value, "name"), code, textOf(value, "output"), collector);
     else if (const std::string body = textOf(value, "body"); !body.empty())
       scanText(bytesOf(body), /*webPage=*/false, collector);
+    collector.log.progress.addResult(textOf(value, "name"), textOf(value, "code"));
+    if (depth == 0 && value.contains("tests"))
+      collector.log.progress.endResultFile();
     collector.log.recognised |= value.contains("code") || value.contains("tests");
     return false;
   };

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "history/Episode.h"
+#include "history/TestSources.h"
+
+namespace culprit {
+
+/// What one builder's builds say of one problem. Silence is not success: a build speaks against a
+/// failure only if it ran what failed, and that passed.
+struct Testimony {
+  /// Oldest first.
+  std::vector<Witness> witnesses;
+  /// Why the test has not counted since it last failed, and the first revision with that reason.
+  std::string disabled;
+  std::string disabledAt;
+};
+
+/// One problem on one builder. `builds` are oldest first, and `sightings` showed the problem.
+struct Hearing {
+  const StoredProblem &problem;
+  Id builder;
+  const std::vector<StoredBuild> &builds;
+  const std::set<Id> &sightings;
+};
+
+Testimony testimonyOf(const Hearing &hearing, History &history, TestSources &sources,
+                      const Precedes &precedes);
+
+} // namespace culprit
