@@ -35,12 +35,14 @@ struct BisectOptions {
   bool trustPullRequest = false;
   bool fresh = false;
   bool dryRun = false;
-  /// Whether a culprit before the range, or its revert, is of any interest.
-  bool looksOutsideRange = true;
   /// Nobody is there to act on a suggestion.
   bool unattended = false;
+  /// Whether a culprit before the range, or its revert, is of any interest.
+  bool looksOutsideRange = true;
   /// The report is for others to read.
   bool isPublished = false;
+  /// The options that say how to search and build, as the user gave them.
+  Strings repeated;
 };
 
 } // namespace culprit

@@ -1,6 +1,5 @@
 #include "bisect/Bisection.h"
 
-#include "bisect/InParallel.h"
 #include "experiment/RunControl.h"
 #include "text/Display.h"
 
@@ -47,7 +46,9 @@ public:
 
   /// `doubtsGoodEnd` is set once the journal has shown the good end to fail.
   void search(bool &doubtsGoodEnd) {
-    for (const State &state : runInParallel(series, experiment))
+    for (const State &state :
+         experiment.runAhead([&] { return series.candidates(experiment); },
+                             [&](const State &one) { return series.trialOf(one).value(); }))
       searching.first.push_back(state);
     badEnd = experiment.reproduce(series.trialAt(last), wary && !searching.deterministic
                                                             ? Patience::Long
@@ -83,7 +84,7 @@ public:
       decisive = result.positions;
       decisive.push_back(result.positions.front() - 1);
     }
-    const bool wasSparse = experiment.executor.useWholeTree();
+    const bool wasSparse = experiment.distrust(Doubt::SparseCheckout);
     bool forgot = wasSparse;
     for (const size_t position : decisive) {
       const Trial trial = series.trialAt(position);
@@ -121,57 +122,60 @@ public:
                            : fmt::format("A search pointed at {}, but {}.",
                                          series.trialAt(result.positions[0]).label(), doubt);
     }
-    if ((result.status != Status::AlreadyFailing && result.status != Status::Flaky) ||
-        !differ(series.trialAt(0), series.trialAt(last),
-                result.status == Status::Flaky ? result.failureRate : 1, conclusion.control))
+    if (result.status != Status::AlreadyFailing && result.status != Status::Flaky)
       return "";
-    return fmt::format("Both ends seemed to fail, but {}.", contradiction(conclusion.control));
+    const ControlResult ends = differ(series.trialAt(0), series.trialAt(last),
+                                      result.status == Status::Flaky ? result.failureRate : 1);
+    conclusion.control = ends.sides;
+    return ends.holds ? fmt::format("Both ends seemed to fail, but {}.", contradiction(ends.sides))
+                      : "";
   }
 
   Conclusion conclusion;
 
 private:
-  bool differ(const Trial &passing, const Trial &failing, double difference,
-              std::vector<ProbeRecord> &records) {
-    const bool holds =
-        runControl(experiment, passing, failing, !conclusion.neverPassed, difference, records);
+  ControlResult differ(const Trial &passing, const Trial &failing, double difference) {
+    ControlResult control =
+        runControl(experiment, conclusion.neverPassed ? std::nullopt : std::optional(passing),
+                   failing, difference);
     if (options.announce)
-      options.announce("control: " + describeControl(records));
-    return holds;
+      options.announce("control: " + describeControl(control.sides));
+    return control;
   }
 
   std::string doubtOfBlame() {
     const SearchResult &result = conclusion.result;
     const Trial &passing = conclusion.passing;
-    const Trial &failing = conclusion.failing;
-    if (!differ(passing, failing, result.difference, conclusion.control))
-      return contradiction(conclusion.control);
-    if (result.proof != Proof::Added && failing.check.runsTest() &&
-        !series.inputsDiffer(passing, failing) &&
-        experiment.executor.haveEqualTools(passing, failing))
+    const ControlResult control = differ(passing, conclusion.failing, result.difference);
+    conclusion.control = control.sides;
+    if (!control.holds)
+      return contradiction(control.sides);
+    if (control.hasEqualTools && !series.inputsDiffer(passing, conclusion.failing))
       return "both sides have the same programs and the same test, so that commit is innocent";
     for (const State &state : result.stillFailing)
-      if (std::vector<ProbeRecord> records;
-          !differ(passing, series.trialOf(state).value(), result.difference, records))
-        return contradiction(records);
+      if (const ControlResult later =
+              differ(passing, series.trialOf(state).value(), result.difference);
+          !later.holds)
+        return contradiction(later.sides);
     confirmLaterCulprits();
     return "";
   }
 
   void confirmLaterCulprits() {
     // Each may break the test in a way of its own.
-    const Failure wanted = experiment.failure;
-    if (!searching.deterministic)
-      experiment.failure.signature = {};
+    Judge &judge = experiment.question.judge;
+    const Judge usual =
+        std::exchange(judge, searching.deterministic || judge != sameFailure ? judge : anyFailure);
     for (const LaterCulprit &next : conclusion.result.later) {
-      std::vector<ProbeRecord> records;
-      if (!differ(series.trialOf(next.passing).value(), series.trialOf(next.failing).value(),
-                  next.difference, records))
+      const ControlResult control = differ(series.trialOf(next.passing).value(),
+                                           series.trialOf(next.failing).value(), next.difference);
+      if (!control.holds)
         break;
       conclusion.also.push_back(next.position);
-      conclusion.control.insert(conclusion.control.end(), records.begin(), records.end());
+      conclusion.control.insert(conclusion.control.end(), control.sides.begin(),
+                                control.sides.end());
     }
-    experiment.failure = wanted;
+    judge = usual;
   }
 
   Series &series;
@@ -189,15 +193,16 @@ private:
 } // namespace
 
 Verdict Conclusion::verdict() const {
-  return {.status = result.status,
-          .proof = neverPassed ? std::nullopt : result.proof,
-          .diagnosis = diagnosis,
-          .confidence = neverPassed ? 0 : result.confidence,
-          .failureRate = result.failureRate,
-          .notes = notes,
-          .control = control,
-          .neverPassed = neverPassed,
-          .laterUnchecked = result.skippedLateCheck};
+  Verdict verdict = {.status = result.status,
+                     .proof = neverPassed ? std::nullopt : result.proof,
+                     .confidence = neverPassed ? 0 : result.confidence,
+                     .failureRate = result.failureRate,
+                     .notes = notes,
+                     .control = control,
+                     .neverPassed = neverPassed,
+                     .laterUnchecked = result.skippedLateCheck};
+  verdict.diagnosis = diagnosis;
+  return verdict;
 }
 
 Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions &options) {
@@ -228,7 +233,7 @@ Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions
     if (options.announce)
       options.announce("The control does not confirm the search, which starts again.");
     experiment.forgetAll();
-    experiment.executor.distrustBuilds();
+    experiment.distrust(Doubt::EarlierBuilds);
   }
 }
 

@@ -30,6 +30,8 @@ struct Conclusion {
   std::optional<Diagnosis> diagnosis;
   Strings notes;
 
+  /// A guilty position, or one that adds a test which has never passed.
+  bool singlesOut() const { return result.status == Status::Found || neverPassed; }
   /// All of it that needs no names for the positions.
   Verdict verdict() const;
 };

@@ -1,5 +1,6 @@
 #include "bisect/ChooseRange.h"
 
+#include "bisect/Premerge.h"
 #include "culprit/support/Error.h"
 #include "git/WorkingTree.h"
 #include "text/Display.h"
@@ -7,18 +8,7 @@
 #include <fmt/format.h>
 
 namespace culprit {
-
-bool testsPullRequest(const BisectOptions &options, Origin &origin) {
-  if (!options.ends.bad.empty() || !options.ends.good.empty() || options.uncommitted)
-    origin.head.clear();
-  if (origin.head.empty())
-    return false;
-  if (!options.trustPullRequest)
-    throw Error(
-        "this failure is in an unmerged pull request, whose code would run on this machine; "
-        "read it, then pass --trust-pr");
-  return true;
-}
+namespace {
 
 CommitRange rangeOfCommits(const Context &context, const BisectOptions &options, Report &report) {
   const Repository &user = context.requireRepository();
@@ -50,6 +40,31 @@ CommitRange rangeOfUncommitted(const Context &context, const BisectOptions &opti
   origin.good = options.ends.good.empty() ? head : user.resolve(options.ends.good, "good revision");
   origin.bad = commitOverlay(workspace.repository(), head, files, "Uncommitted changes");
   return {workspace.repository(), origin.good, origin.bad};
+}
+
+} // namespace
+
+CommitRange chooseRange(const Context &context, const BisectOptions &options,
+                        std::optional<Workspace> &workspace, Report &report) {
+  const Repository &user = context.requireRepository();
+  Origin &origin = report.origin;
+  if (!options.ends.bad.empty() || !options.ends.good.empty() || options.uncommitted)
+    origin.head.clear();
+  if (!origin.head.empty() && !options.trustPullRequest)
+    throw Error(
+        "this failure is in an unmerged pull request, whose code would run on this machine; "
+        "read it, then pass --trust-pr");
+  // The user's repository words the errors about its own history.
+  const auto range = origin.head.empty() && !options.uncommitted
+                         ? std::optional(rangeOfCommits(context, options, report))
+                         : std::nullopt;
+  workspace.emplace(context.workDirectory, user);
+  if (range)
+    return *range;
+  if (options.uncommitted)
+    return rangeOfUncommitted(context, options, *workspace, origin);
+  rebuildMerge(user, *workspace, origin);
+  return {workspace->repository(), origin.good, origin.bad};
 }
 
 } // namespace culprit

@@ -6,14 +6,10 @@
 
 namespace culprit {
 
-/// Whether the ends are to be premerge's own. Throws Error unless the user trusts that code.
-bool testsPullRequest(const BisectOptions &options, Origin &origin);
-
-/// The range between two of the user's commits, which also go into the report's origin.
-CommitRange rangeOfCommits(const Context &context, const BisectOptions &options, Report &report);
-
-/// The range up to a commit of the user's working tree, which only `workspace` has.
-CommitRange rangeOfUncommitted(const Context &context, const BisectOptions &options,
-                               const Workspace &workspace, Origin &origin);
+/// The range to search, whose ends also go into the report's origin. Opens the workspace, in which
+/// uncommitted work and premerge's merge become commits. Throws Error for a pull request whose code
+/// the user does not trust.
+CommitRange chooseRange(const Context &context, const BisectOptions &options,
+                        std::optional<Workspace> &workspace, Report &report);
 
 } // namespace culprit

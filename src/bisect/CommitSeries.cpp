@@ -16,19 +16,19 @@ std::vector<Candidate> CommitSeries::candidates(Experiment &experiment) {
   if (experiment.wasReproduced()) {
     // A resumed run must see the same costs, to take the same path.
     const Trial badEnd = trials.at(size());
-    costs = RangeCosts(experiment.remember(
-        {"costs", experiment.executor.keyOf(badEnd), trials.range.good().id, trials.range.bad().id},
-        [&] {
-          const auto graph = experiment.executor.buildGraph(badEnd);
-          return RangeCosts(trials, graph ? &*graph : nullptr, options.prebuilt).serialise();
-        }));
+    costs = RangeCosts(experiment.remember(badEnd, {"costs", trials.range.good().id}, [&] {
+      const auto &graph = experiment.capture(badEnd, Capture::Graph).graph;
+      return RangeCosts(trials, graph && graph->isWhole ? graph.get() : nullptr, options.prebuilt)
+          .serialise();
+    }));
   }
-  std::vector<Candidate> candidates = rankedBy(ranking(experiment.failure));
+  std::vector<Candidate> candidates = rankedBy(ranking(experiment.question.failure));
   trace = [this, &experiment, made = std::optional<Trace>()]() mutable -> const Trace & {
     const bool canTrace =
-        trials.check.runsTest() && experiment.failure.kind != FailureKind::Timeout;
+        trials.check.runsTest() && experiment.question.failure.kind != FailureKind::Timeout;
     return made ? *made
-                : made.emplace(canTrace ? experiment.executor.trace(trials.at(size())) : "");
+                : made.emplace(
+                      canTrace ? experiment.capture(trials.at(size()), Capture::Trace).trace : "");
   };
   if (experiment.wasReproduced())
     weighByTrace(candidates, trials, experiment, trace);
@@ -80,8 +80,7 @@ bool CommitSeries::canRevert(size_t position) {
 
 double CommitSeries::cost(const State &state) {
   constexpr double nearlyFree = 0.05;
-  const bool absent =
-      trials.check.kind == Check::Kind::LitTest && trials.testAt(state.position).empty();
+  const bool absent = trials.check.hasTestFile() && trials.testAt(state.position).empty();
   return absent ? nearlyFree : costs.cost(state);
 }
 
@@ -94,10 +93,9 @@ std::vector<size_t> CommitSeries::rewritersOf(size_t position) {
 bool CommitSeries::wasUndone(size_t position) {
   const auto undoingAt = [&](size_t at) {
     std::multiset<std::pair<std::string, std::string>> texts;
-    const auto trial = trials.of({at, {position}});
-    for (const Edit &edit :
-         trial ? editsOf(trials.repository, trial->source.commit, trial->source.patched)
-               : std::vector<Edit>())
+    const std::string &commit = trials.range[at].id;
+    const auto files = filesOf(trials.repository, {commit, {trials.undoing({position})}});
+    for (const LineEdit &edit : editsOf(trials.repository, commit, files.value_or(Overlay())))
       texts.emplace(edit.removed, edit.added);
     return texts;
   };
@@ -118,37 +116,37 @@ bool CommitSeries::mayMatter(size_t position) {
 }
 
 std::optional<Trial> CommitSeries::newTestOnParent(size_t position) {
-  return trials.check.kind == Check::Kind::LitTest ? std::optional(trials.testOnParent(position))
-                                                   : std::nullopt;
+  return trials.check.hasTestFile() ? std::optional(trials.testOnParent(position)) : std::nullopt;
 }
 
 std::optional<Trial> CommitSeries::trialOf(const State &state) {
   auto trial = trials.of(state);
   if (trial && state.sourcesOnly)
     for (const std::string &path : needHeaders[state.reverted[0]])
-      trial->source.patched.erase(path);
+      std::erase(trial->source.edits.back().paths, path);
   return trial;
 }
 
 bool CommitSeries::mend(const State &state, const std::vector<Failure> &errors) {
   if (!state.sourcesOnly)
     return false;
-  const Overlay files = trialOf(state).value().source.patched;
+  const Strings files = trialOf(state).value().source.edits.back().paths;
   const auto error =
-      std::ranges::find_if(errors, [&](const Failure &one) { return files.contains(one.file); });
+      std::ranges::find_if(errors, [&](const Failure &one) { return isIn(one.file, files); });
   return error != errors.end() && files.size() > 1 &&
          needHeaders[state.reverted[0]].insert(error->file).second;
 }
 
 bool CommitSeries::inputsDiffer(const Trial &left, const Trial &right) {
-  if (options.hasSetup || left.after || right.after)
+  if (options.hasSetup || !left.after.empty() || !right.after.empty())
     return true;
   Strings paths;
   for (const FileChange &change :
        trials.repository.changes(left.source.commit, right.source.commit))
     paths.push_back(change.path);
   for (const Trial *trial : {&left, &right})
-    for (const auto &[path, content] : trial->source.patched)
+    for (const auto &[path, content] :
+         filesOf(trials.repository, trial->source).value_or(Overlay()))
       paths.push_back(path);
   // Only a file that is compiled is known to reach the test through the programs alone.
   return std::ranges::any_of(paths, [&](const std::string &path) {

@@ -4,7 +4,6 @@
 #include "experiment/Experiment.h"
 #include "experiment/LocalExecutor.h"
 #include "experiment/RemoteProtocol.h"
-#include "experiment/Renames.h"
 #include "run/Lit.h"
 #include "sys/Progress.h"
 #include "sys/Session.h"
@@ -30,14 +29,13 @@ std::string referenceCommit(const Repository &repository, const std::string &hea
 RenamedCheck checkAt(const Tree &head, const Tree &reference, const Check &check,
                      const Failure &failure) {
   const Repository &repository = head.repository;
-  const bool present =
-      check.kind == Check::Kind::LitTest && fs::exists(repository.root() / check.path);
+  const bool present = check.hasTestFile() && fs::exists(repository.root() / check.path);
   if (present || head.commit == reference.commit ||
       !isAncestor(repository, head.commit, reference.commit))
-    return {{check}};
-  RenamedCheck renamed = followRenames(
-      repository, CommitRange(repository, head.commit, reference.commit), check, failure);
-  if (check.kind == Check::Kind::LitTest && renamed.checks[0].path.empty())
+    return {1, check};
+  RenamedCheck renamed(repository, CommitRange(repository, head.commit, reference.commit), check,
+                       failure);
+  if (check.hasTestFile() && renamed.checks[0].path.empty())
     renamed.checks[0].path = check.path;
   return renamed;
 }
@@ -45,7 +43,7 @@ RenamedCheck checkAt(const Tree &head, const Tree &reference, const Check &check
 /// Throws Error where the test is absent by mistake, and not because it is newer.
 bool isNewerThanCheckout(const Check &check, const Tree &head, const Tree &reference) {
   const Repository &repository = head.repository;
-  if (check.kind != Check::Kind::LitTest)
+  if (!check.hasTestFile())
     return false;
   if (const auto text = readFile(repository.root() / check.path)) {
     refuseSpaces(repository.root(), *text,
@@ -62,12 +60,11 @@ bool isNewerThanCheckout(const Check &check, const Tree &head, const Tree &refer
 }
 
 /// Runs the trials that a remote bisection asks for, in a checkout of culprit's own.
-Outcome work(const Context &context, const Recipe &recipe, const Failure &failure,
-             const std::vector<Trial> &trials, const Print &print) {
-  Workspace workspace(context.workDirectory, context.requireRepository());
+Outcome work(Workspace &workspace, const Context &context, const Recipe &recipe,
+             const Failure &failure, const std::vector<Trial> &trials, const Print &print) {
   LocalExecutor executor(workspace, recipe, context.rules);
   Journal journal;
-  Experiment experiment(executor, journal, failure, /*fresh=*/false);
+  Experiment experiment(executor, journal, {failure}, /*fresh=*/false);
   const std::vector<RunResult> results = experiment.runNow(trials);
   ProbeRecord record;
   for (size_t index = 0; index < results.size(); ++index) {
@@ -130,8 +127,8 @@ Outcome probeCheckout(const Context &context, const ProbeOptions &options, Recip
 
   CheckoutExecutor executor(site, recipe, context.rules, head);
   Journal journal;
-  Experiment experiment(executor, journal, failure, /*fresh=*/false);
-  experiment.formerNames = renamed.formerNames;
+  Experiment experiment(executor, journal, {.failure = failure, .formerNames = renamed.formerNames},
+                        /*fresh=*/false);
   const Trial trial = {.source = {head.commit}, .check = renamed.checks[0]};
   runUntilFailureOrSteadyPass(experiment, trial);
   const ProbeRecord &record = experiment.records().front();
@@ -159,19 +156,22 @@ Outcome probe(const Context &context, const ProbeOptions &options, const Print &
     throw Error("the input has no failure that can be run here; name a test with --test");
   Failure &failure = finding->failure;
   placeInTree(failure, reference);
-  const auto trials = options.runs > 0
-                          ? trialsIn(readFile(options.input.path).value_or(""), head, context.rules)
-                          : std::vector<Trial>();
-  if (options.runs > 0 && trials.empty())
-    throw Error("--runs needs a request with trials; upgrade the culprit that sends it, or leave "
-                "out --runs");
-  const Check check =
-      trials.empty() ? checkFor(failure, &reference, context.rules).value() : trials.back().check;
-  const Recipe recipe = makeRecipe(options.build, report.origin.configuration, {failure}, {check},
-                                   reference, context.rules);
+  std::optional<Workspace> workspace;
+  std::vector<Trial> trials;
+  if (options.runs > 0)
+    trials =
+        trialsIn(readFile(options.input.path).value_or(""),
+                 {workspace.emplace(context.workDirectory, repository).repository(), head.commit},
+                 context.rules);
+  const Check check = trials.empty() || !trials.back().check.tests.empty()
+                          ? checkFor(failure, &reference, context.rules).value()
+                          : trials.back().check;
+  const Recipe recipe =
+      makeRecipe(options.build, report.origin.configuration, {failure},
+                 {check.needs(reference, context.rules)}, reference, context.rules);
   requireBuildTools();
   if (!trials.empty())
-    return work(context, recipe, failure, trials, print);
+    return work(*workspace, context, recipe, failure, trials, print);
 
   const RenamedCheck renamed = checkAt(head, reference, check, failure);
   if (isNewerThanCheckout(renamed.checks[0], head, reference)) {

@@ -2,36 +2,42 @@
 
 #include "bisect/Jobs.h"
 #include "build/Workspace.h"
-#include "git/CommitRange.h"
 
 namespace culprit {
 
-/// The ways to build a range's commits, cheapest first. A cheaper one must never be why a failure
-/// has no culprit, so such a failure goes on to the next.
+/// Makes the configurations in which some jobs can be built. Each is empty where it would change
+/// nothing, or could not help. `last` is the one that they have been tried in.
 struct Recipes {
-  const Context &context;
-  const BuildOptions &options;
-  const std::string &buildDirectory;
-  const BotConfiguration &bot;
-  const Tree &badEnd;
-  const CommitRange &range;
+  const Request &request;
   const std::vector<Job> &jobs;
-  const std::optional<std::string> &pinned;
   Workspace &workspace;
+  const Recipe *last = nullptr;
+  /// Says what this machine cannot try.
+  Strings notes;
 
-  Recipe first(bool dryRun) const;
-  /// The recipe to try after `last` gave this verdict, if another may give a better one.
-  std::optional<Recipe> after(const Recipe &last, const Verdict &verdict) const;
-  /// For a failure that `last` does not show: ways to be more like the bot, cheapest first. Adds a
-  /// note for each that this machine cannot try.
-  std::vector<Recipe> variationsOf(const Recipe &last, const Job &job, Strings &notes) const;
+  std::optional<Recipe> users();
+  /// The same, unless the range may change a default.
+  std::optional<Recipe> usersAsItIs() { return changedScripts().empty() ? users() : std::nullopt; }
+  /// The user's build, with the settings that only repeat a default left to each commit.
+  std::optional<Recipe> usersChoices();
+  std::optional<Recipe> lean();
+  std::optional<Recipe> full();
+  std::optional<Recipe> core();
+  // These make `last` more like the bot in one way, for a single job.
+  std::optional<Recipe> readOnlySource();
+  std::optional<Recipe> botsFolders();
+  std::optional<Recipe> botsHost();
+  std::optional<Recipe> reverseIteration();
+
+  /// The text, before and after, of each file that CMake may read and that the range changes in
+  /// more than its list of sources.
+  std::string changedScripts() const;
 
 private:
-  Recipe full() const;
-  /// The full one, where nothing can be left out.
-  Recipe lean() const;
-  /// The user's build, with the settings that only repeat a default left to each commit.
-  std::optional<Recipe> withOwnDefaults(const Recipe &users) const;
+  std::vector<Failure> failures() const;
+  std::vector<Needs> needs() const;
+  Recipe variation(Recipe::Kind kind, std::string description) const;
+  bool checksText() const;
 };
 
 } // namespace culprit

@@ -35,7 +35,7 @@ Observation SeriesOracle::run(const State &state) {
 
 bool SeriesOracle::failsJustAsBadEnd(size_t position) {
   const Failure *shown = experiment.failureIn(trialOf({position}).value());
-  const Failure &wanted = experiment.failure;
+  const Failure &wanted = experiment.question.failure;
   return shown == nullptr || (shown->message == wanted.message && shown->actual == wanted.actual) ||
          stableText(shown->message + shown->actual) == stableText(wanted.message + wanted.actual);
 }

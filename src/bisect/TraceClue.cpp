@@ -54,17 +54,17 @@ void weighByTrace(std::vector<Candidate> &candidates, const RangeTrials &trials,
     if (!candidates[position].unlikely)
       positions.push_back(position);
   if (positions.size() < fewest || !trials.check.runsTest() ||
-      experiment.failure.kind == FailureKind::Timeout)
+      experiment.question.failure.kind == FailureKind::Timeout)
     return;
   std::ranges::stable_sort(positions, std::greater(),
                            [&](size_t position) { return candidates[position].suspicion; });
   positions.resize(std::min(positions.size(), most));
 
   const CommitRange &range = trials.range;
-  const auto reach = nlohmann::json::parse(experiment.remember(
-      {"reach", experiment.executor.keyOf(trials.at(range.size())), range.good().id,
-       range.bad().id},
-      [&] { return nlohmann::json(reachOf(positions, trials, trace())).dump(); }));
+  const auto reach = nlohmann::json::parse(
+      experiment.remember(trials.at(range.size()), {"reach", range.good().id}, [&] {
+        return nlohmann::json(reachOf(positions, trials, trace())).dump();
+      }));
   double total = 0;
   for (size_t position = 1; position < candidates.size(); ++position)
     total += candidates[position].suspicion *= std::exp(weight * reach.at(position).get<double>());

@@ -18,6 +18,9 @@ public:
   std::vector<size_t> affectedBy(const std::string &path) const;
   const std::vector<double> &seconds() const { return times; }
 
+  /// The build has succeeded, and nothing reaches the test that its compilers did not report.
+  bool isWhole = true;
+
 private:
   size_t commandFor(const std::string &output);
   void readDependencies(const BuildSite &site);

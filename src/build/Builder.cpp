@@ -182,9 +182,7 @@ RunResult Builder::runNinja(const Strings &targets, bool keepGoing) {
   return step(command, Obstacle::Ninja);
 }
 
-RunResult Builder::build(const Check &check, const Strings &wanted) {
-  // Another failure must not hide the one that is being looked for.
-  const bool keepGoing = !check.runsTest();
+RunResult Builder::build(const Strings &wanted, bool keepGoing) {
   const auto started = Clock::now();
   for (Strings generated; site.warmStart != nullptr;) {
     const Strings next = site.warmStart->offer(site, wanted, generated);

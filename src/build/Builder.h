@@ -19,9 +19,7 @@ public:
   /// `base` is the commit of the history that it was made from.
   RunResult configure(const Repository &repository, const std::string &commit,
                       const std::string &base);
-  /// For a check that only builds, the result is the answer. For a test, Passed means that it can
-  /// be run.
-  RunResult build(const Check &check, const Strings &wanted);
+  RunResult build(const Strings &wanted, bool keepGoing);
 
   /// Known once it is configured.
   const NinjaTargets &targets() const { return known; }

@@ -53,7 +53,7 @@ FirstStage buildFirstStage(const BuildSite &site, const Recipe &recipe, const Ru
     Strings targets = targetsOfFirstStage(recipe);
     std::erase_if(targets,
                   [&](auto &name) { return name != "clang" && !builder.targets().contains(name); });
-    stage.result = builder.build({}, targets);
+    stage.result = builder.build(targets, /*keepGoing=*/false);
   }
   if (stage.result.kind != RunResult::Kind::Passed) {
     stage.result.kind = RunResult::Kind::Untestable;

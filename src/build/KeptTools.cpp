@@ -135,15 +135,14 @@ bool KeptTools::areCurrent(const std::string &state) const {
                              [](auto &file) { return versionOf(file.first) == file.second; });
 }
 
-bool KeptTools::areEqual(const std::string &left, const std::string &right) const {
-  if (!find(left) || !find(right))
+bool KeptTools::areEqual(const fs::path &left, const fs::path &right) {
+  if (!fs::exists(left / "../tools.json") || !fs::exists(right / "../tools.json"))
     return false;
-  const Strings files = filesForTests(store / left / "files");
-  return files == filesForTests(store / right / "files") &&
-         std::ranges::all_of(files, [&](const std::string &path) {
+  const Strings files = filesForTests(left);
+  return files == filesForTests(right) && std::ranges::all_of(files, [&](const std::string &path) {
            // What matters of LLVM's own libraries is in the programs.
            return (dirName(path) == "lib" && path.ends_with(".a")) ||
-                  haveSameContent(store / left / "files" / path, store / right / "files" / path);
+                  haveSameContent(left / path, right / path);
          });
 }
 

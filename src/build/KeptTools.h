@@ -17,8 +17,8 @@ public:
   /// False where a file outside the checkout that the build read, such as a system header, has
   /// changed since.
   bool areCurrent(const std::string &state) const;
-  /// Whether both states built the very same files. False where either is not kept.
-  bool areEqual(const std::string &left, const std::string &right) const;
+  /// Whether two folders from `folderOf` have the very same files. False for any other folder.
+  static bool areEqual(const fs::path &left, const fs::path &right);
   fs::path folderOf(const std::string &state) const { return store / state / "files"; }
   void forgetAll() const;
 

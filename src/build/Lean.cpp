@@ -43,7 +43,7 @@ std::optional<fs::path> installedTableGen(const Tree &badEnd, const CommitRange 
 
 } // namespace
 
-Recipe leanRecipe(Recipe full, const std::vector<CheckedTest> &tests, const Tree &badEnd,
+Recipe leanRecipe(Recipe full, const std::vector<Needs> &tests, const Tree &badEnd,
                   const CommitRange &range, const Rules &rules) {
   const bool ofRuntimes = full.sourceDirectory == "runtimes";
   if (full.firstStage && ofRuntimes) {
@@ -53,7 +53,7 @@ Recipe leanRecipe(Recipe full, const std::vector<CheckedTest> &tests, const Tree
     return alone;
   }
   if (!full.llvmProject || ofRuntimes ||
-      !std::ranges::all_of(tests, [](const CheckedTest &test) { return test.first.runsTest(); }))
+      !std::ranges::all_of(tests, [](const Needs &test) { return test.runsTools; }))
     return full;
   const Strings &chosen = full.options.cmakeArguments;
   const Strings least = llvmSettings(tests, {}, &badEnd, rules);

@@ -7,48 +7,11 @@
 namespace culprit {
 namespace {
 
-std::vector<const Backend *> backendsOf(const CheckedTest &checked, const Rules &rules) {
-  const auto &[check, test] = checked;
-  std::vector<const Backend *> backends;
-  const Backend *host = backendOfThisMachine(rules);
-  // Where it names no triple, its input may have any.
-  if (check.kind == Check::Kind::Command)
-    return test.backends(rules);
-  if (check.kind != Check::Kind::LitTest) {
-    for (const std::string &folder : split(joinPath(check.path, check.target), "/"))
-      if (const Backend *backend = rules.backendNamed(folder))
-        backends.push_back(backend);
-    // One object needs no back end but its own. BOLT and parts of MLIR are not built without the
-    // host's. A link may need any.
-    if (backends.empty() && host != nullptr && check.kind == Check::Kind::Build &&
-        check.target.ends_with(".o"))
-      backends.push_back(host);
-    return backends;
-  }
-  backends = test.backends(rules);
-  // Of a test that only the log shows, other RUN lines and a REQUIRES line may need any.
-  if (test.text.empty() && std::ranges::none_of(backends, [&](const Backend *backend) {
-        return contains(checked.first.path, "/" + backend->name + "/");
-      }))
-    return {};
-  for (const std::string &feature : split(test.requirements, " ,&|()")) {
-    const std::string name = replaceAll(feature, "-registered-target", "");
-    for (const Backend &backend : rules.backends)
-      if (toLower(backend.name) == name || rules.backendFor(name) == &backend)
-        backends.push_back(&backend);
-  }
-  if (host != nullptr &&
-      (backends.empty() || contains(test.requirements, "default_triple") ||
-       contains(test.requirements, "native") || contains(test.requirements, "object-emission")))
-    backends.push_back(host);
-  return backends;
-}
-
 /// Empty means the tree's own default.
-Strings backendsFor(const std::vector<CheckedTest> &checks, const Tree *tree, const Rules &rules) {
+Strings backendsFor(const std::vector<Needs> &checks, const Tree *tree) {
   Strings names;
-  for (const CheckedTest &checked : checks) {
-    const auto backends = backendsOf(checked, rules);
+  for (const Needs &checked : checks) {
+    const auto &backends = checked.backends;
     if (backends.empty())
       return {};
     for (const Backend *backend : backends) {
@@ -74,12 +37,12 @@ Strings experimentalAmong(Strings backends, const Tree *tree, const Rules &rules
 }
 
 /// Null for a check of anything else. Outputs in a build of the runtimes start with their name.
-const Project *runtimeOf(const Check &check, const Rules &rules) {
-  for (const std::string &path : {check.target, check.path})
+const Project *runtimeOf(const Needs &check, const Rules &rules) {
+  for (const std::string &path : {check.output, check.path})
     if (const Project *project = rules.projectOf(path))
       return project->builtBy == "runtimes" &&
-                     (check.target.empty() || path == check.target || check.runsTest() ||
-                      !contains(check.target, "CMakeFiles/"))
+                     (check.output.empty() || path == check.output || check.runsTools ||
+                      !contains(check.output, "CMakeFiles/"))
                  ? project
                  : nullptr;
   return nullptr;
@@ -120,18 +83,16 @@ std::string projectBuilding(const std::string &target, const Tree *tree, const R
   return name;
 }
 
-void enableProjects(Strings &settings, const std::vector<CheckedTest> &checks, const Tree *tree,
+void enableProjects(Strings &settings, const std::vector<Needs> &checks, const Tree *tree,
                     const Rules &rules) {
   Strings wanted;
   bool runsTests = false;
-  for (const auto &[check, test] : checks) {
+  for (const Needs &check : checks) {
     addOnce(wanted, check.path.substr(0, check.path.find('/')));
-    addOnce(wanted, projectBuilding(check.target, tree, rules));
-    if (check.kind == Check::Kind::Command)
-      for (const RunCommand &command : test.commands)
-        addOnce(wanted,
-                projectBuilding("bin/" + replaceAll(command.program, "ld.", ""), tree, rules));
-    runsTests |= check.runsTest() || contains(check.path + "/" + check.target, "tests/");
+    addOnce(wanted, projectBuilding(check.output, tree, rules));
+    for (const std::string &program : check.programs)
+      addOnce(wanted, projectBuilding("bin/" + replaceAll(program, "ld.", ""), tree, rules));
+    runsTests |= check.runsTools || contains(check.path + "/" + check.output, "tests/");
   }
   for (size_t index = 0; index < wanted.size(); ++index) {
     const Project *project = rules.projectNamed(wanted[index]);
@@ -153,14 +114,13 @@ const Backend *backendOfThisMachine(const Rules &rules) {
   return rules.backendFor(llvm::sys::getProcessTriple());
 }
 
-bool areOfRuntimes(const std::vector<CheckedTest> &checks, const Tree *tree, const Rules &rules) {
+bool areOfRuntimes(const std::vector<Needs> &checks, const Tree *tree, const Rules &rules) {
   return (tree == nullptr || tree->has("runtimes/CMakeLists.txt")) && !checks.empty() &&
-         std::ranges::all_of(checks, [&](const CheckedTest &checked) {
-           return runtimeOf(checked.first, rules) != nullptr;
-         });
+         std::ranges::all_of(
+             checks, [&](const Needs &checked) { return runtimeOf(checked, rules) != nullptr; });
 }
 
-Strings runtimeSettings(const std::vector<CheckedTest> &checks, const BotConfiguration &bot,
+Strings runtimeSettings(const std::vector<Needs> &checks, const BotConfiguration &bot,
                         const Tree *tree, const Rules &rules) {
   // These are about LLVM's own build, which does not hand them on.
   static const Regex ofLlvm("^-D(?:BUILD_SHARED_LIBS|CLANG_|RUNTIMES_|LLVM_(?:\\w*TARGETS|ENABLE_(?"
@@ -169,7 +129,7 @@ Strings runtimeSettings(const std::vector<CheckedTest> &checks, const BotConfigu
   std::ranges::copy_if(bot.kept, std::back_inserter(settings), [&](const std::string &setting) {
     return bot.onlyRuntimes || !ofLlvm.matches(setting);
   });
-  for (const auto &[check, test] : checks) {
+  for (const Needs &check : checks) {
     const Project *own = runtimeOf(check, rules);
     Strings names = own != nullptr ? own->needs : Strings();
     names.insert(names.begin(), own != nullptr ? own->name : "");
@@ -178,19 +138,19 @@ Strings runtimeSettings(const std::vector<CheckedTest> &checks, const BotConfigu
                                                              project->builtBy == "runtimes" &&
                                                              (tree == nullptr || tree->has(name)))
         settings.push_back(extendedSetting(settings, "LLVM_ENABLE_RUNTIMES", name));
-    if (names[0] == "compiler-rt" && check.runsTest())
+    if (names[0] == "compiler-rt" && check.runsTools)
       settings.emplace_back("-DCOMPILER_RT_INCLUDE_TESTS=ON");
   }
   return withoutOverridden(settings);
 }
 
-Strings llvmSettings(const std::vector<CheckedTest> &checks, const BotConfiguration &bot,
+Strings llvmSettings(const std::vector<Needs> &checks, const BotConfiguration &bot,
                      const Tree *tree, const Rules &rules) {
   Strings settings = {"-DCMAKE_BUILD_TYPE=Release"};
   // What a known bot left unset has LLVM's default, not ours.
   if (!bot.known) {
     settings.emplace_back("-DLLVM_ENABLE_ASSERTIONS=ON");
-    const Strings backends = backendsFor(checks, tree, rules);
+    const Strings backends = backendsFor(checks, tree);
     if (!backends.empty())
       settings.push_back("-DLLVM_TARGETS_TO_BUILD=" + join(backends, ";"));
     if (const Strings rare = experimentalAmong(backends, tree, rules); !rare.empty())

@@ -58,7 +58,7 @@ bool chooseCompiler(Recipe &recipe, bool clang) {
 
 /// The Clang that builds a second stage, or the runtimes.
 std::shared_ptr<const Recipe> firstStageOf(const Recipe &second, const BotConfiguration &bot,
-                                           const std::vector<CheckedTest> &tests, bool ofRuntimes,
+                                           const std::vector<Needs> &tests, bool ofRuntimes,
                                            const Rules &rules) {
   Recipe first = {second.options, true, "llvm"};
   first.options.targets.clear();
@@ -67,7 +67,7 @@ std::shared_ptr<const Recipe> firstStageOf(const Recipe &second, const BotConfig
   Strings projects = {"clang"};
   if (bot.linker == "lld" || settingOf(first.settings, "CLANG_DEFAULT_LINKER") == "lld")
     projects.emplace_back("lld");
-  for (const auto &[check, test] : tests)
+  for (const Needs &check : tests)
     if (const Project *project = rules.projectOf(check.path);
         ofRuntimes && project != nullptr && isIn("flang", project->needs))
       append(projects, {"flang", "mlir"});
@@ -208,7 +208,7 @@ void Recipe::buildAllBackends() {
 }
 
 Recipe plainRecipe(const BuildOptions &options, const BotConfiguration &given,
-                   const std::vector<Failure> &failures, const std::vector<CheckedTest> &tests,
+                   const std::vector<Failure> &failures, const std::vector<Needs> &tests,
                    const Tree *tree, const Rules &rules) {
   Recipe recipe = {options, tree == nullptr || tree->isLlvmProject(),
                    normalPath(options.sourceDirectory)};
@@ -255,16 +255,15 @@ Recipe withoutFirstStage(Recipe recipe) {
 }
 
 Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
-                  const std::vector<Failure> &failures, const std::vector<Check> &checks,
-                  const Tree &tree, const Rules &rules, const std::optional<std::string> &pinned) {
-  Recipe recipe =
-      plainRecipe(options, bot, failures, checkedTests(checks, tree, pinned), &tree, rules);
+                  const std::vector<Failure> &failures, const std::vector<Needs> &checks,
+                  const Tree &tree, const Rules &rules) {
+  Recipe recipe = plainRecipe(options, bot, failures, checks, &tree, rules);
   if (!tree.has(joinPath(recipe.sourceDirectory, "CMakeLists.txt")) && options.prebuilt.empty())
     throw Error(fmt::format("{} has no {}; name the folder of the top CMakeLists.txt with "
                             "--source-dir",
                             tree.repository.root().string(),
                             joinPath(recipe.sourceDirectory, "CMakeLists.txt")));
-  const bool onlyTests = std::ranges::all_of(checks, &Check::runsTest);
+  const bool onlyTests = std::ranges::all_of(checks, &Needs::runsTools);
   recipe.guessesBackends = !bot.known && settingOf(recipe.settings, backendsSetting) &&
                            !settingOf(options.cmakeArguments, backendsSetting);
   if (!onlyTests)
@@ -305,21 +304,6 @@ Recipe recipeOf(UserBuild user, const BuildOptions &options, const std::vector<F
   recipe.description = "the settings of " + user.build.string();
   recipe.userBuild = std::make_shared<UserBuild>(std::move(user));
   return recipe;
-}
-
-std::vector<CheckedTest> checkedTests(const std::vector<Check> &checks, const Tree &tree,
-                                      const std::optional<std::string> &pinned) {
-  std::vector<CheckedTest> tests;
-  for (const Check &check : checks) {
-    const bool lit = check.kind == Check::Kind::LitTest;
-    tests.emplace_back(
-        check,
-        check.kind == Check::Kind::Command
-            ? check.asLitTest()
-            : LitTest::parse(check.path,
-                             lit ? pinned.value_or(tree.read(check.path).value_or("")) : ""));
-  }
-  return tests;
 }
 
 } // namespace culprit

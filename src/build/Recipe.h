@@ -94,7 +94,7 @@ struct Recipe {
 /// What to configure and how, with nothing that only makes it faster here. Without a `tree`, it is
 /// for llvm-project.
 Recipe plainRecipe(const BuildOptions &options, const BotConfiguration &bot,
-                   const std::vector<Failure> &failures, const std::vector<CheckedTest> &tests,
+                   const std::vector<Failure> &failures, const std::vector<Needs> &tests,
                    const Tree *tree, const Rules &rules);
 
 /// The same source with this machine's compiler in the place of the first stage's.
@@ -102,15 +102,11 @@ Recipe withoutFirstStage(Recipe recipe);
 
 /// `tree` is the bad end. `failures` and `checks` correspond.
 Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
-                  const std::vector<Failure> &failures, const std::vector<Check> &checks,
-                  const Tree &tree, const Rules &rules,
-                  const std::optional<std::string> &pinned = std::nullopt);
+                  const std::vector<Failure> &failures, const std::vector<Needs> &checks,
+                  const Tree &tree, const Rules &rules);
 
 /// Configures as the user's build is, so that its objects can be used.
 Recipe recipeOf(UserBuild user, const BuildOptions &options, const std::vector<Failure> &failures,
                 const Tree &tree);
-
-std::vector<CheckedTest> checkedTests(const std::vector<Check> &checks, const Tree &tree,
-                                      const std::optional<std::string> &pinned);
 
 } // namespace culprit

@@ -85,11 +85,11 @@ void addProject(const Tree &tree, const std::string &project, const Rules &rules
   }
 }
 
-void addTest(const Tree &tree, const std::string &path, Strings &folders) {
+void addTest(const Tree &tree, const LitTest &test, Strings &folders) {
+  const std::string &path = test.path;
   for (std::string_view folder = dirName(path); isInTestFolder(std::string(folder) + "/");
        folder = dirName(folder))
     folders.push_back(onlyFilesOf(folder));
-  const LitTest test = LitTest::parse(path, tree.read(path).value_or(""));
   for (const std::string &named : test.namedFiles()) {
     const auto entry = tree.repository.entry(tree.commit, named);
     if (entry && !named.empty())
@@ -102,7 +102,7 @@ void addTest(const Tree &tree, const std::string &path, Strings &folders) {
 
 } // namespace
 
-Strings foldersToCheckOut(const Tree &tree, const Recipe &recipe, const std::vector<Check> &checks,
+Strings foldersToCheckOut(const Tree &tree, const Recipe &recipe, const std::vector<Needs> &checks,
                           const Rules &rules) {
   if (!recipe.llvmProject || recipe.options.fullCheckout)
     return {};
@@ -116,10 +116,10 @@ Strings foldersToCheckOut(const Tree &tree, const Recipe &recipe, const std::vec
   }
   for (const std::string &file : recipe.cacheFiles)
     folders.emplace_back(dirName(file));
-  for (const Check &check : checks) {
-    if (check.kind == Check::Kind::LitTest)
-      addTest(tree, check.path, folders);
-    else if (check.kind == Check::Kind::Build && tree.has(check.path))
+  for (const Needs &check : checks) {
+    for (const LitTest &test : check.tests)
+      addTest(tree, test, folders);
+    if (!check.runsTools && tree.has(check.path))
       folders.emplace_back(dirName(check.path));
   }
   std::erase(folders, "");

@@ -46,14 +46,6 @@ Strings targetsFor(const LitTest &test, const Rules &rules, const TargetExists &
   return targets;
 }
 
-Strings programsOf(const LitTest &script, const TargetExists &exists) {
-  Strings targets;
-  for (const RunCommand &command : script.commands)
-    if (const std::string path = "bin/" + command.program; exists(path))
-      addOnce(targets, exists(command.program) ? command.program : path);
-  return targets;
-}
-
 std::string targetFor(const std::string &output, const TargetExists &exists) {
   static const Regex owner(
       R"(CMakeFiles/(?:obj\.)?([^/]+)\.dir/|(?:^|/)(?:lib)?([^/]+?)\.(?:a|so|dylib|dll|lib)\b|)"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "build/Check.h"
+#include "build/Needs.h"
 #include "locate/LitTest.h"
 
 #include <functional>
@@ -17,8 +17,5 @@ Strings targetsFor(const LitTest &test, const Rules &rules, const TargetExists &
 /// The target for a failed build output. Where this commit has no such output, it is the library
 /// that owned it, or else "all".
 std::string targetFor(const std::string &output, const TargetExists &exists);
-
-/// The programs of the build that a script of the user's plainly runs.
-Strings programsOf(const LitTest &script, const TargetExists &exists);
 
 } // namespace culprit

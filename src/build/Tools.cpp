@@ -32,19 +32,11 @@ Strings outputsNamed(const std::string &name, const NinjaTargets &targets) {
   return outputs;
 }
 
-/// A file that moved has its object elsewhere, and the library that it left says nothing of it.
-std::string failingTarget(const Check &check, const BuildSite &site, const NinjaTargets &targets) {
-  const bool compiles = check.target.ends_with(".o") && !targets.contains(check.target);
-  if (std::string object = compiles ? objectOf(site, check.path) : ""; !object.empty())
-    return object;
-  return targetFor(check.target, [&](const std::string &name) { return targets.contains(name); });
-}
-
 /// As in a fresh folder, nothing is generated yet, and Ninja does not know what the objects
 /// include. It distrusts what it has noted of an object that is newer than the note.
-void setUpGeneratedFiles(const Check &check, const BuildSite &site, const Strings &generated,
+void setUpGeneratedFiles(const Needs &check, const BuildSite &site, const Strings &generated,
                          const Strings &objects, Builder &builder) {
-  if (site.borrowed || generated.empty() || check.runsTest())
+  if (site.borrowed || generated.empty() || check.runsTools)
     return;
   for (const std::string &output : generated)
     fs::remove(site.build / output);
@@ -52,30 +44,23 @@ void setUpGeneratedFiles(const Check &check, const BuildSite &site, const String
     if (object.ends_with(".o") && fs::exists(site.build / object))
       fs::last_write_time(site.build / object, fs::file_time_type::clock::now());
   if (check.generatesFirst)
-    builder.build(check, generated);
+    builder.build(generated, /*keepGoing=*/true);
 }
 
 } // namespace
 
-Strings targetsOf(const Check &check, const BuildSite &site, const Recipe &recipe,
-                  const Rules &rules, const std::set<std::string> &targets,
-                  const MoreTargets &more) {
-  const TargetExists exists = [&](const std::string &name) { return targets.contains(name); };
-  Strings wanted = recipe.options.targets;
-  if (wanted.empty() && check.kind == Check::Kind::LitTest)
-    wanted = targetsFor(LitTest::parse(check.path, readFile(site.source / check.path).value_or("")),
-                        rules, exists, more.wholeSuite);
-  else if (wanted.empty() && check.kind == Check::Kind::Command)
-    wanted = programsOf(check.asLitTest(), exists);
-  else if (wanted.empty())
-    wanted = {targetFor(check.target, exists)};
+std::optional<Strings> targetsOf(const Needs &check, const BuildSite &site, const Recipe &recipe,
+                                 const TargetExists &exists, const MoreTargets &more) {
+  auto wanted = check.targets(exists, site, more.wholeSuite);
+  if (wanted && !recipe.options.targets.empty() && (check.runsTools || !wanted->empty()))
+    wanted = recipe.options.targets;
   for (const std::string &name : more.named)
-    if (exists(name))
-      addOnce(wanted, name);
+    if (wanted && check.runsTools && exists(name))
+      addOnce(*wanted, name);
   return wanted;
 }
 
-Build buildFor(const Check &check, const BuildSite &site, const Recipe &recipe, const Rules &rules,
+Build buildFor(const Needs &check, const BuildSite &site, const Recipe &recipe, const Rules &rules,
                const MoreTargets &more, const Tree &checkout, const std::string &base) {
   if (recipe.firstStage) {
     const FirstStage first = buildFirstStage(site, recipe, rules, checkout, base);
@@ -91,27 +76,26 @@ Build buildFor(const Check &check, const BuildSite &site, const Recipe &recipe, 
   for (const auto &[name, rule] : builder.targets())
     if (!isCMakesOwn(name))
       tools.targets.insert(name);
-  if (build.result.kind == RunResult::Kind::Passed && check.kind == Check::Kind::UnitTest &&
-      !tools.targets.contains(check.target))
-    build.result.kind = RunResult::Kind::Absent;
-  if (build.result.kind == RunResult::Kind::Passed && check.kind != Check::Kind::Configure) {
-    tools.built = check.runsTest() || !recipe.options.targets.empty()
-                      ? targetsOf(check, site, recipe, rules, tools.targets, more)
-                      : Strings{failingTarget(check, site, builder.targets())};
-    // Given no target, Ninja builds them all.
-    if (!tools.built.empty()) {
-      const double configuring = build.result.buildSeconds;
-      setUpGeneratedFiles(check, site, outputsNamed(recipe.missingFile, builder.targets()),
-                          tools.built, builder);
-      build.result = builder.build(check, tools.built);
-      build.result.buildSeconds += configuring;
-    }
+  if (build.result.kind == RunResult::Kind::Passed) {
+    const auto wanted = targetsOf(
+        check, site, recipe, [&](auto &name) { return builder.targets().contains(name); }, more);
+    tools.built = wanted.value_or(Strings());
+    build.result.kind = wanted ? RunResult::Kind::Passed : RunResult::Kind::Absent;
   }
-  if (check.runsTest() && build.result.kind == RunResult::Kind::Passed)
+  // Given no target, Ninja builds them all.
+  if (!tools.built.empty()) {
+    const double configuring = build.result.buildSeconds;
+    setUpGeneratedFiles(check, site, outputsNamed(recipe.missingFile, builder.targets()),
+                        tools.built, builder);
+    // Another failure must not hide the one that is being looked for.
+    build.result = builder.build(tools.built, /*keepGoing=*/!check.runsTools);
+    build.result.buildSeconds += configuring;
+  }
+  if (check.runsTools && build.result.kind == RunResult::Kind::Passed)
     sortOutputs(builder.targets(),
                 tools.built.empty() ? std::set<std::string>() : filesBehind(site, tools.built),
                 tools);
-  else if (check.runsTest() && build.result.kind == RunResult::Kind::Failed)
+  else if (check.runsTools && build.result.kind == RunResult::Kind::Failed)
     build.result.kind = RunResult::Kind::Untestable;
   build.didWork = builder.didWork();
   return build;

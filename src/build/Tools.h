@@ -25,10 +25,9 @@ struct MoreTargets {
   bool wholeSuite = false;
 };
 
-/// The targets that `check` needs in the checkout of `site`, out of `targets`.
-Strings targetsOf(const Check &check, const BuildSite &site, const Recipe &recipe,
-                  const Rules &rules, const std::set<std::string> &targets,
-                  const MoreTargets &more);
+/// The targets to build in the checkout of `site`. Empty where it does not have what is to be run.
+std::optional<Strings> targetsOf(const Needs &check, const BuildSite &site, const Recipe &recipe,
+                                 const TargetExists &exists, const MoreTargets &more);
 
 struct Build {
   /// Passed means that the test can be run. For a check that only builds, it is the answer.
@@ -39,7 +38,7 @@ struct Build {
 };
 
 /// Configures and builds what `check` needs. `commit` is checked out, and was made from `base`.
-Build buildFor(const Check &check, const BuildSite &site, const Recipe &recipe, const Rules &rules,
+Build buildFor(const Needs &check, const BuildSite &site, const Recipe &recipe, const Rules &rules,
                const MoreTargets &more, const Tree &checkout, const std::string &base);
 
 } // namespace culprit

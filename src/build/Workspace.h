@@ -48,7 +48,7 @@ private:
 
 /// The folders of llvm-project that building and running `checks` can read: no other project's,
 /// and no other tests. Empty for a repository that is checked out whole.
-Strings foldersToCheckOut(const Tree &tree, const Recipe &recipe, const std::vector<Check> &checks,
+Strings foldersToCheckOut(const Tree &tree, const Recipe &recipe, const std::vector<Needs> &checks,
                           const Rules &rules);
 
 } // namespace culprit

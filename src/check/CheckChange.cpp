@@ -1,7 +1,7 @@
 #include "check/CheckChange.h"
 
 #include "bisect/Premerge.h"
-#include "bisect/Verdicts.h"
+#include "bisect/Stages.h"
 #include "build/Builder.h"
 #include "check/NewLinks.h"
 #include "check/Risks.h"
@@ -99,11 +99,10 @@ private:
   }
 
   void addReasoned(Failure failure, Diagnosis diagnosis, const Remedy &remedy) {
-    Verdict verdict = {.status = Status::Found,
-                       .commits = {summarise(range.bad())},
-                       .diagnosis = std::move(diagnosis),
-                       .reasoned = true};
-    savePatch(remedy, merged, context.resultsFolder(), verdict);
+    Verdict verdict = {
+        .status = Status::Found, .commits = {summarise(range.bad())}, .reasoned = true};
+    verdict.diagnosis = std::move(diagnosis);
+    savePatch(remedy, merged, merged.commit, context.resultsFolder(), verdict);
     failure.signature.add("test", failure.title());
     report.findings.push_back({.failure = std::move(failure), .verdict = std::move(verdict)});
   }
@@ -142,18 +141,19 @@ private:
   /// One run says whether a bisection is worth it. Returns whether that blames the change.
   bool confirm(const Trial &trial, LocalExecutor &executor, const std::string &where) {
     announce(fmt::format("checking {}{}", trial.check.path, where));
-    const RunResult result = executor.run({trial}).front();
+    const RunResult result = executor.run({trial}, {}).front();
     if (result.kind == RunResult::Kind::Untestable &&
         result.obstacle != RunResult::Obstacle::Unsupported)
       addOnce(report.notices, fmt::format("{} could not be run{}: {}.", trial.check.path, where,
                                           result.whyUntestable()));
     if (result.kind != RunResult::Kind::Failed || result.expected || result.failures.empty())
       return false;
-    Finding finding = {result.failures[0]};
-    Verdicts{context,           bisecting, origin,
-             merged.repository, range,     {},
-             executor,          journal,   [&] { return executor.currentRecipe(); }}
-        .giveTo({{&finding, trial.check}});
+    std::vector<Finding> findings = {{result.failures[0]}};
+    Finding &finding = findings[0];
+    finding.verdict = decide({context, bisecting, origin, findings, merged.repository, range},
+                             {{0, finding.failure, trial.check}}, executor, journal)
+                          .at(0)
+                          .verdict;
     const Verdict &verdict = finding.verdict.value();
     if (verdict.status == Status::Interrupted)
       throw Error(fmt::format("the check did not finish. {}", join(verdict.notes, " ")));
@@ -164,20 +164,20 @@ private:
   }
 
   static Trial trialOf(const LitTest &test, const std::string &commit) {
-    return {.source = {commit}, .check = {Check::Kind::LitTest, test.path}};
+    return {.source = {commit}, .check = {&litTestCheck, test.path}};
   }
 
   bool failsInUsualBuild(const LitTest &test) {
     Trial trial = trialOf(test, merged.commit);
     if (confirm(trial, usual.value(), ""))
       return true;
-    trial.after = std::make_shared<const Trial>(trialOf(test, before.commit));
+    trial.after = {trialOf(test, before.commit)};
     return mayMeetOldOutput(test, before) &&
            confirm(trial, usual.value(), " on the Output/ that its former text leaves");
   }
 
   void tryWithoutBackends(const LitTest &test) {
-    const Strings settings = usual.value().currentRecipe().settings;
+    const Strings settings = recipeWith({}).settings;
     for (const auto &[backend, isCertain] : newlyUnguarded(test)) {
       // A build that lacks it has just run the test.
       if (!buildsBackend(settings, backend->name).value_or(true))

@@ -8,7 +8,14 @@ newUnlinkedUse(const std::string &source, const Tree &before, const Tree &after,
   // By the name of the library that defines the symbol.
   const auto unlinkedAt = [&](const std::string &commit) {
     std::map<std::string, std::pair<LinkedFile, LinkedFile>> uses;
-    for (const std::string &symbol : executor.undefinedSymbolsOf(commit, source)) {
+    const RunResult result = executor
+                                 .run({{.source = {commit},
+                                        .check = {&symbolsCheck, source},
+                                        .capture = Capture::Output}},
+                                      {})
+                                 .front();
+    for (const std::string &symbol :
+         split(result.kind == RunResult::Kind::Passed ? result.output : "", "\n")) {
       Failure failure = {.kind = FailureKind::Link};
       failure.file = source;
       failure.symbols = {symbol};

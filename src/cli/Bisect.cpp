@@ -16,36 +16,22 @@ struct BisectArguments : BisectOptions {
   std::string format = "text";
 };
 
-void refuseContradictions(const BisectArguments &o) {
-  const bool runs = !o.command.empty();
-  const bool ofToolchains = !o.toolchains.empty();
-  for (const auto &[both, given] :
-       {std::pair("--run and --test", runs && !o.tests.empty()),
-        std::pair("--run and a log", runs && !o.input.path.empty()),
-        std::pair("--uncommitted and --bad", o.uncommitted && !o.ends.bad.empty()),
-        std::pair("--uncommitted and --find-fix", o.uncommitted && o.findFix),
-        std::pair("--uncommitted and --toolchain", o.uncommitted && ofToolchains),
-        std::pair("--uncommitted and --prebuilt", o.uncommitted && !o.build.prebuilt.empty()),
-        std::pair("--find-fix and --toolchain", o.findFix && ofToolchains),
-        std::pair("--find-fix and --extend", o.findFix && o.extend)})
-    if (given)
-      throw Error(fmt::format("{} do not go together; leave one of them out", both));
-}
-
 int runBisect(const Context &context, BisectArguments options) {
   options.isPublished = options.format == "markdown" || options.format == "html";
   const bool ofCommits = options.toolchains.empty();
   if (ofCommits && options.input.path.empty() && options.tests.empty() && options.command.empty())
     throw Error("bisect needs a log, a URL, --test or --run; see 'culprit bisect --help'");
-  refuseContradictions(options);
+  options.repeated = context.given.howToSearch;
+  append(options.repeated, options.isPublished ? Strings() : context.given.where);
   if (ofCommits)
     context.requireRepository();
-  Report report = readInput(context, options.input);
-  recall(context, options.database, report);
-  for (const Finding &finding : report.findings)
+  Report input = readInput(context, options.input);
+  recall(context, options.database, input);
+  for (const Finding &finding : input.findings)
     if (finding.problem)
       announce(fmt::format("{}: {}", finding.failure.title(), summaryOf(*finding.problem)));
-  const bool answered = (ofCommits ? bisectReport : bisectToolchains)(context, options, report);
+  auto [report, answered] =
+      (ofCommits ? bisectReport : bisectToolchains)(context, options, std::move(input));
   if (!options.tests.empty())
     recall(context, options.database, report);
   report.detailed = options.search.explain;
@@ -58,28 +44,32 @@ int runBisect(const Context &context, BisectArguments options) {
 CommandSpec bisectCommand() {
   const auto values = std::make_shared<BisectArguments>();
   BisectArguments &o = *values;
+  const Specs subject = repeated(
+      {{"--build-dir", "DIR", &o.buildDirectory,
+        "Take the settings and the compiled files from this build of yours. It is only read."},
+       excluding({"--test", "INPUT"},
+                 {"--run", "COMMAND", &o.command,
+                  "Run this shell command here instead of a test, with each commit's tools on its "
+                  "PATH. Exit "
+                  "status 0 is good, 125 skips the commit, and any other is bad."}),
+       excluding({"--bad", "--find-fix", "--toolchain", "--prebuilt"},
+                 {"--uncommitted", "", &o.uncommitted,
+                  "Find which of your uncommitted changes breaks the test."}),
+       excluding({"--toolchain", "--extend"}, {"--find-fix", "", &o.findFix,
+                                               "Find the commit that ended a failure. --bad is "
+                                               "then the older revision, and --good, which "
+                                               "is HEAD by default, the newer one."}),
+       {"--pin-test", "FILE|REV", &o.pinTest,
+        "At every commit, run the test as this file or revision has it."},
+       {"--trust-pr", "", &o.trustPullRequest,
+        "Allow the code of an unmerged pull request to be built and run on this machine."}});
   const Specs own = {
-      {"--build-dir", "DIR", &o.buildDirectory,
-       "Take the settings and the compiled files from this build of yours. It is only read."},
-      {"--run", "COMMAND", &o.command,
-       "Run this shell command here instead of a test, with each commit's tools on its PATH. Exit "
-       "status 0 is good, 125 skips the commit, and any other is bad."},
-      {"--uncommitted", "", &o.uncommitted,
-       "Find which of your uncommitted changes breaks the test."},
-      {"--find-fix", "", &o.findFix,
-       "Find the commit that ended a failure. --bad is then the older revision, and --good, which "
-       "is "
-       "HEAD by default, the newer one."},
-      {"--pin-test", "FILE|REV", &o.pinTest,
-       "At every commit, run the test as this file or revision has it."},
       {"--max-problems", "N", &o.mostProblems,
        "Bisect at most this many of the log's problems. The default is 5."},
       {"--toolchain", "DIR", &o.toolchains,
        "Bisect installed toolchains instead of commits. Give the option once for each, oldest "
        "first."},
       {"--extend", "", &o.extend, "If the good revision fails too, search further back."},
-      {"--trust-pr", "", &o.trustPullRequest,
-       "Allow the code of an unmerged pull request to be built and run on this machine."},
       {"--fresh", "", &o.fresh,
        "Run the tests again, instead of using the results that earlier runs recorded."},
       {"--dry-run", "", &o.dryRun, "Print the plan and its estimated time, and build nothing."}};
@@ -88,6 +78,7 @@ CommandSpec bisectCommand() {
           joined({inputSpecs(o.input),
                   rangeSpecs(o.ends),
                   {testSpec(o.tests), formatSpec(o.format)},
+                  subject,
                   own,
                   searchSpecs(o.search, o.build),
                   buildSpecs(o.build),

@@ -7,8 +7,8 @@
 
 namespace culprit {
 
-/// One option or positional argument. The parser, --help, --config, the man page and the shell
-/// completions are all made from these.
+/// One option or positional argument. The parser, --help, --config, the man page, the shell
+/// completions, docs/options.md and a report's `repeat` command are all made from these.
 struct OptionSpec {
   /// "--name", or a positional argument's "NAME".
   std::string name;
@@ -22,12 +22,18 @@ struct OptionSpec {
   std::string shortName;
   std::string variable;
   bool required = false;
+  /// The options that it does not go with.
+  Strings excludes;
+  /// Which list of CommonOptions it goes into when it is given. Null for none.
+  Strings CommonOptions::*repeatedIn = nullptr;
 
   bool isPositional() const { return !name.starts_with('-'); }
   bool repeats() const { return std::holds_alternative<Strings *>(target); }
   bool takesPath() const { return value == "DIR" || value == "FILE" || value.starts_with("PATH"); }
   /// The words of a `value` such as "text|json".
   Strings choices() const;
+  /// Its present value, as a command line would give it.
+  Strings words() const;
 };
 
 struct CommandSpec {

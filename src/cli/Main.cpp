@@ -57,6 +57,23 @@ void applyConfiguration(const fs::path &file, const CommandSpec &nightly, CLI::A
   });
 }
 
+/// Refuses options that do not go together, and notes those that a report repeats.
+void takeGivenOptions(const CommandSpec &command, const CLI::App &parsed, CommonOptions &common) {
+  const auto isGiven = [&](const std::string &name) {
+    const CLI::Option *option = parsed.get_option_no_throw(name);
+    return option != nullptr && option->count() > 0;
+  };
+  for (const OptionSpec &spec : command.options) {
+    if (!isGiven(spec.name))
+      continue;
+    if (const auto other = std::ranges::find_if(spec.excludes, isGiven);
+        other != spec.excludes.end())
+      throw Error(spec.name + " and " + *other + " do not go together; leave one of them out");
+    if (spec.repeatedIn != nullptr)
+      append(common.*spec.repeatedIn, spec.words());
+  }
+}
+
 int parseAndRun(const Strings &arguments) {
   CommonOptions options;
   const std::vector<CommandSpec> commands = commandsFor(options);
@@ -89,6 +106,7 @@ int parseAndRun(const Strings &arguments) {
     applyConfiguration(*command.configFile,
                        *std::ranges::find(commands, "nightly", &CommandSpec::name),
                        *app.get_subcommand(command.name));
+  takeGivenOptions(command, *app.get_subcommand(command.name), options);
   if (command.stopsInOrder)
     catchInterrupts();
   return command.run(Context(options));

@@ -10,6 +10,9 @@ namespace culprit {
 using Specs = std::vector<OptionSpec>;
 
 Specs joined(std::initializer_list<Specs> groups);
+/// Marks them as options that a report's `repeat` command has.
+Specs repeated(Specs specs, Strings CommonOptions::*list = &CommonOptions::howToSearch);
+OptionSpec excluding(Strings others, OptionSpec spec);
 
 Specs commonSpecs(CommonOptions &o);
 Specs inputSpecs(InputOptions &o, bool required = false);

@@ -16,54 +16,84 @@ Strings pathsNamedIn(std::string_view output, const fs::path &folder) {
   return {paths.begin(), paths.end()};
 }
 
-std::vector<RunResult> BuildingExecutor::run(const std::vector<Trial> &trials) {
+Needs BuildingExecutor::needsOf(const Check &check) const {
+  return check.needs(
+      [&](const std::string &test) {
+        return LitTest::parse(test, readFile(site.source / test).value_or(""));
+      },
+      rules);
+}
+
+std::vector<RunResult> BuildingExecutor::run(const std::vector<Trial> &trials,
+                                             const Question &question) {
   std::vector<RunResult> results;
-  results.reserve(trials.size());
-  for (const Trial &trial : trials)
-    results.push_back(runOne(trial));
+  for (bool wasBuilt = false; results.size() < trials.size();) {
+    const Trial &trial = trials[results.size()];
+    RunResult result = runOne(trial);
+    const Outcome outcome = question.outcomeOf(result);
+    const bool untestable =
+        outcome == Outcome::Untestable && result.kind != RunResult::Kind::Absent;
+    const bool unconfirmed =
+        question.isUnconfirmed && (untestable || question.failure.kind == FailureKind::Unknown);
+    result.isNewBuild |= std::exchange(wasBuilt, false);
+    if (trial.capture == Capture::Nothing && (untestable || outcome == Outcome::Bad) &&
+        dropShortcut(trial, result, {untestable, unconfirmed})) {
+      wasBuilt = result.isNewBuild;
+      results.clear();
+    } else {
+      results.push_back(std::move(result));
+    }
+  }
   return results;
 }
 
 RunResult BuildingExecutor::runOne(const Trial &trial) {
-  const fs::path seed = trial.after ? leftoversOf(*trial.after) : fs::path();
-  for (double buildSeconds = 0;;) {
-    RunResult result = prepare(trial);
-    buildSeconds += result.buildSeconds;
-    StandIns::Calls calls;
-    if (result.kind == RunResult::Kind::Passed && trial.check.runsTest()) {
-      std::optional<StandIns> standIns;
-      if (installed.empty())
-        standIns.emplace(site, tools.unbuiltPrograms);
-      result = TestRunner{site, recipe, rules, tools.programs, installed}.run(trial.check,
-                                                                              trial.capture, seed);
-      if (standIns)
-        calls = standIns->takeCalls();
-    }
-    if (recipe.options.testTimeout < recipe.botsTimeout &&
-        std::ranges::count(result.failures, FailureKind::Timeout, &Failure::kind) > 0)
-      result = {.reason =
-                    fmt::format("--test-timeout stopped it before the bot's limit of {} seconds",
-                                recipe.botsTimeout),
-                .testSeconds = result.testSeconds};
-    calledByLit = calls.byLit;
-    result.buildSeconds = buildSeconds;
-    if (!alsoBuild(calls.byTest))
-      return result;
-  }
+  const fs::path seed = trial.after.empty() ? fs::path() : leftoversOf(trial.after[0]);
+  RunResult built = prepare(trial);
+  built.log = site.log;
+  if (built.kind != RunResult::Kind::Passed || trial.check.kind->run == nullptr)
+    return built;
+  BuildSite where = site;
+  if (trial.capture == Capture::Trace)
+    fs::remove(where.tracing.emplace(Tracing{site.build, site.scratch / "trace"}).file);
+  std::optional<StandIns> standIns;
+  if (installed.empty())
+    standIns.emplace(site, tools.unbuiltPrograms);
+  showStatus(site.label + ": testing");
+  RunResult result =
+      trial.check.kind->run(trial.check, {where, recipe, rules, tools.programs, installed,
+                                          trial.capture == Capture::Output, seed});
+  const StandIns::Calls calls = standIns ? standIns->takeCalls() : StandIns::Calls();
+  standIns.reset();
+  if (recipe.options.testTimeout < recipe.botsTimeout &&
+      std::ranges::count(result.failures, FailureKind::Timeout, &Failure::kind) > 0)
+    result = {.reason =
+                  fmt::format("--test-timeout stopped it before the bot's limit of {} seconds",
+                              recipe.botsTimeout),
+              .testSeconds = result.testSeconds};
+  calledByLit = calls.byLit;
+  result.trace = where.tracing ? readFile(where.tracing->file).value_or("") : "";
+  result.tools = toolsFolder;
+  result.log = site.log;
+  if (alsoBuild(calls.byTest))
+    result = runOne(trial);
+  result.buildSeconds += built.buildSeconds;
+  result.isNewBuild |= built.isNewBuild;
+  return result;
 }
 
 fs::path BuildingExecutor::leftoversOf(const Trial &trial) {
-  if (const auto known = leftovers.find(keyOf(trial)); known != leftovers.end())
+  if (const auto known = leftovers.find(trial.key()); known != leftovers.end())
     return known->second;
   const bool ran = runOne(trial).ranTest();
   const fs::path copy = site.scratch / "leftovers" / std::to_string(leftovers.size());
   fs::remove_all(copy);
   makeDirectories(copy);
   const fs::path output =
-      TestRunner{site, recipe, rules, {}, installed}.outputDirectory(trial.check);
+      TestRunner{site, recipe, rules, {}, installed}.outputDirectory(trial.check.path);
   if (ran && fs::exists(output))
     fs::copy(output, copy, fs::copy_options::recursive | fs::copy_options::copy_symlinks);
-  return leftovers[keyOf(trial)] = copy;
+  return leftovers[trial.key()] = copy;
 }
 
 bool BuildingExecutor::alsoBuild(const Strings &outputs) {
@@ -118,7 +148,7 @@ CheckoutExecutor::CheckoutExecutor(BuildSite site, Recipe recipe, const Rules &r
 RunResult CheckoutExecutor::prepare(const Trial &trial) {
   if (ready)
     return {RunResult::Kind::Passed};
-  Build build = buildFor(trial.check, site, recipe, rules, more, head, head.commit);
+  Build build = buildFor(needsOf(trial.check), site, recipe, rules, more, head, head.commit);
   tools = std::move(build.tools);
   ready = build.result.kind == RunResult::Kind::Passed;
   return build.result;

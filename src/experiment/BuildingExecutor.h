@@ -5,20 +5,31 @@
 
 namespace culprit {
 
+/// Why a run that did not pass may be the fault of a shortcut.
+struct Surprise {
+  /// It shows neither a pass nor the failure that is looked for.
+  bool untestable = false;
+  /// It is of the bad end, and no log vouches for what it shows.
+  bool unconfirmed = false;
+};
+
 /// Builds on this machine as little as a test needs, and more once the test shows that it does.
 class BuildingExecutor : public Executor {
 public:
   BuildingExecutor(Recipe recipe, const Rules &rules) : recipe(std::move(recipe)), rules(rules) {}
 
-  std::vector<RunResult> run(const std::vector<Trial> &trials) override;
-  bool dropShortcut(const Trial &trial, const RunResult &result, Surprise surprise) override;
-  const Recipe &currentRecipe() const { return recipe; }
+  std::vector<RunResult> run(const std::vector<Trial> &trials, const Question &question) override;
 
 protected:
   /// Sets `site`, and `tools` or `installed`, for the trial. Passed means that its test can run.
   virtual RunResult prepare(const Trial &trial) = 0;
   /// What was prepared no longer holds.
   virtual void discardPrepared() = 0;
+  /// A sparse checkout, few tools and few back ends save time, and must never decide a result. This
+  /// gives up one that may explain it, and returns whether the trial should be run again.
+  virtual bool dropShortcut(const Trial &trial, const RunResult &result, Surprise surprise);
+  /// What the check needs of whatever is checked out.
+  Needs needsOf(const Check &check) const;
 
   Recipe recipe;
   const Rules &rules;
@@ -26,6 +37,8 @@ protected:
   BuildSite site;
   Tools tools;
   fs::path installed;
+  /// See RunResult::tools.
+  fs::path toolsFolder;
 
 private:
   RunResult runOne(const Trial &trial);
@@ -43,8 +56,10 @@ class CheckoutExecutor : public BuildingExecutor {
 public:
   CheckoutExecutor(BuildSite site, Recipe recipe, const Rules &rules, Tree head);
 
-  std::string keyOf(const Trial &trial) const override { return trial.identity(); }
-  std::string logOf(const Trial & /*trial*/) const override { return site.log; }
+  Terms termsFor(const Trial & /*trial*/, const Question & /*question*/) override {
+    return {.recipe = &recipe};
+  }
+  bool distrust(Doubt /*doubt*/) override { return false; }
 
 protected:
   RunResult prepare(const Trial &trial) override;

@@ -2,63 +2,39 @@
 
 namespace culprit {
 
-Experiment::Experiment(Executor &executor, Journal &journal, Failure reported, bool fresh)
-    : executor(executor), failure(reported), journal(journal), reported(std::move(reported)),
-      fresh(fresh) {
-  executor.lookFor(failure);
-}
-
-Signature Experiment::reference() const {
-  Signature signature = failure.signature;
-  for (const auto &[part, names] : formerNames.parts())
-    if (signature.parts().contains(part))
-      for (const std::string &name : names)
-        signature.add(part, name);
-  return signature;
-}
-
 Observation Experiment::judge(const RunResult &result) const {
-  Outcome outcome = result.outcomeFor(reference());
-  if (outcome == Outcome::Absent && goodEndHasTest)
-    outcome = Outcome::Untestable;
+  const Outcome outcome = question.outcomeOf(result);
   return {outcome, result.testSeconds,
           outcome == Outcome::Untestable && result.kind == RunResult::Kind::Failed &&
               result.ranTest()};
 }
 
 std::vector<RunResult> Experiment::runNow(const std::vector<Trial> &trials) {
-  const auto blamesShortcut = [&](const Trial &trial, const RunResult &result) {
-    const Outcome outcome = result.outcomeFor(reference());
-    const bool untestable = outcome == Outcome::Untestable;
-    const bool unconfirmed =
-        reproducing && !reproduced && (untestable || reported.kind == FailureKind::Unknown);
-    return (untestable || outcome == Outcome::Bad) &&
-           executor.dropShortcut(trial, result, {untestable, unconfirmed});
-  };
-  for (;;) {
-    std::vector<RunResult> results = executor.run(trials);
-    bool again = false;
-    for (size_t index = 0; index < trials.size() && !again; ++index)
-      again = blamesShortcut(trials[index], results[index]);
-    if (!again)
-      return results;
-  }
+  for (const Trial &trial : trials)
+    if (const std::string refusal = termsFor(trial).refusal; !refusal.empty())
+      return {trials.size(), {.reason = "it cannot be tried, because " + refusal}};
+  std::vector<RunResult> results = executor.run(trials, question);
+  builds += static_cast<int>(std::ranges::count_if(results, &RunResult::isNewBuild));
+  return results;
+}
+
+std::string Experiment::keyOf(const Trial &trial) {
+  const Terms terms = termsFor(trial);
+  std::string key = digest({terms.environment, trial.key()});
+  journal.rename(terms.formerKey, key);
+  if (keys.insert(key).second && fresh)
+    journal.forget(key);
+  return key;
 }
 
 const std::vector<RunResult> &Experiment::storedRuns(const Trial &trial) {
-  const std::string key = executor.keyOf(trial);
-  if (keys.insert(key).second && fresh)
-    journal.forget(key);
-  return journal.runsOf(key);
+  return journal.runsOf(keyOf(trial));
 }
 
 void Experiment::store(const Trial &trial, const std::vector<RunResult> &results) {
-  storedRuns(trial);
-  const std::string key = executor.keyOf(trial);
+  const std::string key = keyOf(trial);
   for (const RunResult &result : results)
     journal.addRun(key, result);
-  if (!results.back().page.empty())
-    journal.addNote(key, results.back().page);
 }
 
 RunResult Experiment::runNumber(const Trial &trial, size_t index) {
@@ -72,28 +48,23 @@ RunResult Experiment::runNumber(const Trial &trial, size_t index) {
     return again;
   }
   // A flaky test takes many runs, and each request to a worker has its price.
-  const size_t atOnce = trial.check.runsTest() ? executor.runsAtOnce() : 1;
+  const Terms terms = termsFor(trial);
+  const bool inBulk = trial.check.runsTest() && terms.workers != nullptr;
   const std::vector<RunResult> results =
-      runNow(std::vector(atOnce > 1 ? std::max(atOnce, index) : 1, trial));
-  store(trial, results);
+      runNow(std::vector(inBulk ? std::max<size_t>(steadyRuns, index) : 1, trial));
+  if (terms.refusal.empty())
+    store(trial, results);
   return results[0];
 }
 
-ProbeRecord Experiment::newRecord(const Trial &trial) const {
-  return {.commit = trial.source.commit,
-          .reverted = trial.source.reverted,
-          .experiment = trial.experiment,
-          .log = journal.note(executor.keyOf(trial)).value_or(executor.logOf(trial))};
-}
-
 Observation Experiment::observe(const Trial &trial) {
-  const std::string identity = trial.identity();
-  auto entry = observed.find(identity);
+  const std::string key = trial.key();
+  auto entry = observed.find(key);
   RunResult result =
       runNumber(trial, entry == observed.end() ? 0 : probes[entry->second.record].runs);
   if (entry == observed.end()) {
-    entry = observed.emplace(identity, Observed{probes.size()}).first;
-    probes.push_back(newRecord(trial));
+    entry = observed.emplace(key, Observed{probes.size()}).first;
+    probes.push_back(recordFor(trial));
     probes.back().remembered = result.remembered;
   }
   const Observation observation = judge(result);
@@ -101,9 +72,12 @@ Observation Experiment::observe(const Trial &trial) {
     result.reason = "the test is missing at this commit";
   addRun(probes[entry->second.record], result, observation.outcome);
   if (observation.outcome == Outcome::Bad) {
-    entry->second.failure = *result.find(reference());
-    if (reproducing && !std::exchange(reproduced, true))
-      failure = *entry->second.failure;
+    const Failure *shown = result.find(question.reference());
+    entry->second.failure = shown != nullptr ? *shown : question.failure;
+    if (std::exchange(question.isUnconfirmed, false)) {
+      question.failure = *entry->second.failure;
+      reproduced = true;
+    }
   }
   return observation;
 }
@@ -111,15 +85,15 @@ Observation Experiment::observe(const Trial &trial) {
 Tally Experiment::observeRepeatedly(const Trial &trial, Patience patience) {
   const ProbeRecord *record = recordOf(trial);
   Tally tally;
-  for (int run = 0; record != nullptr && run < record->runs; ++run)
+  for (int run = 0, runs = record != nullptr ? record->runs : 0; run < runs; ++run)
     tally.add(judge(runNumber(trial, run)));
   return repeat([&] { return observe(trial); }, patience, tally);
 }
 
 Tally Experiment::reproduce(const Trial &badEnd, Patience patience) {
-  reproducing = true;
+  question.isUnconfirmed = !reproduced;
   const Tally tally = observeRepeatedly(badEnd, patience);
-  reproducing = false;
+  question.isUnconfirmed = false;
   return tally;
 }
 
@@ -140,39 +114,32 @@ std::vector<Failure> Experiment::failuresOf(const Trial &trial) {
   return runs.empty() ? std::vector<Failure>() : runs.back().failures;
 }
 
-bool Experiment::failsAsExpected(const Trial &trial) {
-  return std::ranges::any_of(storedRuns(trial), &RunResult::expected);
+const RunResult &Experiment::capture(Trial trial, Capture what) {
+  trial.capture = what;
+  const std::string key = trial.key();
+  if (!captured.contains(key))
+    captured[key] = runNow({trial}).front();
+  return captured[key];
 }
 
-const RunResult &Experiment::capture(Trial trial) {
-  trial.capture = true;
-  const std::string identity = trial.identity();
-  if (!captured.contains(identity))
-    captured[identity] = executor.run({trial}).front();
-  return captured[identity];
-}
-
-std::string Experiment::remember(const Strings &parts,
+std::string Experiment::remember(const Trial &trial, Strings about,
                                  const std::function<std::string()> &compute) {
-  const std::string key = digest(parts);
+  about.push_back(keyOf(trial));
+  const std::string key = digest(about);
   if (keys.insert(key).second && fresh)
     journal.forget(key);
-  if (auto known = journal.note(key))
-    return *known;
-  std::string text = compute();
-  journal.addNote(key, text);
-  return text;
+  if (!journal.note(key))
+    journal.addNote(key, compute());
+  return journal.note(key).value();
 }
 
 void Experiment::startAgain() {
   probes.clear();
   observed.clear();
   captured.clear();
-  failure = reported;
+  question.failure = reported;
   reproduced = false;
 }
-
-void Experiment::forget(const Trial &trial) { journal.forget(executor.keyOf(trial)); }
 
 void Experiment::forgetAll() {
   for (const std::string &key : std::exchange(keys, {}))
@@ -181,12 +148,12 @@ void Experiment::forgetAll() {
 }
 
 const Failure *Experiment::failureIn(const Trial &trial) const {
-  const auto found = observed.find(trial.identity());
+  const auto found = observed.find(trial.key());
   return found != observed.end() && found->second.failure ? &*found->second.failure : nullptr;
 }
 
 const ProbeRecord *Experiment::recordOf(const Trial &trial) const {
-  const auto found = observed.find(trial.identity());
+  const auto found = observed.find(trial.key());
   return found != observed.end() ? &probes[found->second.record] : nullptr;
 }
 

@@ -2,16 +2,18 @@
 
 #include "experiment/Executor.h"
 #include "experiment/Journal.h"
-#include "search/Steady.h"
+#include "search/Search.h"
 
 namespace culprit {
 
 /// The trials that look for one failure, and what they showed. It never repeats a run that the
-/// journal has, unless it is asked for a run now.
+/// journal has, unless it is asked for a run now. A trial that the executor refuses is untestable.
 class Experiment {
 public:
   /// With `fresh`, what the journal has of these trials is replaced.
-  Experiment(Executor &executor, Journal &journal, Failure reported, bool fresh);
+  Experiment(Executor &executor, Journal &journal, const Question &asked, bool fresh)
+      : question(asked), executor(executor), journal(journal), reported(asked.failure),
+        fresh(fresh) {}
 
   /// Runs the bad end. The first failure that is compatible with the reported one becomes the
   /// reference for all later runs.
@@ -22,21 +24,29 @@ public:
   Outcome observeSteadily(const Trial &trial);
   /// Runs each trial once, now and on one machine. The journal has no part in it.
   std::vector<RunResult> runNow(const std::vector<Trial> &trials);
-  /// A run of a lit test with all that it prints and leaves.
-  const RunResult &capture(Trial trial);
+  /// A run that brings back more than its outcome. It is no evidence, and is made only once.
+  const RunResult &capture(Trial trial, Capture what = Capture::Output);
+  /// Where there are several workers, has them run the trials that a search will most likely ask
+  /// for. Returns those states. It decides nothing.
+  std::vector<State> runAhead(const std::function<std::vector<Candidate>()> &candidates,
+                              const std::function<Trial(const State &)> &trialOf);
 
+  Terms termsFor(const Trial &trial) const { return executor.termsFor(trial, question); }
+  bool distrust(Doubt doubt) { return executor.distrust(doubt); }
   Observation judge(const RunResult &result) const;
   /// Stores runs that workers made, for `observe` to find.
   void store(const Trial &trial, const std::vector<RunResult> &results);
   /// What the journal says of a trial, if anything: Bad if any run is.
   std::optional<Outcome> lookUp(const Trial &trial);
-  /// A text that is computed once and then read from the journal.
-  std::string remember(const Strings &key, const std::function<std::string()> &compute);
+  const std::vector<RunResult> &storedRuns(const Trial &trial);
+  /// A text about the trial that is computed once and then read from the journal.
+  std::string remember(const Trial &trial, Strings about,
+                       const std::function<std::string()> &compute);
 
   /// Begins the records anew. The journal still has the runs.
   void startAgain();
   /// Makes the next observation of the trial a new run.
-  void forget(const Trial &trial);
+  void forget(const Trial &trial) { journal.forget(keyOf(trial)); }
   /// The same for every trial that has not been observed yet.
   void forgetUnobserved() { fresh = true; }
   /// The same for every trial.
@@ -48,20 +58,12 @@ public:
   const ProbeRecord *recordOf(const Trial &trial) const;
   /// Every failure of the trial's last run, such as the errors of a build that failed.
   std::vector<Failure> failuresOf(const Trial &trial);
-  /// Whether the trial's test failed behind an XFAIL mark.
-  bool failsAsExpected(const Trial &trial);
-  /// A record with no runs yet.
-  ProbeRecord newRecord(const Trial &trial) const;
   const std::vector<ProbeRecord> &records() const { return probes; }
   bool wasReproduced() const { return reproduced; }
 
-  Executor &executor;
-  /// As the log has it until it is reproduced; then as this host shows it.
-  Failure failure;
-  /// Only a test that the good end lacks too is new; any other gap hides what happened in it.
-  bool goodEndHasTest = false;
-  /// What the failure's file or case was called before it was renamed.
-  Signature formerNames;
+  Question question;
+  /// How many states of the source have been built for it.
+  int builds = 0;
 
 private:
   struct Observed {
@@ -69,16 +71,15 @@ private:
     std::optional<Failure> failure;
   };
 
-  const std::vector<RunResult> &storedRuns(const Trial &trial);
+  std::string keyOf(const Trial &trial);
   /// The runs that have been observed already count too.
   Tally observeRepeatedly(const Trial &trial, Patience patience);
   RunResult runNumber(const Trial &trial, size_t index);
-  Signature reference() const;
 
+  Executor &executor;
   Journal &journal;
   const Failure reported;
   bool fresh;
-  bool reproducing = false;
   bool reproduced = false;
   /// The journal's keys that have been used since it was last distrusted.
   std::set<std::string> keys;
@@ -86,5 +87,10 @@ private:
   std::map<std::string, Observed> observed;
   std::map<std::string, RunResult> captured;
 };
+
+/// A record with no runs yet.
+inline ProbeRecord recordFor(const Trial &trial) {
+  return {trial.source.commit, trial.source.reverted(), trial.experiment};
+}
 
 } // namespace culprit

@@ -24,6 +24,8 @@ Json toJson(const RunResult &result) {
   setKnown(record, "build_seconds", result.buildSeconds);
   setKnown(record, "test_seconds", result.testSeconds);
   setKnown(record, "expected", result.expected);
+  setKnown(record, "log", result.log);
+  setKnown(record, "passed", result.passed);
   for (const Failure &failure : result.failures)
     record["failures"].push_back(toJson(failure));
   return record;
@@ -39,6 +41,8 @@ RunResult runFromJson(const Json &record) {
                       numberOf<double>(record, "build_seconds"),
                       numberOf<double>(record, "test_seconds"),
                       flagOf(record, "expected")};
+  result.log = textOf(record, "log");
+  result.passed = record.value("passed", result.passed);
   for (const Json &failure : member(record, "failures"))
     result.failures.push_back(failureFromJson(failure));
   return result;
@@ -104,6 +108,16 @@ std::optional<std::string> Journal::note(const std::string &key) const {
 void Journal::addNote(const std::string &key, const std::string &text) {
   write({{"key", key}, {"note", text}});
   notes[key] = text;
+}
+
+void Journal::rename(const std::string &from, const std::string &to) {
+  if (!runs.contains(from))
+    return;
+  for (RunResult result : runs[to].empty() ? runs[from] : std::vector<RunResult>()) {
+    result.log = note(from).value_or("");
+    addRun(to, result);
+  }
+  forget(from);
 }
 
 void Journal::forget(const std::string &key) {

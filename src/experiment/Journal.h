@@ -27,6 +27,8 @@ public:
   void addNote(const std::string &key, const std::string &text);
   /// Takes what this process has added for the work of an earlier one, as reopening would.
   void reopen();
+  /// Moves the runs of one key to another, unless that has its own.
+  void rename(const std::string &from, const std::string &to);
   /// Later runs and notes of this key replace the earlier ones.
   void forget(const std::string &key);
 

@@ -1,19 +1,15 @@
 #include "experiment/LocalExecutor.h"
 
+#include "build/BuildGraph.h"
 #include "build/CrossBuild.h"
 #include "build/Freshness.h"
-#include "build/Ninja.h"
 #include "culprit/support/Error.h"
 #include "model/CMakeSettings.h"
 #include "run/Prebuilt.h"
-#include "run/StandIns.h"
-#include "run/TestRunner.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>
-
-#include <numeric>
 
 namespace culprit {
 namespace {
@@ -36,12 +32,6 @@ std::string environmentOf(const Recipe &recipe) {
                  options.lit, join(options.targets, " "), std::to_string(options.testTimeout),
                  std::to_string(options.buildTimeout), options.fullCheckout ? "full" : "",
                  recipe.kind == Recipe::Kind::ReadOnlySource ? "read-only" : ""});
-}
-
-Overlay changedFilesOf(const Trial &trial) {
-  Overlay files = trial.testFiles;
-  files.insert(trial.source.patched.begin(), trial.source.patched.end());
-  return files;
 }
 
 } // namespace
@@ -68,61 +58,94 @@ std::string LocalExecutor::stateKey(const Trial &trial, const Overlay &files) co
     parts.push_back(trial.source.commit);
   for (const auto &[path, content] : files)
     append(parts, {path, content ? std::to_string(content->mode) + content->text : ""});
-  append(parts, trial.settings);
-  if (trial.native || !trial.withoutSettings.empty())
+  append(parts, trial.configuration.settings);
+  if (trial.configuration.native || !trial.configuration.without.empty())
     parts.push_back(recipeOf(trial).identity());
   return digest(parts);
 }
 
-std::string LocalExecutor::keyOf(const Trial &trial) const {
-  Strings parts = trial.check.identity();
-  append(parts, {stateKey(trial, changedFilesOf(trial)), trial.after ? keyOf(*trial.after) : ""});
+const std::optional<Overlay> &LocalExecutor::filesOf(const Trial &trial) {
+  const auto [known, isNew] = overlays.try_emplace(Trial{trial.source}.key());
+  if (isNew)
+    known->second = culprit::filesOf(workspace.repository(), trial.source);
+  return known->second;
+}
+
+Overlay LocalExecutor::codeOf(const Trial &trial) {
+  Overlay files = filesOf(trial).value();
+  std::erase_if(files, [&](auto &file) { return trial.check.onlyReads(file.first); });
+  return files;
+}
+
+std::string LocalExecutor::runKey(const Trial &trial) {
+  // Journals of release 0.1 have these keys, in which a number stands for the kind.
+  const Strings numbered = {"lit-test", "unit-test", "build", "configure", "command"};
+  const Check &check = trial.check;
+  Strings parts = {std::to_string(std::ranges::find(numbered, check.kind->name) - numbered.begin()),
+                   check.path, check.target, check.filter};
+  addOnce(parts, check.generatesFirst ? "generates first" : "");
+  addOnce(parts, check.command);
+  addOnce(parts, check.directory);
+  append(parts, check.tests);
+  append(parts, {stateKey(trial, filesOf(trial).value()),
+                 trial.after.empty() ? "" : runKey(trial.after[0])});
   return digest(parts);
 }
 
-std::string LocalExecutor::logOf(const Trial &trial) const {
-  return workspace.directory() / "logs" /
-         fmt::format("{}-{}", shortId(trial.source.commit), keyOf(trial)) / "probe.log";
+Terms LocalExecutor::termsFor(const Trial &trial, const Question & /*question*/) {
+  if (!filesOf(trial))
+    return {.refusal = "its changes conflict", .recipe = &recipe};
+  // A clue is not worth a build.
+  const bool canTrace = trial.capture == Capture::Trace && recipe.host == nullptr &&
+                        recipe.hasWholeGraph() && prebuiltFor(trial).empty() &&
+                        KeptTools(folderOf(trial)).find(buildKey(trial)) && findProgram("nm");
+  const bool lacksBuild =
+      trial.capture == Capture::Trace ? !canTrace : !trial.check.tests.empty() && usesPrebuilt;
+  return {lacksBuild ? "it would take a build of its own" : "", environmentOf(recipe),
+          runKey(trial), &recipe};
 }
 
 Recipe LocalExecutor::recipeOf(const Trial &trial) const {
   Recipe own = recipe;
-  if (trial.native) {
+  if (trial.configuration.native) {
     own.host = nullptr;
     own.chooseProcessor();
   }
-  if (!trial.withoutSettings.empty()) {
+  if (!trial.configuration.without.empty()) {
     // What the cache files set is then given one by one.
     own.cacheFiles.clear();
     own.fromCacheFiles.clear();
     std::erase_if(own.settings,
-                  [&](auto &setting) { return isIn(setting, trial.withoutSettings); });
+                  [&](auto &setting) { return isIn(setting, trial.configuration.without); });
   }
-  append(own.settings, trial.settings);
+  append(own.settings, trial.configuration.settings);
   return own;
 }
 
-BuildSite LocalExecutor::siteOf(const Trial &trial) const {
+BuildSite LocalExecutor::siteOf(const Trial &trial) {
   return {.source = workspace.source(),
-          .build = workspace.buildDirectory(recipeOf(trial)),
+          .build = folderOf(trial),
           .scratch = workspace.scratch(),
-          .log = logOf(trial),
+          .log = workspace.directory() / "logs" /
+                 fmt::format("{}-{}", shortId(trial.source.commit), runKey(trial)) / "probe.log",
           .sessionFile = workspace.sessionFile(),
           .label = trial.label(),
           .warmStart = warmStart.get()};
 }
 
-bool LocalExecutor::hasTest(const Trial &trial) const {
+bool LocalExecutor::hasTest(const Trial &trial) {
   const std::string &path = trial.check.path;
-  return trial.check.kind != Check::Kind::LitTest || trial.testFiles.contains(path) ||
-         (!path.empty() && workspace.repository().entry(trial.source.commit, path));
+  const Overlay &files = filesOf(trial).value();
+  return !trial.check.hasTestFile() ||
+         (files.contains(path)
+              ? files.at(path).has_value()
+              : !path.empty() && workspace.repository().entry(trial.source.commit, path));
 }
 
 fs::path LocalExecutor::prebuiltFor(const Trial &trial) {
   // Nobody has prebuilt a revert or another configuration.
-  if (recipe.options.prebuilt.empty() ||
-      !isIn(trial.check.kind, std::array{Check::Kind::LitTest, Check::Kind::Command}) ||
-      !trial.source.reverted.empty() || !trial.source.patched.empty() || !trial.settings.empty())
+  if (recipe.options.prebuilt.empty() || !trial.check.kind->takesInstalledTools ||
+      !codeOf(trial).empty() || !trial.configuration.settings.empty())
     return {};
   const std::string &commit = trial.source.commit;
   if (!prebuilt.contains(commit))
@@ -130,7 +153,10 @@ fs::path LocalExecutor::prebuiltFor(const Trial &trial) {
   return prebuilt[commit];
 }
 
-std::vector<RunResult> LocalExecutor::run(const std::vector<Trial> &trials) {
+std::vector<RunResult> LocalExecutor::run(const std::vector<Trial> &trials,
+                                          const Question &question) {
+  if (trials.at(0).capture == Capture::Graph)
+    return {readGraph(trials[0])};
   std::set<bool> origins;
   for (const Trial &trial : trials)
     if (hasTest(trial))
@@ -139,7 +165,13 @@ std::vector<RunResult> LocalExecutor::run(const std::vector<Trial> &trials) {
   if (usesPrebuilt == origins.contains(false))
     discardPrepared();
   usesPrebuilt = !origins.contains(false);
-  return BuildingExecutor::run(trials);
+  try {
+    return BuildingExecutor::run(trials, question);
+  } catch (const MachineTrouble &) {
+    if (trials[0].capture != Capture::Trace)
+      throw;
+    return {{}}; // if the trouble is not the tracing's own, the next trial meets it
+  }
 }
 
 void LocalExecutor::discardPrepared() {
@@ -151,8 +183,11 @@ void LocalExecutor::discardPrepared() {
 
 bool LocalExecutor::installKeptTools(const Trial &trial, const KeptTools &kept, const Recipe &own) {
   const auto found = kept.find(buildKey(trial));
-  if (!found || !std::ranges::all_of(targetsOf(trial.check, site, own, rules, found->targets, more),
-                                     [&](auto &target) { return isIn(target, found->built); }))
+  const auto exists = [&](const std::string &name) { return found->targets.contains(name); };
+  const auto wanted =
+      found ? targetsOf(needsOf(trial.check), site, own, exists, more) : std::nullopt;
+  if (!wanted ||
+      !std::ranges::all_of(*wanted, [&](auto &target) { return isIn(target, found->built); }))
     return false;
   vacated = site.build;
   kept.vacate();
@@ -165,23 +200,23 @@ bool LocalExecutor::installKeptTools(const Trial &trial, const KeptTools &kept, 
 }
 
 RunResult LocalExecutor::prepare(const Trial &trial) {
-  if (!hasTest(trial))
-    return {RunResult::Kind::Absent};
-  if (keyOf(trial) == prepared)
+  if (runKey(trial) == prepared)
     return {RunResult::Kind::Passed};
   discardPrepared();
   site = siteOf(trial);
+  if (!hasTest(trial))
+    return {RunResult::Kind::Absent};
   usedFolders.insert(site.build);
   const KeptTools kept(site.build);
   kept.restore();
 
   const Repository &repository = workspace.repository();
   const std::string &commit = trial.source.commit;
-  const Overlay files = changedFilesOf(trial);
+  const Overlay &files = filesOf(trial).value();
   const Tree tree = {repository, files.empty() ? commit : commitOverlay(repository, commit, files)};
   const Recipe own = recipeOf(trial);
   const Strings folders =
-      wholeTree ? Strings() : foldersToCheckOut(tree, own, {trial.check}, rules);
+      wholeTree ? Strings() : foldersToCheckOut(tree, own, {trial.check.needs(tree, rules)}, rules);
   showStatus(site.label + ": checking out");
   workspace.checkOut(tree.commit, folders);
 
@@ -195,10 +230,9 @@ RunResult LocalExecutor::prepare(const Trial &trial) {
     // What another test needed of this state stays, so that the two do not take turns building.
     MoreTargets wanted = more;
     append(wanted.named, kept.find(buildKey(trial)).value_or(Tools()).built);
-    Build build = buildFor(trial.check, site, own, rules, wanted, tree, commit);
-    if (build.didWork)
-      builtStates.insert(buildKey(trial));
+    Build build = buildFor(needsOf(trial.check), site, own, rules, wanted, tree, commit);
     result = std::move(build.result);
+    result.isNewBuild = build.didWork && builtStates.insert(buildKey(trial)).second;
     tools = std::move(build.tools);
     if (result.kind != RunResult::Kind::Passed || !trial.check.runsTest())
       return result;
@@ -211,88 +245,29 @@ RunResult LocalExecutor::prepare(const Trial &trial) {
     runUnderEmulator(*own.host, site.build, tools.programs);
   site.readOnlySource = recipe.kind == Recipe::Kind::ReadOnlySource;
   workspace.setWritable(!site.readOnlySource);
-  prepared = keyOf(trial);
+  toolsFolder = installed.empty() ? kept.folderOf(buildKey(trial)) : installed;
+  prepared = runKey(trial);
   return result;
 }
 
-std::optional<BuildGraph> LocalExecutor::buildGraph(const Trial &trial) {
+RunResult LocalExecutor::readGraph(const Trial &trial) {
   discardPrepared();
   const BuildSite where = siteOf(trial);
   const KeptTools kept(where.build);
   kept.restore();
+  if (!prebuiltFor(trial).empty() || recipe.firstStage || !fs::exists(where.build / ".ninja_deps"))
+    return {};
   // A build that failed has not said what it reads.
   const auto built = kept.find(buildKey(trial));
-  if (!built || !recipe.hasWholeGraph() || !fs::exists(where.build / "build.ninja"))
-    return std::nullopt;
-  return BuildGraph(where, built->built);
+  auto graph = std::make_shared<BuildGraph>(where, built.value_or(Tools()).built);
+  graph->isWhole = built && recipe.hasWholeGraph();
+  return {.graph = std::move(graph)};
 }
 
-std::string LocalExecutor::trace(const Trial &trial) {
-  // A clue is not worth a build.
-  if (usesPrebuilt || recipe.host != nullptr || !recipe.hasWholeGraph() ||
-      !KeptTools(siteOf(trial).build).find(buildKey(trial)) || !findProgram("nm") ||
-      prepare(trial).kind != RunResult::Kind::Passed)
-    return "";
-  BuildSite traced = site;
-  const fs::path file = traced.tracing.emplace(Tracing{site.build, site.scratch / "trace"}).file;
-  fs::remove(file);
-  const StandIns standIns(site, tools.unbuiltPrograms);
-  try {
-    TestRunner{traced, recipe, rules, tools.programs, {}}.run(trial.check);
-  } catch (const MachineTrouble &) {
-    return ""; // if the trouble is not the tracing's own, the next trial meets it
-  }
-  return readFile(file).value_or("");
-}
-
-double LocalExecutor::secondsToBuildAfresh(const Trial &trial) {
-  discardPrepared();
-  const BuildSite where = siteOf(trial);
-  if (usesPrebuilt || recipe.firstStage || !fs::exists(where.build / ".ninja_deps"))
-    return HUGE_VAL;
-  const BuildGraph graph(where, {});
-  return std::reduce(graph.seconds().begin(), graph.seconds().end());
-}
-
-fs::path LocalExecutor::toolsOf(const Trial &trial) {
-  if (recipe.host != nullptr || prepare(trial).kind != RunResult::Kind::Passed)
-    return {};
-  return installed.empty() ? KeptTools(site.build).folderOf(buildKey(trial)) / "bin" : installed;
-}
-
-std::map<std::string, bool> LocalExecutor::runBeside(const Trial &trial, const Strings &tests) {
-  if (usesPrebuilt || prepare(trial).kind != RunResult::Kind::Passed)
-    return {};
-  const StandIns standIns(site, tools.unbuiltPrograms);
-  return TestRunner{site, recipe, rules, tools.programs, {}}.runTogether(tests);
-}
-
-Strings LocalExecutor::undefinedSymbolsOf(const std::string &commit, const std::string &source) {
-  Trial trial = {.source = {commit}, .check = {Check::Kind::Configure}};
-  if (prepare(trial).kind != RunResult::Kind::Passed)
-    return {};
-  trial.check = {Check::Kind::Build, source, objectOf(site, source)};
-  if (trial.check.target.empty() || prepare(trial).kind != RunResult::Kind::Passed)
-    return {};
-  static const Regex undefined(R"((?m)^ +U (.+)$)");
-  const std::string listing =
-      culprit::run({.arguments = {requireProgram("nm", "binutils"), "--undefined-only",
-                                  "--demangle", site.build / trial.check.target}})
-          .output;
-  Strings symbols;
-  for (const Match &match : undefined.searchAll(listing))
-    symbols.push_back(match.str(1));
-  return symbols;
-}
-
-bool LocalExecutor::haveEqualTools(const Trial &left, const Trial &right) {
-  return !usesPrebuilt && KeptTools(siteOf(left).build).areEqual(buildKey(left), buildKey(right));
-}
-
-bool LocalExecutor::namesOmittedFile(const Trial &trial, const RunResult &result) const {
+bool LocalExecutor::namesOmittedFile(const Trial &trial, const RunResult &result) {
   return std::ranges::any_of(
       pathsNamedIn(result.output, site.source), [&](const std::string &path) {
-        return !fs::exists(site.source / path) && !trial.source.patched.contains(path) &&
+        return !fs::exists(site.source / path) && !filesOf(trial)->contains(path) &&
                workspace.repository().entry(trial.source.commit, path);
       });
 }
@@ -304,8 +279,8 @@ bool LocalExecutor::dropShortcut(const Trial &trial, const RunResult &result, Su
         return failure.kind == FailureKind::ExitCode || failure.kind == FailureKind::Unresolved;
       });
   // What is only partly undone often does not compile.
-  const bool unexplained = surprise.untestable && (trial.source.patched.empty() ||
-                                                   result.obstacle != RunResult::Obstacle::Ninja);
+  const bool unexplained = surprise.untestable &&
+                           (codeOf(trial).empty() || result.obstacle != RunResult::Obstacle::Ninja);
   if (!wholeTree && (unexplained || saysLittle || namesOmittedFile(trial, result)) &&
       useWholeTree())
     return true;
@@ -329,13 +304,16 @@ bool LocalExecutor::useWholeTree() {
   return true;
 }
 
-void LocalExecutor::distrustBuilds() {
-  useWholeTree();
+bool LocalExecutor::distrust(Doubt doubt) {
+  const bool wasSparse = useWholeTree();
+  if (doubt == Doubt::SparseCheckout)
+    return wasSparse;
   forgetBuilds();
   if (mixedOrigins && !recipe.options.prebuilt.empty()) {
     announce("The prebuilt tools differ from those built here, so they are no longer used.");
     recipe.options.prebuilt.clear();
   }
+  return true;
 }
 
 } // namespace culprit

@@ -15,41 +15,39 @@ public:
   LocalExecutor(const LocalExecutor &) = delete;
   LocalExecutor &operator=(const LocalExecutor &) = delete;
 
-  std::vector<RunResult> run(const std::vector<Trial> &trials) override;
-  std::string keyOf(const Trial &trial) const override;
-  std::string logOf(const Trial &trial) const override;
-  int builds() const override { return static_cast<int>(builtStates.size()); }
-  std::optional<BuildGraph> buildGraph(const Trial &trial) override;
-  std::string trace(const Trial &trial) override;
-  double secondsToBuildAfresh(const Trial &trial) override;
-  fs::path toolsOf(const Trial &trial) override;
-  std::map<std::string, bool> runBeside(const Trial &trial, const Strings &tests) override;
-  bool haveEqualTools(const Trial &left, const Trial &right) override;
-  bool dropShortcut(const Trial &trial, const RunResult &result, Surprise surprise) override;
-  bool useWholeTree() override;
-  void distrustBuilds() override;
+  Terms termsFor(const Trial &trial, const Question &question) override;
+  std::vector<RunResult> run(const std::vector<Trial> &trials, const Question &question) override;
+  bool distrust(Doubt doubt) override;
+
   /// A sentence on what was taken from the user's build, or "".
   std::string reused() const { return warmStart ? warmStart->summary() : ""; }
-  /// Compiles one source file. Empty where it is not part of the build, or does not compile.
-  Strings undefinedSymbolsOf(const std::string &commit, const std::string &source);
 
 protected:
   RunResult prepare(const Trial &trial) override;
   void discardPrepared() override;
+  bool dropShortcut(const Trial &trial, const RunResult &result, Surprise surprise) override;
 
 private:
-  /// `files` take the place of the commit's.
+  /// Empty where the trial's edits conflict.
+  const std::optional<Overlay> &filesOf(const Trial &trial);
+  /// Those of them that take a build.
+  Overlay codeOf(const Trial &trial);
+  /// Equal for trials whose commit and `files` make the same tree, and that are built alike.
   std::string stateKey(const Trial &trial, const Overlay &files) const;
-  /// Equal for trials that need the same build. The test's text is no part of it.
-  std::string buildKey(const Trial &trial) const { return stateKey(trial, trial.source.patched); }
+  std::string buildKey(const Trial &trial) { return stateKey(trial, codeOf(trial)); }
+  /// Equal for trials that also run the same check in the same way.
+  std::string runKey(const Trial &trial);
   Recipe recipeOf(const Trial &trial) const;
-  BuildSite siteOf(const Trial &trial) const;
-  bool hasTest(const Trial &trial) const;
+  fs::path folderOf(const Trial &trial) const { return workspace.buildDirectory(recipeOf(trial)); }
+  BuildSite siteOf(const Trial &trial);
+  bool hasTest(const Trial &trial);
+  RunResult readGraph(const Trial &trial);
   /// Empty where --prebuilt has none for it.
   fs::path prebuiltFor(const Trial &trial);
   /// False where none are kept that will do.
   bool installKeptTools(const Trial &trial, const KeptTools &kept, const Recipe &own);
-  bool namesOmittedFile(const Trial &trial, const RunResult &result) const;
+  bool namesOmittedFile(const Trial &trial, const RunResult &result);
+  bool useWholeTree();
   /// Drops the kept tools, and has the next build configure afresh.
   void forgetBuilds();
 
@@ -60,6 +58,7 @@ private:
   /// The build folder that is aside while a copy of its tools has its place.
   fs::path vacated;
   std::set<std::string> builtStates;
+  std::map<std::string, std::optional<Overlay>> overlays;
   std::set<fs::path> usedFolders;
   std::map<std::string, fs::path> prebuilt;
   bool usesPrebuilt = false;

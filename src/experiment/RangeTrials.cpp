@@ -4,86 +4,84 @@
 
 namespace culprit {
 
-RangeTrials::RangeTrials(Repository opened, const CommitRange &range, Check wanted,
-                         const Failure &failure, std::optional<std::string> pinnedText)
-    : repository(std::move(opened)), range(range), check(std::move(wanted)),
-      renamed(pinnedText ? RenamedCheck{std::vector(range.size() + 1, check)}
-                         : followRenames(repository, range, check, failure)),
-      pinned(std::move(pinnedText)) {
-  if (check.kind == Check::Kind::UnitTest && !failure.file.empty())
-    testFiles = range.namesOf(failure.file);
-  if (check.kind != Check::Kind::LitTest)
+RangeTrials::RangeTrials(Repository opened, CommitRange commits, Check wanted,
+                         const Failure &failure, std::optional<Pin> pin,
+                         std::optional<Replayed> replayed)
+    : repository(std::move(opened)), range(std::move(commits)), check(std::move(wanted)),
+      renamed(pin ? RenamedCheck(range.size() + 1, check)
+                  : RenamedCheck(repository, range, check, failure)),
+      pinned(std::move(pin)), replayed(std::move(replayed)) {
+  if (!check.hasTestFile())
     return;
-  test = LitTest::parse(
-      check.path, pinned ? *pinned : repository.read(range.bad().id, check.path).value_or(""));
+  addOnce(renamed.testFiles, check.path);
+  test = LitTest::parse(check.path,
+                        pinned.value_or(Pin{range.bad().id}).textOf(repository, check.path));
   namedFiles = test.namedFiles();
-  for (size_t position = 0; position <= range.size(); ++position) {
-    const std::string &name = testAt(position);
-    addOnce(testFiles, name);
-    // An older text of the test may have read other files.
-    if (!pinned && position < range.size() && range.touches(position + 1, name))
+  // An older text of the test may have read other files.
+  for (size_t position = 0; !pinned && position < range.size(); ++position)
+    if (const std::string &name = testAt(position); range.touches(position + 1, name))
       append(namedFiles,
              LitTest::parse(name, repository.read(range[position].id, name).value_or(""))
                  .namedFiles());
-  }
 }
 
 Trial RangeTrials::at(size_t position) const {
-  Trial trial = {.source = {range[position].id}, .check = renamed.checks[position]};
-  if (pinned)
-    trial.testFiles[check.path] = FileContent{*pinned};
-  return trial;
+  const Trial trial = {.source = {range[position].id, {}, replayed},
+                       .check = renamed.checks[position]};
+  return pinned ? trial.with(pinned->editFor(check.path), "") : trial;
+}
+
+Edit RangeTrials::undoing(const std::vector<size_t> &positions) const {
+  Edit edit = {range.isBackwards() ? Edit::Kind::Pick : Edit::Kind::Revert};
+  for (const size_t position : positions)
+    edit.commits.insert(range.isBackwards() ? edit.commits.begin() : edit.commits.end(),
+                        range.changer(position).id);
+  return edit;
 }
 
 std::optional<Trial> RangeTrials::of(const State &state) const {
   Trial trial = at(state.position);
-  Strings reverted;
-  for (const size_t position : state.reverted)
-    reverted.push_back(range.changer(position).id);
-  const bool picks = range.isBackwards() && !reverted.empty();
-  if (picks) {
-    std::ranges::reverse(reverted);
-    trial.experiment = "with " + (reverted.size() == 1 ? shortId(reverted[0])
-                                                       : countOf(reverted.size(), "commit"));
-  }
-  auto source = (picks ? withPicks : withReverts)(repository, trial.source.commit, reverted);
-  if (!source)
+  if (state.reverted.empty())
+    return trial;
+  Edit edit = undoing(state.reverted);
+  const auto files = filesOf(repository, {trial.source.commit, {edit}});
+  if (!files)
     return std::nullopt;
-  trial.source = std::move(*source);
-  if (state.sourcesOnly) {
-    std::erase_if(trial.source.patched, [&](const auto &file) {
-      return extension(file.first) != ".cpp" || !file.second ||
-             !repository.entry(trial.source.commit, file.first);
-    });
-    trial.experiment += picks ? " in its .cpp files" : "in its .cpp files";
+  Strings words;
+  if (const Strings &ids = edit.commits; range.isBackwards())
+    words = {"with", ids.size() == 1 ? shortId(ids[0]) : countOf(ids.size(), "commit")};
+  addOnce(words, state.sourcesOnly ? "in its .cpp files" : "");
+  for (const auto &[path, content] : *files) {
+    if (state.sourcesOnly && extension(path) == ".cpp" && content &&
+        repository.entry(trial.source.commit, path))
+      edit.paths.push_back(path);
+    // The revert may undo the rename of the file that does not compile.
+    if (!state.sourcesOnly && !check.runsTest() && path == check.path && !content)
+      trial.check = renamed.checks[state.reverted.front() - 1];
   }
-  // The revert may undo the rename of the file that does not compile.
-  if (const auto file = trial.source.patched.find(check.path);
-      check.kind == Check::Kind::Build && file != trial.source.patched.end() && !file->second)
-    trial.check = renamed.checks[state.reverted.front() - 1];
-  return trial;
+  return state.sourcesOnly && edit.paths.empty()
+             ? std::nullopt
+             : std::optional(trial.with(edit, join(words, " ")));
 }
 
 Trial RangeTrials::testOnParent(size_t position) const {
   Trial trial = at(position);
-  trial.source = {range[position - 1].id};
-  trial.experiment = "with the next commit's test";
-  Strings files = {trial.check.path};
+  trial.source.commit = range[position - 1].id;
+  Edit edit = {Edit::Kind::Restore, {range[position].id}, {trial.check.path}};
   for (const FileChange &change : range.changes(position))
-    if (isTestInput(change.path))
-      files.push_back(change.path);
-  trial.useTestOf(repository, range[position].id, files);
-  return trial;
+    addOnce(edit.paths, isTestInput(change.path) ? change.path : "");
+  return trial.with(edit, "with the next commit's test");
 }
 
 bool RangeTrials::isTestInput(const std::string &path) const {
-  if (isIn(path, testFiles))
+  if (isIn(path, renamed.testFiles))
     return !pinned;
-  if (check.kind != Check::Kind::LitTest)
+  if (!check.hasTestFile())
     return false;
   const size_t inputs = path.find("/Inputs/");
   const auto isAboveTest = [&](std::string_view folder) {
-    return std::ranges::any_of(testFiles, [&](auto &name) { return isUnder(name, folder); });
+    return std::ranges::any_of(renamed.testFiles,
+                               [&](auto &name) { return isUnder(name, folder); });
   };
   return (baseName(path).starts_with("lit.") && isAboveTest(dirName(path))) ||
          (inputs != std::string::npos && isAboveTest(path.substr(0, inputs))) ||
@@ -99,7 +97,7 @@ bool RangeTrials::changesTest(size_t position) const {
     return repository.entry(range[at].id, testAt(at)).value_or(TreeEntry()).id;
   };
   return std::ranges::any_of(range.changes(position), [&](const FileChange &change) {
-    const bool isTest = check.kind == Check::Kind::LitTest && isIn(change.path, testFiles);
+    const bool isTest = check.hasTestFile() && isIn(change.path, renamed.testFiles);
     return isTestInput(change.path) &&
            !(isTest && dirName(testAt(position - 1)) == dirName(testAt(position)) &&
              textAt(position - 1) == textAt(position));

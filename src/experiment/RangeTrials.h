@@ -1,22 +1,38 @@
 #pragma once
 
-#include "experiment/Renames.h"
 #include "experiment/Trial.h"
 #include "locate/LitTest.h"
 #include "search/Search.h"
 
 namespace culprit {
 
+/// The text of a test that runs in place of each commit's own: as a commit has it, or else as
+/// given.
+struct Pin {
+  std::string commit;
+  std::string text;
+
+  Edit editFor(const std::string &path) const {
+    return commit.empty() ? Edit{.files = {{path, FileContent{text}}}}
+                          : Edit{Edit::Kind::Restore, {commit}, {path}};
+  }
+  std::string textOf(const Repository &repository, const std::string &path) const {
+    return commit.empty() ? text : repository.read(commit, path).value_or("");
+  }
+};
+
 /// The trials that run one check across a range of commits, and what the range does to its test.
 class RangeTrials {
 public:
-  /// `pinned` is the text that runs in place of each commit's own test.
-  RangeTrials(Repository repository, const CommitRange &range, Check check, const Failure &failure,
-              std::optional<std::string> pinned);
+  /// `replayed` is what made the range's commits, if they are not the user's.
+  RangeTrials(Repository repository, CommitRange range, Check check, const Failure &failure,
+              std::optional<Pin> pinned, std::optional<Replayed> replayed = {});
 
   Trial at(size_t position) const;
   /// Empty where the reverts conflict.
   std::optional<Trial> of(const State &state) const;
+  /// The edit that undoes the commits at these positions.
+  Edit undoing(const std::vector<size_t> &positions) const;
   /// The position's test and its inputs, on the code of the position before.
   Trial testOnParent(size_t position) const;
 
@@ -29,7 +45,7 @@ public:
   bool isPinned() const { return pinned.has_value(); }
 
   const Repository repository;
-  const CommitRange &range;
+  const CommitRange range;
   /// As the bad end has it.
   const Check check;
   RenamedCheck renamed;
@@ -37,9 +53,8 @@ public:
   LitTest test;
 
 private:
-  std::optional<std::string> pinned;
-  /// The test under each of its names.
-  Strings testFiles;
+  std::optional<Pin> pinned;
+  std::optional<Replayed> replayed;
   Strings namedFiles;
 };
 

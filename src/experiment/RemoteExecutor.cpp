@@ -1,5 +1,6 @@
 #include "experiment/RemoteExecutor.h"
 
+#include "culprit/support/Error.h"
 #include "experiment/RemoteProtocol.h"
 #include "git/CommitRange.h"
 #include "search/Steady.h"
@@ -20,37 +21,33 @@ void pauseSince(Clock::time_point start) {
 } // namespace
 
 RemoteExecutor::RemoteExecutor(const std::string &url, const fs::path &workDirectory,
-                               Repository repository, BotConfiguration bot, double timeoutSeconds)
-    : builder(url, workDirectory), repository(std::move(repository)), bot(std::move(bot)),
-      timeoutSeconds(timeoutSeconds) {}
+                               Repository repository, BotConfiguration configuration,
+                               const BuildOptions &options, const Rules &rules)
+    : builder(url, workDirectory), repository(std::move(repository)), bot(std::move(configuration)),
+      recipe{options}, rules(rules) {
+  if (!areAllowedOnWorkers(options.cmakeArguments, rules))
+    throw Error("workers take only the --cmake-arg settings that rules/cmake.toml allows; put the "
+                "others into the builder's definition");
+  append(bot.kept, options.cmakeArguments);
+  recipe.settings = bot.kept;
+}
 
 RemoteExecutor::~RemoteExecutor() { cancelAll(); }
 
-void RemoteExecutor::lookFor(const Failure &failure) {
-  cancelAll();
-  wanted = failure;
-  round = 0;
-}
-
-size_t RemoteExecutor::runsAtOnce() const { return steadyRuns; }
-
-std::string RemoteExecutor::reportOf(const Trial &trial) const {
-  Failure failure = wanted;
-  if (trial.check.kind == Check::Kind::LitTest)
-    failure.test = trial.check.path;
-  return reportFor(failure, bot);
-}
-
-std::string RemoteExecutor::keyOf(const Trial &trial) const {
-  return digest({builder.identity(), trial.source.commit,
-                 trial.isPlain() ? reportOf(trial) : withTrials(reportOf(trial), {trial})});
+Terms RemoteExecutor::termsFor(const Trial &trial, const Question &question) {
+  const bool isKnown = std::ranges::all_of(
+      commitsNamedBy(trial), [&](auto &id) { return trial.source.replayed || repository.has(id); });
+  return {isKnown ? refusalOfWorkers(trial, rules)
+                  : "workers have only the commits of the repository's history",
+          digest({builder.identity(), requestFor({}, bot, {})}),
+          formerKeyOf(builder.identity(), question.failure, bot, trial), &recipe, this};
 }
 
 size_t RemoteExecutor::beginRound() {
   constexpr double patience = 600;
   ++round;
-  for (const auto start = Clock::now(); secondsSince(start) < std::min(patience, timeoutSeconds);
-       pauseSince(start)) {
+  for (const auto start = Clock::now();
+       secondsSince(start) < std::min(patience, recipe.options.buildTimeout); pauseSince(start)) {
     if (const size_t connected = builder.workers(); connected > 0)
       return connected;
     showStatus("waiting for a worker to connect");
@@ -63,33 +60,34 @@ void RemoteExecutor::force(Forced &forced) {
   // The worker checks out the newest commit that a trial names, and so has all the others.
   Strings named;
   for (const Trial &trial : forced.trials)
-    for (const std::string &commit : {trial.source.commit, trial.testCommit})
-      addOnce(named, commit);
+    for (const std::string &commit : commitsNamedBy(trial))
+      addOnce(named, repository.has(commit) ? commit : "");
   const auto newest = std::ranges::max_element(
       named, [&](auto &left, auto &right) { return isAncestor(repository, left, right); });
-  forced.request = builder.force(*newest, withTrials(reportFor(wanted, bot), forced.trials));
+  forced.request = builder.force(*newest, forced.text);
 }
 
-void RemoteExecutor::startBuild(const std::vector<Trial> &trials) {
-  Forced forced = {trials};
+void RemoteExecutor::startBuild(const std::vector<Trial> &trials, const Question &question) {
+  Forced forced = {trials, requestFor(question.failure, bot, trials)};
   force(forced);
-  underWay[trials[0].identity()] = std::move(forced);
+  underWay[trials[0].key()] = std::move(forced);
   announce(fmt::format("round {}: forcing {}", round, trials[0].label()));
 }
 
-void RemoteExecutor::start(const Trial &trial) {
-  startBuild(std::vector(trial.check.runsTest() ? runsAtOnce() : 1, trial));
+void RemoteExecutor::start(const Trial &trial, const Question &question) {
+  startBuild(std::vector(trial.check.runsTest() ? steadyRuns : 1, trial), question);
 }
 
-std::vector<RunResult> RemoteExecutor::run(const std::vector<Trial> &trials) {
+std::vector<RunResult> RemoteExecutor::run(const std::vector<Trial> &trials,
+                                           const Question &question) {
   cancelAll();
   beginRound();
-  startBuild(trials);
+  startBuild(trials, question);
   return next().second;
 }
 
 void RemoteExecutor::cancel(const Trial &trial) {
-  const auto pending = underWay.extract(trial.identity());
+  const auto pending = underWay.extract(trial.key());
   if (pending.empty())
     return;
   const InterruptShield shield;
@@ -115,7 +113,7 @@ std::vector<RunResult> RemoteExecutor::collect(Forced &forced) {
     return {};
   std::vector<RunResult> runs = runsIn(build->output);
   for (RunResult &run : runs) {
-    run.page = build->page;
+    run.log = build->page;
     run.round = round;
   }
   if (runs.size() == forced.trials.size())
@@ -131,10 +129,11 @@ std::vector<RunResult> RemoteExecutor::collect(Forced &forced) {
 }
 
 std::pair<Trial, std::vector<RunResult>> RemoteExecutor::next() {
-  for (const auto start = Clock::now(); secondsSince(start) < timeoutSeconds; pauseSince(start)) {
+  for (const auto start = Clock::now(); secondsSince(start) < recipe.options.buildTimeout;
+       pauseSince(start)) {
     for (auto entry = underWay.begin(); entry != underWay.end(); ++entry) {
       if (std::vector<RunResult> runs = collect(entry->second); !runs.empty()) {
-        ++finished;
+        runs[0].isNewBuild = true;
         return {underWay.extract(entry).mapped().trials[0], std::move(runs)};
       }
     }

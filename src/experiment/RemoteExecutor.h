@@ -9,35 +9,33 @@ namespace culprit {
 /// Runs trials on a Buildbot's workers, by forcing builds that run `culprit probe`.
 class RemoteExecutor : public Executor, private Workers {
 public:
+  /// `repository` is the user's, whose history the workers have too. Throws Error for settings that
+  /// they would refuse.
   RemoteExecutor(const std::string &url, const fs::path &workDirectory, Repository repository,
-                 BotConfiguration bot, double timeoutSeconds);
+                 BotConfiguration bot, const BuildOptions &options, const Rules &rules);
   /// Cancels the builds that are still under way.
   ~RemoteExecutor() override;
   RemoteExecutor(const RemoteExecutor &) = delete;
   RemoteExecutor &operator=(const RemoteExecutor &) = delete;
 
-  std::vector<RunResult> run(const std::vector<Trial> &trials) override;
-  std::string keyOf(const Trial &trial) const override;
-  int builds() const override { return finished; }
-  void lookFor(const Failure &failure) override;
-  size_t runsAtOnce() const override;
-  bool takesPatches() const override { return false; }
-  Workers *workers() override { return this; }
+  Terms termsFor(const Trial &trial, const Question &question) override;
+  std::vector<RunResult> run(const std::vector<Trial> &trials, const Question &question) override;
+  bool distrust(Doubt /*doubt*/) override { return false; }
 
 private:
   struct Forced {
     std::vector<Trial> trials;
+    std::string text;
     std::int64_t request = 0;
     int attempts = 0;
   };
 
   size_t beginRound() override;
-  void start(const Trial &trial) override;
+  void start(const Trial &trial, const Question &question) override;
   void cancel(const Trial &trial) override;
   std::pair<Trial, std::vector<RunResult>> next() override;
 
-  std::string reportOf(const Trial &trial) const;
-  void startBuild(const std::vector<Trial> &trials);
+  void startBuild(const std::vector<Trial> &trials, const Question &question);
   void force(Forced &forced);
   /// Empty while the build is under way.
   std::vector<RunResult> collect(Forced &forced);
@@ -46,12 +44,11 @@ private:
   ForcedBuilds builder;
   Repository repository;
   BotConfiguration bot;
-  double timeoutSeconds;
-  Failure wanted;
-  /// By the identity of their first trial.
+  Recipe recipe;
+  const Rules &rules;
+  /// By the key of their first trial.
   std::map<std::string, Forced> underWay;
   int round = 0;
-  int finished = 0;
 };
 
 } // namespace culprit

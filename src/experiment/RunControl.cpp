@@ -1,32 +1,36 @@
 #include "experiment/RunControl.h"
 
+#include "build/KeptTools.h"
 #include "search/Control.h"
 
 #include <array>
 
 namespace culprit {
 
-bool runControl(Experiment &experiment, const Trial &passing, const Trial &failing,
-                bool hasPassingSide, double difference, std::vector<ProbeRecord> &records) {
-  Control control(difference, !failing.check.runsTest(), hasPassingSide);
-  std::array<ProbeRecord, 2> sides = {experiment.newRecord(passing), experiment.newRecord(failing)};
+ControlResult runControl(Experiment &experiment, const std::optional<Trial> &passing,
+                         const Trial &failing, double difference) {
+  Control control(difference, !failing.check.runsTest(), passing.has_value());
+  std::array sides = {recordFor(passing.value_or(Trial())), recordFor(failing)};
+  std::array<std::string, 2> tools;
   for (auto order = control.nextRuns(); !order.empty(); order = control.nextRuns()) {
     std::vector<Trial> trials;
     trials.reserve(order.size());
     for (const bool failingSide : order)
-      trials.push_back(failingSide ? failing : passing);
+      trials.push_back(failingSide ? failing : *passing);
     const std::vector<RunResult> results = experiment.runNow(trials);
     for (size_t run = 0; run < order.size(); ++run) {
       const Observation observation = experiment.judge(results[run]);
-      ProbeRecord &side = sides.at(order[run] ? 1 : 0);
+      const size_t side = order[run] ? 1 : 0;
       control.add(order[run], observation);
-      addRun(side, results[run], observation.outcome);
-      if (!results[run].page.empty())
-        side.log = results[run].page;
+      addRun(sides.at(side), results[run], observation.outcome);
+      tools.at(side) = results[run].tools;
     }
   }
-  std::ranges::copy_if(sides, std::back_inserter(records), [](auto &one) { return one.runs > 0; });
-  return control.holds();
+  ControlResult result = {
+      control.holds(), {}, !tools[0].empty() && KeptTools::areEqual(tools[0], tools[1])};
+  std::ranges::copy_if(sides, std::back_inserter(result.sides),
+                       [](auto &one) { return one.runs > 0; });
+  return result;
 }
 
 } // namespace culprit

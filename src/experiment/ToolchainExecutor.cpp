@@ -11,22 +11,24 @@ ToolchainExecutor::ToolchainExecutor(BuildOptions options, const Rules &rules, f
     recipe.options.testTimeout = usualTestTimeout;
 }
 
-std::string ToolchainExecutor::keyOf(const Trial &trial) const {
-  return digest({fs::absolute(trial.toolchain), trial.check.path, trial.check.command});
-}
-
-std::vector<RunResult> ToolchainExecutor::run(const std::vector<Trial> &trials) {
+std::vector<RunResult> ToolchainExecutor::run(const std::vector<Trial> &trials,
+                                              const Question & /*question*/) {
   std::vector<RunResult> results;
   for (const Trial &trial : trials) {
     const BuildSite site = {.source = fs::path(trial.check.path).parent_path(),
                             .build = scratch.path(),
                             .scratch = scratch.path(),
-                            .log = logOf(trial),
+                            .log = logs / (trial.key() + ".log"),
                             .label = trial.label()};
     if (begun.insert(site.log).second)
       fs::remove(site.log);
-    results.push_back(TestRunner{site, recipe, rules, {}, binFolderOf(trial.toolchain)}.run(
-        trial.check, trial.capture));
+    const TestRunner runner = {site,
+                               recipe,
+                               rules,
+                               {},
+                               binFolderOf(trial.configuration.toolchain),
+                               trial.capture == Capture::Output};
+    results.emplace_back(trial.check.kind->run(trial.check, runner)).log = site.log;
   }
   return results;
 }

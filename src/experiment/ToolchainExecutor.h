@@ -11,9 +11,11 @@ public:
   /// Logs go below `logs`.
   ToolchainExecutor(BuildOptions options, const Rules &rules, fs::path logs);
 
-  std::vector<RunResult> run(const std::vector<Trial> &trials) override;
-  std::string keyOf(const Trial &trial) const override;
-  std::string logOf(const Trial &trial) const override { return logs / (keyOf(trial) + ".log"); }
+  Terms termsFor(const Trial & /*trial*/, const Question & /*question*/) override {
+    return {.recipe = &recipe};
+  }
+  std::vector<RunResult> run(const std::vector<Trial> &trials, const Question &question) override;
+  bool distrust(Doubt /*doubt*/) override { return false; }
 
 private:
   Recipe recipe;

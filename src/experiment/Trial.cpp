@@ -1,119 +1,101 @@
 #include "experiment/Trial.h"
 
-#include "ci/BotConfiguration.h"
-#include "culprit/model/Verdict.h"
-#include "culprit/support/Error.h"
-#include "git/CommitRange.h"
-#include "text/Json.h"
-
-#include <fmt/format.h>
+#include "model/JsonFields.h"
 
 namespace culprit {
-namespace {
 
-std::string ancestorNamed(const std::string &id, const Tree &tip) {
-  static const Regex hash("^[0-9a-f]{40,64}$");
-  if (!hash.matches(id) || !isAncestor(tip.repository, id, tip.commit))
-    throw Error(fmt::format("the request names '{}', which is not in the history of the commit "
-                            "that is checked out; give the builder a full clone",
-                            id));
-  return id;
+// clang-format off
+NLOHMANN_JSON_SERIALIZE_ENUM(Edit::Kind, {{Edit::Kind::Patch, "patch"}, {Edit::Kind::Revert, "revert"},
+                                          {Edit::Kind::Pick, "pick"}, {Edit::Kind::Restore, "restore"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Capture, {{Capture::Nothing, "nothing"}, {Capture::Output, "output"},
+                                       {Capture::Trace, "trace"}, {Capture::Graph, "graph"}})
+// clang-format on
+
+// NOLINTBEGIN(readability-identifier-naming, misc-use-internal-linkage): nlohmann finds these by
+// name.
+void to_json(Json &json, const CheckKind *kind) { json = kind->name; }
+void from_json(const Json &json, const CheckKind *&kind) {
+  kind = &checkKindNamed(json.get<std::string>());
 }
 
-std::string pathInTree(const std::string &path) {
-  if (path != normalPath(path) || path.starts_with("..") || path.starts_with('/') ||
-      path.starts_with('-'))
-    throw Error(fmt::format("the request names '{}', which is no path in the tree", path));
-  return path;
+void to_json(Json &json, const Overlay &files) {
+  for (const auto &[path, file] : files)
+    json[path] = file ? Json{{"text", file->text}, {"mode", file->mode}} : Json();
 }
 
-} // namespace
-
-std::optional<SourceState> withReverts(const Repository &repository, const std::string &commit,
-                                       const Strings &reverted) {
-  // Other tests and documents are where most reverts would conflict. Leaving them in place can
-  // only make the revert do less, and so never makes a commit look guilty.
-  auto patched = revertOnto(repository, commit, reverted,
-                            [](auto &path) { return isDocumentation(path) || isPlainTest(path); });
-  return patched ? std::optional(SourceState{commit, reverted, std::move(*patched)}) : std::nullopt;
+void from_json(const Json &json, Overlay &files) {
+  for (const auto &[path, file] : json.items())
+    files[path] = file.is_null() ? std::nullopt
+                                 : std::optional(FileContent{file.at("text"), file.at("mode")});
 }
+// NOLINTEND(readability-identifier-naming, misc-use-internal-linkage)
 
-std::optional<SourceState> withPicks(const Repository &repository, const std::string &commit,
-                                     const Strings &picked) {
-  Overlay patched;
-  for (const std::string &id : picked) {
-    Strings conflicts;
-    const auto isLeftOut = [](auto &path) { return isDocumentation(path) || isPlainTest(path); };
-    const std::string onto = patched.empty() ? commit : commitOverlay(repository, commit, patched);
-    for (auto &[path, content] : pickAroundConflicts(repository, onto, id, conflicts))
-      if (!isLeftOut(path))
-        patched[path] = std::move(content);
-    if (!std::ranges::all_of(conflicts, isLeftOut))
-      return std::nullopt;
+// Each list takes its struct apart, and so stops compiling when a field is added without it.
+
+template <> struct JsonFields<Edit> {
+  static void list(auto &json, auto &edit) {
+    auto &[kind, commits, paths, hunks, base, files] = edit;
+    json.always("kind", kind);
+    json.known("commits", commits);
+    json.known("paths", paths);
+    json.known("hunks", hunks);
+    json.known("base", base);
+    json.known("files", files);
   }
-  return SourceState{commit, {}, std::move(patched)};
+};
+
+template <> struct JsonFields<Replayed> {
+  static void list(auto &json, auto &replayed) {
+    auto &[merge, end, takesTheirs] = replayed;
+    json.always("merge", merge);
+    json.always("end", end);
+    json.known("takes_theirs", takesTheirs);
+  }
+};
+
+template <> struct JsonFields<Trial> {
+  static void list(auto &json, auto &trial) {
+    auto &[source, configuration, check, after, capture, experiment] = trial;
+    auto &[commit, edits, replayed] = source;
+    json.known("commit", commit);
+    json.known("edits", edits);
+    json.known("replayed", replayed);
+    auto &[settings, without, native, toolchain] = configuration;
+    json.known("settings", settings);
+    json.known("without", without);
+    json.known("native", native);
+    json.known("toolchain", toolchain);
+    auto &[kind, path, target, filter, generatesFirst, command, directory, tests] = check;
+    json.always("check", kind);
+    json.known("path", path);
+    json.known("target", target);
+    json.known("filter", filter);
+    json.known("generates_first", generatesFirst);
+    json.known("command", command);
+    json.known("directory", directory);
+    json.known("tests", tests);
+    json.known("after", after);
+    json.known("capture", capture);
+    json.known("experiment", experiment);
+  }
+};
+
+Json toJson(const Trial &trial) { return trial; }
+Trial trialFromJson(const Json &json) { return json.get<Trial>(); }
+
+std::string Trial::key() const {
+  Json json = *this;
+  json.erase("experiment");
+  // Unlike JSON's text, this keeps bytes that are not UTF-8.
+  std::string bytes;
+  Json::to_cbor(json, bytes);
+  return digest({bytes});
 }
 
-std::string Trial::label() const { return labelOf(source.commit, source.reverted, experiment); }
-
-std::string Trial::identity() const {
-  Strings parts = {source.commit, toolchain, testCommit, experiment,
-                   after ? after->identity() : ""};
-  for (const Strings &more : {source.reverted, settings, check.identity()})
-    append(parts, more);
-  for (const Overlay *files : {&source.patched, &testFiles})
-    for (const auto &[path, content] : *files)
-      parts.push_back(digest({path, content ? content->text : ""}));
-  return join(parts, "\n");
-}
-
-void Trial::useTestOf(const Repository &repository, const std::string &commit,
-                      const Strings &paths) {
-  testCommit = commit;
-  for (const std::string &path : paths)
-    if (const auto entry = repository.entry(commit, path); entry && !entry->isDirectory())
-      testFiles[path] = FileContent{repository.blob(entry->id), entry->mode};
-}
-
-Json toJson(const Trial &trial) {
-  Json json = {{"commit", trial.source.commit}, {"kind", static_cast<int>(trial.check.kind)}};
-  setKnown(json, "reverted", trial.source.reverted);
-  setKnown(json, "settings", trial.settings);
-  setKnown(json, "path", trial.check.path);
-  setKnown(json, "target", trial.check.target);
-  setKnown(json, "filter", trial.check.filter);
-  setKnown(json, "test_commit", trial.testCommit);
-  setKnown(json, "capture", trial.capture);
-  setKnown(json, "experiment", trial.experiment);
-  for (const auto &[path, content] : trial.testFiles)
-    json["test_files"].push_back(path);
-  if (trial.after)
-    json["after"] = toJson(*trial.after);
-  return json;
-}
-
-Trial trialFromJson(const Json &json, const Tree &tip, const Rules &rules) {
-  Strings reverted;
-  for (const std::string &id : textsOf(json, "reverted"))
-    reverted.push_back(ancestorNamed(id, tip));
-  auto source = withReverts(tip.repository, ancestorNamed(textOf(json, "commit"), tip), reverted);
-  const int kind = numberOf<int>(json, "kind");
-  if (!source || kind < 0 || kind > static_cast<int>(Check::Kind::Configure))
-    throw Error("the request asks for a trial that cannot be made here; use the same release of "
-                "culprit on the workers as where it bisects");
-  Trial trial = {.source = std::move(*source),
-                 .settings = textsOf(json, "settings"),
-                 .check = {static_cast<Check::Kind>(kind), pathInTree(textOf(json, "path")),
-                           pathInTree(textOf(json, "target")), textOf(json, "filter")},
-                 .capture = flagOf(json, "capture"),
-                 .experiment = textOf(json, "experiment")};
-  if (narrowedTo({}, {.kept = trial.settings}, rules).kept != trial.settings)
-    throw Error("the request has a setting that rules/cmake.toml does not allow");
-  if (json.contains("test_commit"))
-    trial.useTestOf(tip.repository, ancestorNamed(textOf(json, "test_commit"), tip),
-                    textsOf(json, "test_files"));
-  if (json.contains("after"))
-    trial.after = std::make_shared<const Trial>(trialFromJson(json["after"], tip, rules));
+Trial Trial::with(Edit edit, const std::string &what) const {
+  Trial trial = *this;
+  trial.source.edits.push_back(std::move(edit));
+  trial.experiment += (experiment.empty() || what.empty() ? "" : ", ") + what;
   return trial;
 }
 

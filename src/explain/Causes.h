@@ -5,28 +5,28 @@
 
 namespace culprit {
 
-struct Explanation {
+struct SettledCause {
   Diagnosis diagnosis;
   /// Makes the patch for this cause, and proves it. Empty where that is to undo the guilty hunks.
   std::function<Remedy()> remedy;
 };
 
 // Each is empty where its cause does not hold. The table in Explain.cpp gives their order.
-std::optional<Explanation> checkMissingLinkDependency(const Blame &blame);
-std::optional<Explanation> checkMissingRequires(const Blame &blame);
-std::optional<Explanation> checkFragilePath(const Blame &blame);
-std::optional<Explanation> checkWritesToSource(const Blame &blame);
-std::optional<Explanation> checkNondeterminism(const Blame &blame);
-std::optional<Explanation> checkMissingBuildDependency(const Blame &blame);
-std::optional<Explanation> checkPlatform(const Blame &blame);
-std::optional<Explanation> checkConfiguration(const Blame &blame);
-std::optional<Explanation> checkCollision(const Blame &blame);
-std::optional<Explanation> checkWrongTest(const Blame &blame);
+std::optional<SettledCause> checkMissingLinkDependency(const Blame &blame);
+std::optional<SettledCause> checkMissingRequires(const Blame &blame);
+std::optional<SettledCause> checkFragilePath(const Blame &blame);
+std::optional<SettledCause> checkWritesToSource(const Blame &blame);
+std::optional<SettledCause> checkNondeterminism(const Blame &blame);
+std::optional<SettledCause> checkMissingBuildDependency(const Blame &blame);
+std::optional<SettledCause> checkPlatform(const Blame &blame);
+std::optional<SettledCause> checkConfiguration(const Blame &blame);
+std::optional<SettledCause> checkCollision(const Blame &blame);
+std::optional<SettledCause> checkWrongTest(const Blame &blame);
 /// Always holds.
-std::optional<Explanation> checkRegression(const Blame &blame);
+std::optional<SettledCause> checkRegression(const Blame &blame);
 
 /// For a range that runs backwards, where it is the only cause.
-Explanation explainFix(const Blame &blame);
+SettledCause explainFix(const Blame &blame);
 
 /// What reading says of a library that uses a symbol of one that it does not link. The remedy has
 /// not been built.
@@ -57,7 +57,7 @@ struct FirstPass {
 FirstPass firstDifferingPass(const Blame &blame, const LitTest &test, int runLine);
 
 /// Shrinks the test's input, or adds a note on why it cannot.
-void reduceInput(const Blame &blame, Verdict &verdict);
+void reduceInput(const Blame &blame, Explained &explained);
 
 /// The other tests of the folder that pass on one side of the proof and fail on the other.
 Strings brokenNeighbours(const Blame &blame);

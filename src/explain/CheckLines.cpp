@@ -26,19 +26,20 @@ Remedy regenerate(const Blame &blame, const LitTest &test, const std::string &sc
   Trial driver = blame.badEnd();
   driver.check.path =
       joinPath(dirName(test.path), fmt::format("culprit-update{}", extension(test.path)));
-  driver.experiment = "running " + test.generatedBy;
-  driver.testFiles[driver.check.path] =
-      FileContent{fmt::format("{0}RUN: python3 -B %S/{1} '%S/{2}'\n{0}RUN: cp '%S/{2}' %t\n",
-                              commentMarkOf(test), script, baseName(test.path))};
-  const RunResult &result = blame.experiment.capture(driver);
+  const FileContent lines = {
+      fmt::format("{0}RUN: python3 -B %S/{1} '%S/{2}'\n{0}RUN: cp '%S/{2}' %t\n",
+                  commentMarkOf(test), script, baseName(test.path))};
+  const RunResult &result = blame.experiment.capture(
+      driver.with({.files = {{driver.check.path, lines}}}, "running " + test.generatedBy));
   const auto text = result.leftovers.find(fmt::format("{}.tmp", baseName(driver.check.path)));
   if (result.kind != RunResult::Kind::Passed || text == result.leftovers.end())
     return {{},
-            fmt::format("{} failed; its output is in {}.", test.generatedBy,
-                        blame.experiment.executor.logOf(driver))};
+            result.ranTest()
+                ? fmt::format("{} failed; its output is in {}.", test.generatedBy, result.log)
+                : fmt::format("With {}, {}.", test.generatedBy, result.reason)};
   FileContent file = contentAt(blame.repository(), driver.source.commit, test.path).value();
   file.text = text->second;
-  return prove(blame, blame.badEnd(), {{test.path, file}},
+  return prove(blame, blame.badEnd(), {.files = {{test.path, file}}},
                "the CHECK lines that " + test.generatedBy + " writes");
 }
 
@@ -64,9 +65,9 @@ Remedy correctLines(const Blame &blame) {
   Overlay files;
   for (int corrected = 0; corrected <= mostLines; ++corrected) {
     const RunResult &result = blame.experiment.capture(
-        files.empty() ? badEnd : withFiles(badEnd, files, "with corrected lines", blame));
-    if (result.kind == RunResult::Kind::Passed && !files.empty())
-      return prove(blame, badEnd, files, "the corrected CHECK lines");
+        files.empty() ? badEnd : badEnd.with({.files = files}, "with corrected lines"));
+    if (!files.empty() && (result.kind == RunResult::Kind::Passed || !result.ranTest()))
+      return prove(blame, badEnd, {.files = files}, "the corrected CHECK lines");
     const auto outputs = outputsByRunLine(result.output, blame.rules);
     if (result.failures.empty() || result.failures[0].kind != FailureKind::FileCheck ||
         outputs.empty())
@@ -106,8 +107,6 @@ std::string nearestLine(std::string_view pattern, const std::string &output) {
 }
 
 Remedy updateCheckLines(const Blame &blame) {
-  if (auto refusal = refusePatch(blame, /*changesTest=*/true))
-    return *refusal;
   const LitTest &test = blame.trials.test;
   if (test.generatedBy.empty())
     return correctLines(blame);

@@ -9,7 +9,7 @@
 
 namespace culprit {
 
-std::optional<Explanation> checkCollision(const Blame &blame) {
+std::optional<SettledCause> checkCollision(const Blame &blame) {
   const Failure &failure = blame.failure();
   // The proof's passing side shows that the lines passed without the guilty commit.
   if (failure.kind != FailureKind::FileCheck || failure.line == 0 || blame.proof == Proof::Added ||
@@ -42,7 +42,7 @@ std::optional<Explanation> checkCollision(const Blame &blame) {
   if (const auto outputs = outputsOf(blame.passing, blame))
     diagnosis.diff = readableDifference(outputs->first, outputs->second,
                                         patternOf(failure.expected), blame.rules);
-  return Explanation{diagnosis, [&blame] { return updateCheckLines(blame); }};
+  return SettledCause{diagnosis, [&blame] { return updateCheckLines(blame); }};
 }
 
 } // namespace culprit

@@ -1,9 +1,11 @@
+#include "build/BuildGraph.h"
 #include "explain/Causes.h"
 #include "model/CMakeSettings.h"
 #include "search/Subset.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>
+#include <numeric>
 
 namespace culprit {
 namespace {
@@ -29,21 +31,25 @@ Trial withOnly(const Subset &kept, const Strings &unusual, const Blame &blame) {
   Trial trial = blame.failing;
   Strings given;
   for (size_t index = 0; index < unusual.size(); ++index)
-    (kept.contains(index) ? given : trial.withoutSettings).push_back(unusual[index]);
+    (kept.contains(index) ? given : trial.configuration.without).push_back(unusual[index]);
   for (const std::string usual : {"-DCMAKE_BUILD_TYPE=Release", "-DLLVM_ENABLE_ASSERTIONS=ON"})
-    if (settingOf(trial.withoutSettings, parseSetting(usual).value().first))
-      trial.settings.push_back(usual);
+    if (settingOf(trial.configuration.without, parseSetting(usual).value().first))
+      trial.configuration.settings.push_back(usual);
   trial.experiment = given.empty() ? "with the usual settings" : "with only " + shellJoin(given);
   return trial;
 }
 
 } // namespace
 
-std::optional<Explanation> checkConfiguration(const Blame &blame) {
+std::optional<SettledCause> checkConfiguration(const Blame &blame) {
   const Strings unusual = unusualSettings(blame);
   Experiment &experiment = blame.experiment;
-  if (unusual.empty() || blame.difference < 1 || blame.recipe.userBuild ||
-      experiment.executor.secondsToBuildAfresh(blame.failing) > blame.options.rebuildingSeconds ||
+  if (unusual.empty() || blame.difference < 1 || blame.recipe.userBuild)
+    return std::nullopt;
+  const auto graph = experiment.capture(blame.failing, Capture::Graph).graph;
+  if (!graph ||
+      std::reduce(graph->seconds().begin(), graph->seconds().end()) >
+          blame.options.rebuildingSeconds ||
       experiment.observeSteadily(withOnly({}, unusual, blame)) != Outcome::Good)
     return std::nullopt;
   std::vector<Member> members;
@@ -56,11 +62,11 @@ std::optional<Explanation> checkConfiguration(const Blame &blame) {
                     : std::nullopt;
        }))
     needed.push_back(unusual[index]);
-  return Explanation{{.cause = Cause::Configuration,
-                      .why = fmt::format("It passes with the usual settings, and fails with {}.",
-                                         shellJoin(needed)),
-                      .fix = "Revert the commit, or make it work in that configuration too.",
-                      .settings = needed}};
+  return SettledCause{{.cause = Cause::Configuration,
+                       .why = fmt::format("It passes with the usual settings, and fails with {}.",
+                                          shellJoin(needed)),
+                       .fix = "Revert the commit, or make it work in that configuration too.",
+                       .settings = needed}};
 }
 
 } // namespace culprit

@@ -25,55 +25,48 @@ constexpr std::array causes = {checkMissingLinkDependency,
                                checkWrongTest,
                                checkRegression};
 
-Explanation causeOf(const Blame &blame, const Verdict &verdict) {
+SettledCause causeOf(const Blame &blame, const std::optional<Diagnosis> &known) {
   if (blame.trials.range.isBackwards())
     return explainFix(blame);
-  if (verdict.diagnosis)
-    return {*verdict.diagnosis, [&blame] { return removeStaleOutput(blame); }};
+  if (known)
+    return {*known, [&blame] { return removeStaleOutput(blame); }};
   for (const auto check : causes)
     if (auto explanation = check(blame))
       return *explanation;
   return {};
 }
 
-void savePatch(const Blame &blame, const Remedy &remedy, Verdict &verdict) {
-  savePatch(remedy, {blame.repository(), blame.trials.range.bad().id}, blame.options.results,
-            verdict);
-}
-
-void goBeyondCause(const Blame &blame, const Explanation &explanation, Verdict &verdict) {
+void goBeyondCause(const Blame &blame, const SettledCause &cause, Explained &explained) {
   // These two need the tools of the proof, which later builds may push out.
   if (blame.options.runsNeighbours && !blame.trials.range.isBackwards())
-    verdict.alsoBreaks = brokenNeighbours(blame);
+    explained.alsoBreaks = brokenNeighbours(blame);
   if (blame.options.reduces)
-    reduceInput(blame, verdict);
-  if (explanation.remedy)
-    savePatch(blame, explanation.remedy(), verdict);
-  if (!explanation.remedy)
-    savePatch(blame, narrow(blame, /*wantsPatch=*/true, verdict), verdict);
-  else if (explanation.diagnosis.cause == Cause::Collision)
-    narrow(blame, /*wantsPatch=*/false, verdict);
+    reduceInput(blame, explained);
+  savePatch(cause.remedy ? cause.remedy() : narrow(blame, /*wantsPatch=*/true, explained),
+            {blame.repository(), blame.trials.range.bad().id},
+            blame.trials.range.changer(blame.position).id, blame.options.results, explained);
+  if (cause.diagnosis.cause == Cause::Collision)
+    narrow(blame, /*wantsPatch=*/false, explained);
 }
 
 } // namespace
 
 const Failure &Blame::failure() const {
   const Failure *shown = experiment.failureIn(failing);
-  return shown != nullptr ? *shown : experiment.failure;
+  return shown != nullptr ? *shown : experiment.question.failure;
 }
 
 LitTest Blame::testOf(const Trial &trial) const {
   const std::string &path = trial.check.path;
-  const auto own = trial.testFiles.find(path);
-  return LitTest::parse(path, own != trial.testFiles.end() && own->second
-                                  ? own->second->text
-                                  : repository().read(trial.source.commit, path).value_or(""));
+  const Overlay files = filesOf(repository(), trial.source).value_or(Overlay());
+  const auto text =
+      files.contains(path) ? files.at(path) : contentAt(repository(), trial.source.commit, path);
+  return LitTest::parse(path, text.value_or(FileContent()).text);
 }
 
 std::optional<std::pair<std::string, std::string>> outputsOf(const Trial &other,
                                                              const Blame &blame) {
-  if (blame.trials.check.kind != Check::Kind::LitTest ||
-      blame.failure().kind == FailureKind::Timeout)
+  if (!blame.trials.check.hasTestFile() || blame.failure().kind == FailureKind::Timeout)
     return std::nullopt;
   const auto after = outputsByRunLine(blame.experiment.capture(blame.failing).output, blame.rules);
   const auto before = outputsByRunLine(blame.experiment.capture(other).output, blame.rules);
@@ -88,21 +81,23 @@ std::optional<std::pair<std::string, std::string>> outputsOf(const Trial &other,
   return std::nullopt;
 }
 
-void explain(const Blame &blame, Verdict &verdict) {
-  const Explanation explanation = causeOf(blame, verdict);
-  verdict.diagnosis = explanation.diagnosis;
+Explained explain(const Blame &blame, const std::optional<Diagnosis> &known) {
+  const SettledCause cause = causeOf(blame, known);
+  Explained explained = {{cause.diagnosis}};
   const auto cutShort = [&](const std::exception &error) {
-    verdict.notes.push_back(fmt::format("The search for the guilty lines and a patch stopped: {}. "
-                                        "The same command goes on with it.",
-                                        error.what()));
+    explained.notes.push_back(
+        fmt::format("The search for the guilty lines and a patch stopped: {}. "
+                    "The same command goes on with it.",
+                    error.what()));
   };
   try {
-    goBeyondCause(blame, explanation, verdict);
+    goBeyondCause(blame, cause, explained);
   } catch (const Interrupted &interruption) {
     cutShort(interruption);
   } catch (const MachineTrouble &trouble) {
     cutShort(trouble);
   }
+  return explained;
 }
 
 } // namespace culprit

@@ -55,9 +55,13 @@ struct Blame {
   LitTest testOf(const Trial &trial) const;
 };
 
-/// Gives the verdict its cause, unless it has one, and then its hunks, its patch and the rest.
+struct Explained : Explanation {
+  Strings notes;
+};
+
+/// Settles the cause, unless that is `known`, and then finds the hunks, the patch and the rest.
 /// Once the cause is settled, an interruption only cuts that short.
-void explain(const Blame &blame, Verdict &verdict);
+Explained explain(const Blame &blame, const std::optional<Diagnosis> &known);
 
 /// A failure that does not show on a clean Output/, but does on what an earlier test left there.
 struct StaleOutput {
@@ -70,11 +74,8 @@ struct StaleOutput {
 };
 std::optional<StaleOutput> findStaleOutput(const RangeTrials &trials, Experiment &experiment);
 
-/// Adds what has happened to a guilty commit up to `tip`: who reverted it, or else notes.
+/// Adds what has happened to a guilty commit up to `tip`.
 void describeLaterCommits(const Repository &repository, const GitCommit &commit,
                           const std::string &tip, const Strings &failureFiles, Verdict &verdict);
-
-/// Removes those notes again, since they are true only for a day.
-void forgetLaterCommits(Verdict &verdict);
 
 } // namespace culprit

@@ -34,12 +34,13 @@ std::optional<std::string> dumpingTest(const LitTest &test, int failingLine) {
 }
 
 /// Each dump's heading and text.
-std::vector<std::pair<std::string, std::string>> dumpsOf(Trial trial, const std::string &test,
-                                                         Experiment &experiment) {
+std::vector<std::pair<std::string, std::string>>
+dumpsOf(const Trial &trial, const std::string &test, Experiment &experiment) {
   static const Regex heading(R"(\*\*\* IR Dump After (.*) \*\*\*)");
-  trial.testFiles[trial.check.path] = FileContent{test};
-  trial.experiment = "printing after each pass";
-  auto files = experiment.capture(trial).leftovers;
+  auto files = experiment
+                   .capture(trial.with({.files = {{trial.check.path, FileContent{test}}}},
+                                       "printing after each pass"))
+                   .leftovers;
   const std::string &text = files[fmt::format("{}.tmp.passes", baseName(trial.check.path))];
   std::vector<std::pair<std::string, std::string>> dumps;
   for (const std::string_view line : splitLines(text)) {
@@ -55,7 +56,7 @@ std::vector<std::pair<std::string, std::string>> dumpsOf(Trial trial, const std:
 
 FirstPass firstDifferingPass(const Blame &blame, const LitTest &test, int runLine) {
   const auto dumping = dumpingTest(test, runLine);
-  if (!dumping || !blame.experiment.executor.takesPatches())
+  if (!dumping)
     return {};
   Trial passing = blame.passing;
   passing.check = blame.failing.check;

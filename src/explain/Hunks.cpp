@@ -45,7 +45,7 @@ int lineCount(std::string_view text) { return static_cast<int>(splitLines(text).
 Hunks::Hunks(const Blame &blame, std::string at, const Overlay &undone)
     : blame(blame), commit(std::move(at)), edits(editsOf(blame.repository(), commit, undone)) {
   std::vector<Definition> outline;
-  for (const Edit &edit : edits) {
+  for (const LineEdit &edit : edits) {
     if (!texts.contains(edit.path)) {
       texts[edit.path] = blame.repository().read(commit, edit.path).value_or("");
       outline = outlineOf(isSourceFile(edit.path) && !edit.wholeFile ? texts[edit.path] : "");
@@ -64,7 +64,7 @@ Subset Hunks::all() const {
 }
 
 Overlay Hunks::undo(const Subset &subset) const {
-  std::vector<Edit> chosen;
+  std::vector<LineEdit> chosen;
   for (const size_t index : subset)
     chosen.push_back(edits[index]);
   return applyEdits(blame.repository(), commit, chosen);
@@ -72,7 +72,7 @@ Overlay Hunks::undo(const Subset &subset) const {
 
 /// Log-odds, from reading alone.
 double Hunks::cluesOf(size_t index, const Strings &words) const {
-  const Edit &edit = edits[index];
+  const LineEdit &edit = edits[index];
   const Failure &failure = blame.failure();
   const auto code = [](const std::string &text) { return split(withoutComments(text), " \t\r\n"); };
   if (isSourceFile(edit.path) && code(edit.removed) == code(edit.added))
@@ -103,7 +103,7 @@ std::vector<Member> Hunks::ranked() const {
       matchesIn(join({failure.expected, failure.actual, failure.message}, " "), word);
   const bool traces = size() > 2 && blame.knownHunks.empty() && blame.trials.check.runsTest() &&
                       failure.kind != FailureKind::Timeout;
-  const Trace trace(traces ? blame.experiment.executor.trace(blame.failing) : "");
+  const Trace trace(traces ? blame.experiment.capture(blame.failing, Capture::Trace).trace : "");
   std::map<std::pair<std::string, std::string>, size_t> groups;
   std::vector<Member> members;
   for (size_t index = 0; index < size(); ++index) {
@@ -133,7 +133,7 @@ Subset Hunks::calledForBy(const std::vector<Failure> &errors, const Subset &subs
          namesIn(error, error.line > 0 ? text.substr(start, text.find('\n', start) - start) : "")) {
       const Regex mention("\\b" + Regex::quote(name) + "\\b");
       for (size_t index = 0; index < size(); ++index)
-        if (const Edit &edit = edits[index];
+        if (const LineEdit &edit = edits[index];
             !subset.contains(index) &&
             (mention.matches(edit.removed + edit.added) ||
              (edit.wholeFile && baseName(edit.path) == name) || functions[index] == name))
@@ -149,7 +149,7 @@ Subset Hunks::calledForBy(const std::vector<Failure> &errors, const Subset &subs
 std::vector<GuiltyHunk> Hunks::describe(const Subset &subset) const {
   std::vector<GuiltyHunk> described;
   for (const size_t index : subset) {
-    const Edit &edit = edits[index];
+    const LineEdit &edit = edits[index];
     const std::string_view text = texts.at(edit.path);
     const auto lines = [&](int first, int end) {
       const size_t start = offsetOfLine(text, first);

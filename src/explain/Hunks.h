@@ -26,7 +26,7 @@ private:
 
   const Blame &blame;
   std::string commit;
-  std::vector<Edit> edits;
+  std::vector<LineEdit> edits;
   /// The function or other definition around each edit, or "".
   Strings functions;
   std::map<std::string, std::string> texts;

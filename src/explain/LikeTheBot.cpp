@@ -8,10 +8,10 @@ namespace culprit {
 
 // These two recipes are tried only after the bad end has passed without them.
 
-std::optional<Explanation> checkFragilePath(const Blame &blame) {
+std::optional<SettledCause> checkFragilePath(const Blame &blame) {
   if (blame.recipe.kind != Recipe::Kind::BotsFolders)
     return std::nullopt;
-  return Explanation{
+  return SettledCause{
       {Cause::FragilePath,
        fmt::format("The test passes in a folder of a neutral name, and fails below the bot's ({}).",
                    blame.recipe.folder),
@@ -20,25 +20,26 @@ std::optional<Explanation> checkFragilePath(const Blame &blame) {
                    blame.failure().line, blame.failure().file)}};
 }
 
-std::optional<Explanation> checkWritesToSource(const Blame &blame) {
+std::optional<SettledCause> checkWritesToSource(const Blame &blame) {
   if (blame.recipe.kind != Recipe::Kind::ReadOnlySource)
     return std::nullopt;
-  return Explanation{{Cause::WritesToSource,
-                      "The test passes in a writable checkout, and fails in a read-only one.",
-                      fmt::format("Make RUN line {} of {} write below %t, and not beside the test.",
-                                  blame.failure().runLine, blame.trials.check.path)}};
+  return SettledCause{
+      {Cause::WritesToSource,
+       "The test passes in a writable checkout, and fails in a read-only one.",
+       fmt::format("Make RUN line {} of {} write below %t, and not beside the test.",
+                   blame.failure().runLine, blame.trials.check.path)}};
 }
 
-std::optional<Explanation> checkPlatform(const Blame &blame) {
+std::optional<SettledCause> checkPlatform(const Blame &blame) {
   if (blame.recipe.host == nullptr)
     return std::nullopt;
   Trial here = blame.failing;
-  here.native = true;
+  here.configuration.native = true;
   here.experiment = "built for this machine";
   if (blame.experiment.observeSteadily(here) != Outcome::Good)
     return std::nullopt;
   const std::string &triple = blame.recipe.host->triple;
-  return Explanation{
+  return SettledCause{
       {Cause::Platform,
        fmt::format("It passes when built for this machine, and fails when built for {}.", triple),
        fmt::format("Look for what differs on {}: whether char is signed, the size of long and "

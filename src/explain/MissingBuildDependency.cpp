@@ -33,7 +33,7 @@ Remedy addDependency(const Blame &blame, const std::string &user, const std::str
     const std::string path = normalPath(joinPath(list, "CMakeLists.txt"));
     if (auto file = contentAt(tree.repository, tree.commit, path); file && !generator.empty()) {
       file->text += fmt::format("\nadd_dependencies({} {})\n", user, generator);
-      return prove(blame, blame.badEnd(), {{path, file}}, "that dependency");
+      return prove(blame, blame.badEnd(), {.files = {{path, file}}}, "that dependency");
     }
   }
   return {{}, "No CMakeLists.txt plainly names the target that generates the file."};
@@ -41,7 +41,7 @@ Remedy addDependency(const Blame &blame, const std::string &user, const std::str
 
 } // namespace
 
-std::optional<Explanation> checkMissingBuildDependency(const Blame &blame) {
+std::optional<SettledCause> checkMissingBuildDependency(const Blame &blame) {
   static const Regex owner(R"(CMakeFiles/([^/]+)\.dir/)");
   const std::string &file = blame.recipe.missingFile;
   const std::string user = owner.search(blame.trials.check.target).str(1);
@@ -52,7 +52,7 @@ std::optional<Explanation> checkMissingBuildDependency(const Blame &blame) {
     return std::nullopt;
   const std::string generator =
       generatorOf(file, {blame.repository(), blame.trials.range.bad().id});
-  return Explanation{
+  return SettledCause{
       {Cause::MissingBuildDependency,
        fmt::format("{} does not build alone in a fresh folder, and builds once {} is generated. So "
                    "only builds that happen to run in that order fail.",

@@ -48,13 +48,11 @@ std::string withLink(std::string text, const Library &user, const Library &defin
 }
 
 Remedy addLink(const Blame &blame, const Library &user, const Library &definer) {
-  if (auto refusal = refusePatch(blame, /*changesTest=*/false))
-    return *refusal;
   auto file = contentAt(blame.repository(), blame.trials.range.bad().id, user.listFile);
   if (!file)
     return {{}, fmt::format("The bad end no longer has {}.", user.listFile)};
   file->text = withLink(file->text, user, definer);
-  return prove(blame, blame.badEnd(), {{user.listFile, file}},
+  return prove(blame, blame.badEnd(), {.files = {{user.listFile, file}}},
                definer.component() + " among the link components");
 }
 
@@ -82,7 +80,7 @@ std::pair<Diagnosis, Remedy> reasonAboutLink(const LinkedFile &user, const Linke
   return {diagnosis, {{{user.library.listFile, file}}}};
 }
 
-std::optional<Explanation> checkMissingLinkDependency(const Blame &blame) {
+std::optional<SettledCause> checkMissingLinkDependency(const Blame &blame) {
   const Failure &failure = blame.failure();
   if (failure.kind != FailureKind::Link)
     return std::nullopt;
@@ -97,10 +95,10 @@ std::optional<Explanation> checkMissingLinkDependency(const Blame &blame) {
     return std::nullopt;
   const auto [diagnosis, reasoned] = reasonAboutLink(missing->first, missing->second, tree, index);
   if (reasoned.files.empty())
-    return Explanation{diagnosis, [none = reasoned] { return none; }};
-  return Explanation{diagnosis, [&blame, missing] {
-                       return addLink(blame, missing->first.library, missing->second.library);
-                     }};
+    return SettledCause{diagnosis, [none = reasoned] { return none; }};
+  return SettledCause{diagnosis, [&blame, missing] {
+                        return addLink(blame, missing->first.library, missing->second.library);
+                      }};
 }
 
 } // namespace culprit

@@ -10,12 +10,14 @@ namespace {
 
 /// The test must be left out at the bad end, and still run where it has what it needs.
 Remedy requireFeature(const Blame &blame, const Trial &passing, const std::string &feature) {
-  if (auto refusal = refusePatch(blame, /*changesTest=*/true))
-    return *refusal;
   const auto patched = [&](const Trial &trial) {
-    return withFiles(trial, withDirective(blame, trial, "REQUIRES: " + feature), "with the patch",
-                     blame);
+    return trial.with({.files = withDirective(blame, trial, "REQUIRES: " + feature)},
+                      "with the patch");
   };
+  // That says why such a patch cannot be tried.
+  if (blame.trials.isPinned() || !blame.experiment.termsFor(patched(passing)).refusal.empty())
+    return prove(blame, blame.badEnd(), patched(blame.badEnd()).source.edits.back(),
+                 "the REQUIRES line");
   if (blame.experiment.observe(patched(passing)).outcome != Outcome::Good ||
       blame.experiment.capture(patched(blame.badEnd())).obstacle !=
           RunResult::Obstacle::Unsupported)
@@ -23,14 +25,14 @@ Remedy requireFeature(const Blame &blame, const Trial &passing, const std::strin
   return {withDirective(blame, blame.badEnd(), "REQUIRES: " + feature)};
 }
 
-std::optional<Explanation> passesWith(const Blame &blame, const std::string &setting,
-                                      const std::string &what, const std::string &feature) {
+std::optional<SettledCause> passesWith(const Blame &blame, const std::string &setting,
+                                       const std::string &what, const std::string &feature) {
   Trial trial = blame.failing;
-  trial.settings = {setting};
+  trial.configuration.settings = {setting};
   trial.experiment = "with " + what;
   if (blame.experiment.observeSteadily(trial) != Outcome::Good)
     return std::nullopt;
-  return Explanation{
+  return SettledCause{
       {Cause::MissingRequires,
        fmt::format("The test fails in this configuration, and passes with {}.", what),
        fmt::format("Add 'REQUIRES: {}' to {}.", feature, trial.check.path)},
@@ -39,9 +41,9 @@ std::optional<Explanation> passesWith(const Blame &blame, const std::string &set
 
 } // namespace
 
-std::optional<Explanation> checkMissingRequires(const Blame &blame) {
+std::optional<SettledCause> checkMissingRequires(const Blame &blame) {
   const RangeTrials &trials = blame.trials;
-  if (trials.check.kind != Check::Kind::LitTest)
+  if (!trials.check.hasTestFile())
     return std::nullopt;
   const Strings &settings = blame.recipe.settings;
   LitTest test = trials.test;

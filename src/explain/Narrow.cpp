@@ -1,5 +1,6 @@
 #include "explain/Narrow.h"
 
+#include "build/BuildGraph.h"
 #include "explain/Hunks.h"
 #include "model/Names.h"
 #include "sys/Progress.h"
@@ -21,7 +22,7 @@ public:
   bool affords(const Trial &trial) {
     if (left == HUGE_VAL || blame.experiment.lookUp(trial))
       return true;
-    const double seconds = secondsFor(trial.source.patched);
+    const double seconds = secondsFor(trial);
     if (seconds > left.value_or(0)) {
       ranOut = true;
       return false;
@@ -33,17 +34,18 @@ public:
   bool ranOut = false;
 
 private:
-  double secondsFor(const Overlay &files) {
+  double secondsFor(const Trial &trial) {
     // Guesses for what no graph prices.
     constexpr double linking = 2;
     constexpr double source = 5;
     constexpr double other = 60;
-    if (!std::exchange(hasRead, true))
-      graph = blame.experiment.executor.buildGraph(blame.badEnd());
+    const auto &graph = blame.experiment.capture(blame.badEnd(), Capture::Graph).graph;
+    Overlay files = filesOf(blame.repository(), trial.source).value_or(Overlay());
+    std::erase_if(files, [&](auto &file) { return trial.check.onlyReads(file.first); });
     std::set<size_t> commands;
     double total = files.empty() ? 0 : linking;
     for (const auto &[path, content] : files) {
-      if (graph && !isCMakeFile(path))
+      if (graph && graph->isWhole && !isCMakeFile(path))
         std::ranges::copy(graph->affectedBy(path), std::inserter(commands, commands.end()));
       else
         total += extension(path).starts_with(".c") || isCMakeFile(path) ? source : other;
@@ -55,56 +57,61 @@ private:
 
   const Blame &blame;
   std::optional<double> left;
-  bool hasRead = false;
-  std::optional<BuildGraph> graph;
 };
 
-/// A failing trial, and the files with the whole commit undone there.
+/// A failing trial, and the edit that undoes the whole commit there.
 struct Undoing {
   Trial failing;
-  Overlay files;
+  Edit edit;
   /// The search has shown that this passes steadily.
   bool isProven = false;
+
+  Overlay files(const Repository &repository) const {
+    return filesOf(repository, {failing.source.commit, {edit}}).value_or(Overlay());
+  }
 };
 
 /// The bad end with these positions reverted, if it passes.
 std::optional<Undoing> atBadEnd(const Blame &blame, const std::vector<size_t> &positions,
                                 Budget &budget) {
   if (blame.proof == Proof::Revert)
-    return Undoing{blame.failing, blame.passing.source.patched, true};
-  const auto reverted = blame.trials.of({blame.trials.range.size(), positions});
-  if (!reverted || reverted->source.patched.empty() || !budget.affords(*reverted) ||
-      blame.experiment.observe(*reverted).outcome == Outcome::Untestable ||
-      blame.experiment.lookUp(*reverted) != Outcome::Good)
+    return Undoing{blame.failing, blame.passing.source.edits.back(), true};
+  const Undoing undoing = {blame.badEnd(), blame.trials.undoing(positions),
+                           blame.revertHelps == true};
+  const Trial reverted = undoing.failing.with(undoing.edit, "");
+  if (undoing.files(blame.repository()).empty() || !budget.affords(reverted) ||
+      blame.experiment.observe(reverted).outcome == Outcome::Untestable ||
+      blame.experiment.lookUp(reverted) != Outcome::Good)
     return std::nullopt;
-  return Undoing{blame.badEnd(), reverted->source.patched, blame.revertHelps == true};
+  return undoing;
 }
 
 /// Here the commit's edits to the test are among the hunks.
 std::optional<Undoing> atCommit(const Blame &blame) {
-  if (blame.proof != Proof::Boundary)
-    return std::nullopt;
   const RangeTrials &trials = blame.trials;
-  Undoing undoing = {blame.failing};
+  Edit edit = {.kind = Edit::Kind::Restore,
+               .commits = {trials.range[blame.position - 1].id},
+               .base = blame.commit().id};
   for (const FileChange &change : trials.range.changes(blame.position))
     if (isPlainTest(change.path) ? trials.isTestInput(change.path) && change.isEdit()
                                  : !isDocumentation(change.path) || trials.isTestInput(change.path))
-      undoing.files[change.path] =
-          contentAt(blame.repository(), blame.passing.source.commit, change.path);
-  return undoing;
+      edit.paths.push_back(change.path);
+  return blame.proof == Proof::Boundary && !edit.paths.empty()
+             ? std::optional(Undoing{blame.failing, edit})
+             : std::nullopt;
 }
 
 class HunkSearch {
 public:
   HunkSearch(const Blame &blame, Undoing whole, Budget &budget)
-      : undoing(std::move(whole)), hunks(blame, undoing.failing.source.commit, undoing.files),
+      : undoing(std::move(whole)),
+        hunks(blame, undoing.failing.source.commit, undoing.files(blame.repository())),
         blame(blame), budget(budget) {}
 
   /// Empty where the control disagrees.
   std::optional<Subset> run() {
     Subset fewest = hunks.all();
-    if (hunks.size() > 1 && blame.options.narrowingSeconds &&
-        blame.experiment.executor.takesPatches()) {
+    if (hunks.size() > 1 && blame.options.narrowingSeconds) {
       announce("narrowing the commit down from " + countOf(hunks.size(), "hunk"));
       fewest = fewestThatSuffice(hunks.ranked(), [&](auto &subset) { return attempt(subset); });
       searched = !budget.ranOut;
@@ -122,21 +129,23 @@ public:
   /// No smaller subset went untried.
   bool isComplete() const { return searched || hunks.size() == 1; }
 
+  Edit editOf(const Subset &subset) const {
+    Edit edit = undoing.edit;
+    if (subset.size() < hunks.size())
+      edit.hunks.assign(subset.begin(), subset.end());
+    return edit;
+  }
+
   const Undoing undoing;
   const Hunks hunks;
 
 private:
   Trial trialOf(const Subset &subset) const {
-    // In this form a worker can run it too.
-    if (subset.size() == hunks.size() && !blame.experiment.executor.takesPatches())
-      if (auto reverted = blame.trials.of({blame.trials.range.size(), {blame.position}}))
-        return *reverted;
     const GuiltyHunk first = hunks.describe({*subset.begin()}).front();
-    return withFiles(
-        undoing.failing, hunks.undo(subset),
+    return undoing.failing.with(
+        editOf(subset),
         fmt::format("without the hunk at {}:{}{}", baseName(first.path), first.line,
-                    subset.size() > 1 ? fmt::format(" and {} more", subset.size() - 1) : ""),
-        blame);
+                    subset.size() > 1 ? fmt::format(" and {} more", subset.size() - 1) : ""));
   }
 
   std::optional<Subset> attempt(Subset subset) {
@@ -167,15 +176,14 @@ private:
 };
 
 /// Tries at the bad end what made the test pass at the guilty commit.
-Remedy carriedToBadEnd(const Blame &blame, const Overlay &files, Budget &budget) {
-  const auto carried = carryOnto(blame.repository(), blame.trials.range.bad().id,
-                                 blame.failing.source.commit, files);
-  if (!carried)
+Remedy carriedToBadEnd(const Blame &blame, const Edit &edit, Budget &budget) {
+  const Trial carried = blame.badEnd().with(edit, "");
+  if (!filesOf(blame.repository(), carried.source))
     return {{}, "Later commits changed the same lines, so the hunks cannot simply be undone."};
-  if (!budget.affords(withFiles(blame.badEnd(), *carried, "", blame)))
+  if (!budget.affords(carried))
     return {{},
             fmt::format("Undoing the hunks was not tried at the bad end, because {}.", tooDear)};
-  return prove(blame, blame.badEnd(), *carried, "the guilty hunks undone");
+  return prove(blame, blame.badEnd(), edit, "the guilty hunks undone");
 }
 
 /// Where several commits each break the test, only undoing them all can help.
@@ -184,29 +192,27 @@ Remedy undoEveryCulprit(const Blame &blame, Budget &budget) {
   positions.insert(positions.begin(), blame.position);
   const auto undoing = atBadEnd(blame, positions, budget);
   if (undoing &&
-      makesTheDifference(blame, blame.trials.of({blame.trials.range.size(), positions}).value(),
-                         undoing->failing))
-    return {undoing->files};
+      makesTheDifference(blame, undoing->failing.with(undoing->edit, ""), undoing->failing))
+    return {undoing->files(blame.repository())};
   return {{}, "Other commits break the test too, and undoing them all was not shown to help."};
 }
 
 Remedy withoutHunks(const Blame &blame, const Budget &budget) {
   if (budget.ranOut)
     return {{}, fmt::format("The commit's hunks were not tried, because {}.", tooDear)};
-  return refusePatch(blame, /*changesTest=*/false)
-      .value_or(Remedy{{},
-                       blame.proof == Proof::Added
-                           ? "The commit adds the test, so it cannot simply be undone."
-                           : "Undoing the commit's hunks did not make the test pass steadily."});
+  return {{},
+          blame.proof == Proof::Added
+              ? "The commit adds the test, so it cannot simply be undone."
+              : "Undoing the commit's hunks did not make the test pass steadily."};
 }
 
 } // namespace
 
-Remedy narrow(const Blame &blame, bool wantsPatch, Verdict &verdict) {
+Remedy narrow(const Blame &blame, bool wantsPatch, Explained &explained) {
   Budget budget(blame);
   auto undoing =
       blame.revertHelps == false ? std::nullopt : atBadEnd(blame, {blame.position}, budget);
-  if (!undoing && blame.options.narrowingSeconds && blame.experiment.executor.takesPatches())
+  if (!undoing && blame.options.narrowingSeconds)
     undoing = atCommit(blame);
   if (!undoing)
     return withoutHunks(blame, budget);
@@ -218,21 +224,20 @@ Remedy narrow(const Blame &blame, bool wantsPatch, Verdict &verdict) {
 
   const bool names = search.isComplete() && blame.options.narrowingSeconds;
   if (names) {
-    verdict.hunks = search.hunks.describe(*fewest);
-    verdict.hunksSearched = search.hunks.size();
+    explained.hunks = search.hunks.describe(*fewest);
+    explained.hunksSearched = search.hunks.size();
   } else if (budget.ranOut) {
-    verdict.notes.push_back(
+    explained.notes.push_back(
         fmt::format("The guilty lines were not singled out, because {}.", tooDear));
   }
-  const Overlay files = search.hunks.undo(*fewest);
   const std::string &badEnd = blame.trials.range.bad().id;
   if (!wantsPatch || undoing->failing.source.commit == badEnd)
-    return {files};
+    return {search.hunks.undo(*fewest)};
   if (!blame.also.empty())
     return undoEveryCulprit(blame, budget);
-  Remedy remedy = carriedToBadEnd(blame, files, budget);
+  Remedy remedy = carriedToBadEnd(blame, search.editOf(*fewest), budget);
   if (const Hunks there(blame, badEnd, remedy.files); names && there.size() > 0)
-    verdict.hunks = there.describe(there.all());
+    explained.hunks = there.describe(there.all());
   return remedy;
 }
 

@@ -35,7 +35,7 @@ Strings neighboursOf(const Blame &blame) {
 } // namespace
 
 Strings brokenNeighbours(const Blame &blame) {
-  if (blame.trials.check.kind != Check::Kind::LitTest || blame.proof == Proof::Added ||
+  if (!blame.trials.check.hasTestFile() || blame.proof == Proof::Added ||
       blame.proof == Proof::Replay || blame.failure().kind == FailureKind::Timeout)
     return {};
   Strings tests = neighboursOf(blame);
@@ -43,8 +43,9 @@ Strings brokenNeighbours(const Blame &blame) {
   for (const bool shouldPass : {false, true, false}) {
     if (tests.empty())
       break;
-    const auto passed =
-        blame.experiment.executor.runBeside(shouldPass ? blame.passing : blame.failing, tests);
+    Trial trial = shouldPass ? blame.passing : blame.failing;
+    trial.check = {.kind = &litTestsCheck, .tests = tests};
+    const auto passed = blame.experiment.runNow({trial}).front().passed;
     std::erase_if(tests, [&](const std::string &test) {
       return !passed.contains(test) || passed.at(test) != shouldPass;
     });

@@ -16,10 +16,10 @@ constexpr auto usualFix =
 std::optional<std::pair<std::string, std::string>> twoOutputs(const Blame &blame) {
   constexpr int mostRuns = 30;
   Trial trial = blame.failing;
-  trial.capture = true;
+  trial.capture = Capture::Output;
   std::array<std::vector<RunOutput>, 2> byOutcome;
   for (int run = 0; run < mostRuns && (byOutcome[0].empty() || byOutcome[1].empty()); ++run) {
-    const RunResult result = blame.experiment.executor.run({trial}).front();
+    const RunResult result = blame.experiment.runNow({trial}).front();
     byOutcome.at(result.kind == RunResult::Kind::Passed ? 0 : 1) =
         outputsByRunLine(result.output, blame.rules);
   }
@@ -37,27 +37,27 @@ bool passesInUsualOrder(const Blame &blame) {
   usual.experiment = "without reverse iteration";
   for (const std::string &setting : blame.recipe.settings)
     if (contains(setting, "REVERSE_ITERATION") && isTrue(setting.substr(setting.find('=') + 1)))
-      usual.withoutSettings.push_back(setting);
-  return !usual.withoutSettings.empty() && blame.experiment.executor.takesPatches() &&
+      usual.configuration.without.push_back(setting);
+  return !usual.configuration.without.empty() &&
          blame.experiment.observeSteadily(usual) == Outcome::Good;
 }
 
 } // namespace
 
-std::optional<Explanation> checkNondeterminism(const Blame &blame) {
+std::optional<SettledCause> checkNondeterminism(const Blame &blame) {
   if (blame.difference < 1 && blame.failure().kind == FailureKind::FileCheck)
     if (const auto outputs = twoOutputs(blame))
-      return Explanation{
+      return SettledCause{
           {.cause = Cause::Nondeterminism,
            .why = "From this commit on, one program gives different outputs for one input.",
            .fix = usualFix,
            .diff = readableDifference(outputs->first, outputs->second, "", blame.rules)}};
   if (!blame.trials.check.runsTest() || !passesInUsualOrder(blame))
     return std::nullopt;
-  return Explanation{{Cause::Nondeterminism,
-                      "The output changes with LLVM_REVERSE_ITERATION, so it follows the order of "
-                      "a hash table.",
-                      usualFix}};
+  return SettledCause{{Cause::Nondeterminism,
+                       "The output changes with LLVM_REVERSE_ITERATION, so it follows the order of "
+                       "a hash table.",
+                       usualFix}};
 }
 
 } // namespace culprit

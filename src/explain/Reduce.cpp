@@ -3,6 +3,7 @@
 #include "explain/Causes.h"
 #include "explain/Difference.h"
 #include "run/Lit.h"
+#include "run/Prebuilt.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 
@@ -76,8 +77,7 @@ public:
     if (!script)
       return Irreducible{"its RUN line uses more of lit than %s and %t"};
     const fs::path reducer = findReducer();
-    tools = {blame.experiment.executor.toolsOf(blame.passing),
-             blame.experiment.executor.toolsOf(blame.failing)};
+    tools = {toolsOf(blame.passing), toolsOf(blame.failing)};
     if (reducer.empty() || tools[0].empty() || tools[1].empty())
       return Irreducible{"llvm-reduce, or the tools of one side, could not be had"};
     writeFile(folder.path() / "run.sh", *script);
@@ -94,6 +94,13 @@ public:
   }
 
 private:
+  /// Its bin folder, or an empty path.
+  fs::path toolsOf(Trial trial) const {
+    trial.capture = Capture::Output;
+    const fs::path own = blame.experiment.runNow({trial}).front().tools;
+    return own.empty() || blame.recipe.host != nullptr ? fs::path() : binFolderOf(own);
+  }
+
   /// One that is at hand and of the tree's release, or else the failing side's own.
   fs::path findReducer() const {
     static const Regex versioned(R"(set\(LLVM_VERSION_MAJOR (\d+))");
@@ -112,8 +119,8 @@ private:
       if (fs::exists(root / "bin/llvm-reduce"))
         return fs::absolute(root / "bin/llvm-reduce");
     const std::string needsIt = commentMarkOf(test) + "RUN: llvm-reduce --version\n" + test.text;
-    const fs::path own = blame.experiment.executor.toolsOf(
-        withFiles(blame.failing, {{test.path, FileContent{needsIt}}}, "with llvm-reduce", blame));
+    const fs::path own = toolsOf(
+        blame.failing.with({.files = {{test.path, FileContent{needsIt}}}}, "with llvm-reduce"));
     return fs::exists(own / "llvm-reduce") ? own / "llvm-reduce" : fs::path();
   }
 
@@ -203,16 +210,16 @@ private:
 
 } // namespace
 
-void reduceInput(const Blame &blame, Verdict &verdict) {
+void reduceInput(const Blame &blame, Explained &explained) {
   std::variant<Reduction, Irreducible> result = Irreducible{"no lit test passes on one side"};
-  if (blame.trials.check.kind == Check::Kind::LitTest &&
+  if (blame.trials.check.hasTestFile() &&
       (blame.proof == Proof::Boundary || blame.proof == Proof::Revert))
-    result = Reducer(blame).run(verdict.diagnosis.value().firstPass);
+    result = Reducer(blame).run(explained.diagnosis.value().firstPass);
   if (auto *reduction = std::get_if<Reduction>(&result))
-    verdict.reduction = std::move(*reduction);
+    explained.reduction = std::move(*reduction);
   else
-    verdict.notes.push_back(fmt::format("The input was not reduced, because {}.",
-                                        std::get<Irreducible>(result).reason));
+    explained.notes.push_back(fmt::format("The input was not reduced, because {}.",
+                                          std::get<Irreducible>(result).reason));
 }
 
 } // namespace culprit

@@ -30,7 +30,7 @@ std::string whatChanged(const Blame &blame) {
 
 } // namespace
 
-std::optional<Explanation> checkRegression(const Blame &blame) {
+std::optional<SettledCause> checkRegression(const Blame &blame) {
   const RangeTrials &trials = blame.trials;
   const Failure &failure = blame.failure();
   Diagnosis diagnosis = {Cause::Regression, whatChanged(blame),
@@ -43,17 +43,17 @@ std::optional<Explanation> checkRegression(const Blame &blame) {
         trials.test.generatedBy.empty() ? "update" : "run " + trials.test.generatedBy + " on",
         trials.check.path);
   if (!trials.check.runsTest() || blame.proof == Proof::Added)
-    return Explanation{diagnosis};
+    return SettledCause{diagnosis};
 
   // What a tool that died did not get to print says nothing.
   const bool died = failure.kind == FailureKind::Crash || failure.kind == FailureKind::Sanitizer;
   if (const auto outputs = died ? std::nullopt : outputsOf(blame.passing, blame))
     diagnosis.diff = readableDifference(outputs->first, outputs->second,
                                         patternOf(failure.expected), blame.rules);
-  if (blame.options.findsFirstPass && trials.check.kind == Check::Kind::LitTest)
+  if (blame.options.findsFirstPass && trials.check.hasTestFile())
     diagnosis.firstPass =
         firstDifferingPass(blame, blame.testOf(blame.failing), failure.runLine).name;
-  return Explanation{diagnosis};
+  return SettledCause{diagnosis};
 }
 
 } // namespace culprit

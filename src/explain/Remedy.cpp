@@ -7,37 +7,17 @@
 
 namespace culprit {
 
-Trial withFiles(Trial trial, const Overlay &files, const std::string &experiment,
-                const Blame &blame) {
-  for (const auto &[path, content] : files) {
-    const bool onlyRead = blame.trials.check.kind == Check::Kind::LitTest &&
-                          (path == trial.check.path || isPlainTest(path));
-    (onlyRead ? trial.testFiles : trial.source.patched)[path] = content;
-  }
-  trial.experiment += (trial.experiment.empty() ? "" : ", ") + experiment;
-  return trial;
-}
-
 bool makesTheDifference(const Blame &blame, const Trial &passing, const Trial &failing) {
-  std::vector<ProbeRecord> records;
-  return runControl(blame.experiment, passing, failing, /*hasPassingSide=*/true, blame.difference,
-                    records);
+  return runControl(blame.experiment, passing, failing, blame.difference).holds;
 }
 
-std::optional<Remedy> refusePatch(const Blame &blame, bool changesTest) {
-  if (!blame.experiment.executor.takesPatches())
-    return Remedy{{}, "Workers run only what their own clone has, so they cannot try a patch."};
-  if (changesTest && blame.trials.isPinned())
-    return Remedy{{}, "The test that ran is the pinned one, and not the bad end's."};
-  return std::nullopt;
-}
-
-Remedy prove(const Blame &blame, const Trial &failing, const Overlay &files,
-             std::string_view what) {
-  const Trial patched = withFiles(failing, files, "with the patch", blame);
+Remedy prove(const Blame &blame, const Trial &failing, const Edit &edit, std::string_view what) {
+  if (blame.trials.isPinned() && edit.files.contains(blame.trials.check.path))
+    return {{}, "The test that ran is the pinned one, and not the bad end's."};
+  const Trial patched = failing.with(edit, "with the patch");
   if (blame.experiment.observe(patched).outcome == Outcome::Good &&
       makesTheDifference(blame, patched, failing))
-    return {files};
+    return {filesOf(blame.repository(), {failing.source.commit, {edit}}).value()};
   const ProbeRecord &record = *blame.experiment.recordOf(patched);
   return {{},
           fmt::format("With {}, {}.", what,
@@ -45,14 +25,16 @@ Remedy prove(const Blame &blame, const Trial &failing, const Overlay &files,
                                                             : "the bad end still fails")};
 }
 
-void savePatch(const Remedy &remedy, const Tree &badEnd, const fs::path &folder, Verdict &verdict) {
-  verdict.noPatch = remedy.whyNone;
-  verdict.patch = patchText(badEnd.repository, badEnd.commit, remedy.files);
-  if (verdict.patch.empty())
+void savePatch(const Remedy &remedy, const Tree &base, const std::string &guilty,
+               const fs::path &folder, Explanation &explanation) {
+  explanation.noPatch = remedy.whyNone;
+  explanation.patch = patchText(base.repository, base.commit, remedy.files);
+  if (explanation.patch.empty())
     return;
-  verdict.patchFile = folder / fmt::format("{}-{}.patch", shortId(verdict.commits.at(0).id),
-                                           digest({verdict.patch}).substr(0, 6));
-  writeFile(verdict.patchFile, verdict.patch);
+  explanation.patchBase = base.commit;
+  explanation.patchFile = folder / fmt::format("{}-{}.patch", shortId(guilty),
+                                               digest({explanation.patch}).substr(0, 6));
+  writeFile(explanation.patchFile, explanation.patch);
 }
 
 std::string commentMarkOf(const LitTest &test) {

@@ -11,27 +11,22 @@ struct Remedy {
   std::string whyNone;
 };
 
-/// `trial` with these files. Those that only the test reads cause no build.
-Trial withFiles(Trial trial, const Overlay &files, const std::string &experiment,
-                const Blame &blame);
-
 /// Whether `passing` passes and `failing` fails, in turns and now.
 bool makesTheDifference(const Blame &blame, const Trial &passing, const Trial &failing);
 
-/// Empty where this bisection can try a text of culprit's own making.
-std::optional<Remedy> refusePatch(const Blame &blame, bool changesTest);
-
-/// Runs `failing`, which is of the bad end, with and without the files. `what` names them in the
+/// Runs `failing`, which is of the bad end, with and without the edit. `what` names that in the
 /// reason for a failure, as in "the added RUN line".
-Remedy prove(const Blame &blame, const Trial &failing, const Overlay &files, std::string_view what);
+Remedy prove(const Blame &blame, const Trial &failing, const Edit &edit, std::string_view what);
 
 /// The test's file in `trial`, with a directive such as "REQUIRES: asserts" above its RUN lines.
 Overlay withDirective(const Blame &blame, const Trial &trial, const std::string &directive);
 
 Overlay withDirective(const LitTest &test, const Tree &tree, const std::string &directive);
 
-/// Gives the verdict the patch, which is also saved in `folder`, or the reason why there is none.
-void savePatch(const Remedy &remedy, const Tree &badEnd, const fs::path &folder, Verdict &verdict);
+/// Gives the explanation the patch, which is also saved in `folder`, or the reason why there is
+/// none.
+void savePatch(const Remedy &remedy, const Tree &base, const std::string &guilty,
+               const fs::path &folder, Explanation &explanation);
 
 /// What stands before the test's first "RUN:", such as "; ".
 std::string commentMarkOf(const LitTest &test);

@@ -65,8 +65,8 @@ public:
 private:
   Trial after(size_t position, size_t earlier) const {
     Trial trial = trials.at(position);
-    trial.after = std::make_shared<const Trial>(trials.at(earlier));
-    trial.experiment = fmt::format("after {}'s test", shortId(trial.after->source.commit));
+    trial.after = {trials.at(earlier)};
+    trial.experiment = fmt::format("after {}'s test", shortId(trial.after[0].source.commit));
     return trial;
   }
 
@@ -77,24 +77,22 @@ private:
 } // namespace
 
 Remedy removeStaleOutput(const Blame &blame) {
-  if (auto refusal = refusePatch(blame, /*changesTest=*/true))
-    return *refusal;
   Trial failing = blame.badEnd();
   failing.after = blame.failing.after;
   failing.experiment = blame.failing.experiment;
   Strings command = {"RUN: rm -rf %t*"};
   for (const std::string &name :
-       leftOnlyBy(*failing.after, blame.trials.at(blame.position), blame.experiment))
-    if (!name.starts_with(fmt::format("{}.tmp", baseName(failing.after->check.path))))
+       leftOnlyBy(failing.after.at(0), blame.trials.at(blame.position), blame.experiment))
+    if (!name.starts_with(fmt::format("{}.tmp", baseName(failing.after[0].check.path))))
       addOnce(command, shellJoin({"%T/" + name.substr(0, name.find('/'))}));
-  return prove(blame, failing, withDirective(blame, failing, join(command, " ")),
+  return prove(blame, failing, {.files = withDirective(blame, failing, join(command, " "))},
                "a RUN line that removes the leftovers");
 }
 
 std::optional<StaleOutput> findStaleOutput(const RangeTrials &trials, Experiment &experiment) {
   const size_t last = trials.range.size();
   Replay replay(trials, experiment);
-  if (trials.check.kind != Check::Kind::LitTest || !contains(toLower(trials.test.text), "%t") ||
+  if (!trials.check.hasTestFile() || !contains(toLower(trials.test.text), "%t") ||
       !replay.failsAfter(last, 0))
     return std::nullopt;
   for (size_t position = 1; position <= last; ++position)

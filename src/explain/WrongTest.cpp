@@ -36,7 +36,7 @@ std::optional<bool> matchesSomewhere(std::string_view pattern, const std::string
 
 } // namespace
 
-std::optional<Explanation> checkWrongTest(const Blame &blame) {
+std::optional<SettledCause> checkWrongTest(const Blame &blame) {
   const RangeTrials &trials = blame.trials;
   const Failure &failure = blame.failure();
   const GitCommit &guilty = blame.commit();
@@ -66,7 +66,7 @@ std::optional<Explanation> checkWrongTest(const Blame &blame) {
       {},
       fmt::format("-{}\n+{}\n", pattern,
                   unwanted ? failure.actual : nearestLine(pattern, outputs->second))};
-  return Explanation{diagnosis, [&blame] { return updateCheckLines(blame); }};
+  return SettledCause{diagnosis, [&blame] { return updateCheckLines(blame); }};
 }
 
 } // namespace culprit

@@ -3,6 +3,7 @@
 #include "git/Repository.h"
 
 #include <functional>
+#include <map>
 
 namespace culprit {
 

@@ -22,9 +22,9 @@ size_t offsetOfLine(std::string_view text, int line) {
   return offset;
 }
 
-std::vector<Edit> editsOf(const Repository &repository, const std::string &commit,
-                          const Overlay &overlay) {
-  std::vector<Edit> edits;
+std::vector<LineEdit> editsOf(const Repository &repository, const std::string &commit,
+                              const Overlay &overlay) {
+  std::vector<LineEdit> edits;
   for (const auto &[path, after] : overlay) {
     const auto before = contentAt(repository, commit, path);
     const Patch patch = before && after ? patchBetween(before->text, after->text, 0) : Patch();
@@ -39,11 +39,11 @@ std::vector<Edit> editsOf(const Repository &repository, const std::string &commi
 }
 
 Overlay applyEdits(const Repository &repository, const std::string &commit,
-                   std::vector<Edit> edits) {
+                   std::vector<LineEdit> edits) {
   // From the bottom up, so that no edit moves another's lines.
-  std::ranges::sort(edits, std::greater(), &Edit::line);
+  std::ranges::sort(edits, std::greater(), &LineEdit::line);
   Overlay overlay;
-  for (const Edit &edit : edits) {
+  for (const LineEdit &edit : edits) {
     if (!overlay.contains(edit.path))
       overlay[edit.path] = edit.wholeFile ? edit.content : contentAt(repository, commit, edit.path);
     if (edit.wholeFile)

@@ -5,7 +5,7 @@
 namespace culprit {
 
 /// A hunk without context, which can be applied with or without the others of its file.
-struct Edit {
+struct LineEdit {
   std::string path;
   /// The first line that it replaces, or before which it inserts.
   int line = 1;
@@ -16,15 +16,15 @@ struct Edit {
   bool wholeFile = false;
   std::optional<FileContent> content;
 
-  bool operator==(const Edit &) const = default;
+  bool operator==(const LineEdit &) const = default;
 };
 
 /// The edits that put `overlay` on `commit`, by file and line.
-std::vector<Edit> editsOf(const Repository &repository, const std::string &commit,
-                          const Overlay &overlay);
+std::vector<LineEdit> editsOf(const Repository &repository, const std::string &commit,
+                              const Overlay &overlay);
 /// The files of `commit` after some of those edits, in any order.
 Overlay applyEdits(const Repository &repository, const std::string &commit,
-                   std::vector<Edit> edits);
+                   std::vector<LineEdit> edits);
 
 /// Where the line starts in the text, or the text's size if it has fewer lines.
 size_t offsetOfLine(std::string_view text, int line);

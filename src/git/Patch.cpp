@@ -115,16 +115,15 @@ Overlay pickAroundConflicts(const Repository &repository, const std::string &ont
   return overlay;
 }
 
-std::optional<Overlay> carryOnto(const Repository &repository, const std::string &onto,
-                                 const std::string &from, const Overlay &overlay) {
-  Overlay carried;
-  for (const auto &[name, content] : overlay) {
-    const std::string path = currentName(repository, onto, from, name);
-    carried[path] = contentAt(repository, onto, path);
-    if (!carry(contentAt(repository, from, name), content, carried[path]))
-      return std::nullopt;
-  }
-  return carried;
+bool carryOnto(const Repository &repository, const std::string &onto, const std::string &from,
+               const Overlay &overlay, Overlay &files) {
+  return std::ranges::all_of(overlay, [&](const auto &file) {
+    const std::string path =
+        files.contains(file.first) ? file.first : currentName(repository, onto, from, file.first);
+    if (!files.contains(path))
+      files[path] = contentAt(repository, onto, path);
+    return carry(contentAt(repository, from, file.first), file.second, files[path]);
+  });
 }
 
 MaybeContent contentAt(const Repository &repository, const std::string &commit,

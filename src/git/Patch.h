@@ -45,9 +45,10 @@ Overlay pickAroundConflicts(const Repository &repository, const std::string &ont
                             const std::string &commit, Strings &conflicts,
                             bool takesTheirs = false);
 
-/// The change that `overlay` makes to `from`, made to `onto` instead. Empty on a conflict.
-std::optional<Overlay> carryOnto(const Repository &repository, const std::string &onto,
-                                 const std::string &from, const Overlay &overlay);
+/// Makes the change that `overlay` makes to `from` in `files` too, which stand on `onto`. False on
+/// a conflict.
+bool carryOnto(const Repository &repository, const std::string &onto, const std::string &from,
+               const Overlay &overlay, Overlay &files);
 
 /// Empty for a path that is no file.
 std::optional<FileContent> contentAt(const Repository &repository, const std::string &commit,

@@ -1,7 +1,6 @@
 #include "history/History.h"
 
 #include "culprit/support/Error.h"
-#include "explain/Explain.h"
 #include "history/Queries.h"
 #include "history/Schema.h"
 #include "model/FailureJson.h"
@@ -335,10 +334,8 @@ void History::saveMark(Id problem, const Mark &mark) {
 }
 
 void History::saveVerdict(Id problem, std::optional<Verdict> verdict) {
-  if (verdict && verdict->guiltyCommit() != nullptr) {
-    forgetLaterCommits(*verdict);
+  if (verdict && verdict->guiltyCommit() != nullptr)
     verdict->revertedBy.reset();
-  }
   query("UPDATE problems SET verdict = ?, judged_through = (SELECT max(id) FROM builds) "
         "WHERE id = ?",
         verdict ? dumpJson(toJson(*verdict)) : "", problem);

@@ -9,7 +9,6 @@ void bringUpToDate(const Context &context, Finding &finding) {
     return;
   Verdict &verdict = *finding.verdict;
   const Problem problem = finding.problem.value_or(Problem());
-  forgetLaterCommits(verdict);
   verdict.revertedBy.reset();
   if (const std::string guilty = verdict.guiltyCommit()->id;
       context.repository && context.repository->has(guilty)) {

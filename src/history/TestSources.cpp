@@ -1,7 +1,7 @@
 #include "history/TestSources.h"
 
-#include "build/Check.h"
 #include "git/CommitRange.h"
+#include "run/Check.h"
 #include "text/Regex.h"
 
 #include <fmt/format.h>
@@ -100,7 +100,7 @@ TestSources::Change TestSources::changeOf(const std::string &test, const std::st
   const auto check = checkFor({.test = test}, &tree, context.rules);
   if (!check)
     return {};
-  if (check->kind == Check::Kind::LitTest)
+  if (check->hasTestFile())
     return ofLitTest(check->path, idOf(failed), idOf(later));
   const std::string name(baseName(test));
   if (!hasCase(idOf(failed), check->path, name))

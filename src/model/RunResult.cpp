@@ -48,6 +48,7 @@ void addRun(ProbeRecord &record, const RunResult &result, Outcome outcome) {
   record.buildSeconds += result.buildSeconds;
   record.testSeconds += result.testSeconds;
   record.round = std::max(record.round, result.round);
+  record.log = result.log.empty() ? record.log : result.log;
   if (record.failures > 0)
     record.outcome = Outcome::Bad;
   else if (outcome != Outcome::Untestable)

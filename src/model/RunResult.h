@@ -3,7 +3,11 @@
 #include "culprit/model/Failure.h"
 #include "culprit/model/Verdict.h"
 
+#include <memory>
+
 namespace culprit {
+
+class BuildGraph;
 
 /// One run, before it is compared with the failure being looked for.
 struct RunResult {
@@ -26,9 +30,18 @@ struct RunResult {
   std::string output;
   /// For a trial that captures: the files in lit's Output/ afterwards, by name.
   std::map<std::string, std::string> leftovers;
-  /// The page of the remote build that made this run, and the round in which it was forced.
-  std::string page;
+  /// For one that asks for them: the text of Tracing::file, and what its build read.
+  std::string trace;
+  std::shared_ptr<const BuildGraph> graph;
+  /// Where several tests ran: whether each that came to an end has passed.
+  std::map<std::string, bool> passed;
+  /// The folder of its tools, which lasts for the next few builds; or "".
+  std::string tools;
+  /// Its log file, or the page of the remote build and the round in which that was forced.
+  std::string log;
   int round = 0;
+  /// It is the first run of a state that had to be built.
+  bool isNewBuild = false;
   /// It comes from an earlier run of culprit.
   bool remembered = false;
 

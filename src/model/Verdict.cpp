@@ -3,6 +3,8 @@
 #include "text/Display.h"
 #include "text/Regex.h"
 
+#include <fmt/format.h>
+
 namespace culprit {
 
 bool isAnswer(Status status) {
@@ -13,6 +15,23 @@ const CommitSummary *Verdict::guiltyCommit() const {
   if (status == Status::Found && !commits.empty())
     return commits.data();
   return earlier ? &*earlier : nullptr;
+}
+
+Strings Verdict::allNotes() const {
+  Strings all = notes;
+  if (afterwards && revertedBy)
+    all.push_back(fmt::format("It has since been reverted by {}.", shortId(revertedBy->id)));
+  if (!afterwards || revertedBy)
+    return all;
+  if (afterwards->changes > 0)
+    all.push_back(fmt::format("The failure's files have changed again in {}, most recently {}.",
+                              countOf(afterwards->changes, "later commit"),
+                              shortId(afterwards->lastChange)));
+  all.push_back(
+      fmt::format("It has not been reverted, and {} on {}.",
+                  afterwards->revertsCleanly ? "reverts cleanly" : "does not revert cleanly",
+                  shortId(afterwards->tip)));
+  return all;
 }
 
 std::string labelOf(const std::string &commit, const Strings &reverted,

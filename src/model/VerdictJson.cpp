@@ -84,6 +84,7 @@ template <> struct JsonFields<Verdict> {
     json.known("hunks", verdict.hunks);
     json.known("hunks_searched", verdict.hunksSearched);
     json.known("patch", verdict.patch);
+    json.known("patch_base", verdict.patchBase);
     json.known("patch_file", verdict.patchFile);
     json.known("no_patch", verdict.noPatch);
     json.inlined("reduced", verdict.reduction);

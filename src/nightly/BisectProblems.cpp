@@ -47,11 +47,11 @@ Report bisectOn(const Night &night, const Origin &origin, std::vector<Finding> f
                            .build = night.options.build,
                            .extend = true,
                            .unattended = true,
-                           .isPublished = true};
-  if (night.options.post)
-    options.search.proof = "boundary";
-  Report report = {origin, std::move(failures)};
-  bisectReport(night.context, options, report);
+                           .isPublished = true,
+                           .repeated = night.context.given.howToSearch};
+  if (night.options.post && std::exchange(options.search.proof, "boundary") != "boundary")
+    append(options.repeated, {"--proof", "boundary"});
+  Report report = bisectReport(night.context, options, {origin, std::move(failures)}).report;
   if (!report.findings[0].verdict)
     throw Error(join(report.notices, " "));
   return report;

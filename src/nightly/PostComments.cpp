@@ -60,8 +60,8 @@ void postComments(Night &night) {
         continue;
       Finding &told = findings.emplace_back(*finding);
       bringUpToDate(night.context, told);
-      // They name the newest commit, so the comment would be edited every night.
-      forgetLaterCommits(told.verdict.value());
+      // It names the newest commit, so the comment would be edited every night.
+      told.verdict.value().afterwards.reset();
     }
     const std::string body =
         findings.empty() ? "An owner of the bots has overruled culprit's verdict, so this pull "

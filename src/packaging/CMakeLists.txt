@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 add_executable(describe-commands Describe.cpp)
 target_link_libraries(describe-commands PRIVATE culprit::culprit fmt::fmt)
 set(here ${CMAKE_CURRENT_BINARY_DIR})
-add_custom_command(OUTPUT culprit.1 culprit.bash _culprit
+add_custom_command(OUTPUT culprit.1 culprit.bash _culprit options.md
   COMMAND describe-commands ${here} DEPENDS describe-commands VERBATIM)
 add_custom_target(installable ALL DEPENDS culprit culprit.1)
 

@@ -1,8 +1,11 @@
 // usage: describe-commands FOLDER
 //
-// Runs during the build, to write the man page and the shell completions from the command table.
+// Runs during the build, to write the man page, the shell completions and docs/options.md from
+// the command table.
 
 #include "cli/Help.h"
+
+#include "text/Display.h"
 
 #include <fmt/format.h>
 
@@ -36,6 +39,29 @@ std::string manPage(const Commands &commands) {
   }
   return page + ".SH SEE ALSO\n.BR git\\-bisect (1)\n.PP\nThe manual, with the environment "
                 "variables and the JSON format, is in share/doc/culprit.\n";
+}
+
+std::string optionsPage(const Commands &commands) {
+  std::string page =
+      "# Commands and options\n\nThe build makes this page from the table that also makes `--help` "
+      "and the man page. An option\nthat an earlier command has too is described only there.\n";
+  Strings described;
+  for (const CommandSpec &command : commands) {
+    page += fmt::format("\n## {}\n\n`{}`\n\n{}\n", command.name, usageOf(command),
+                        wrap(command.purpose + ". " + command.remarks, 100));
+    std::string rows;
+    Strings shared;
+    for (const OptionSpec &option : command.options) {
+      const std::string row =
+          fmt::format("| `{}` | {} |\n", replaceAll(spellingOf(option), "|", "\\|"),
+                      replaceAll(option.help, "*", "\\*"));
+      addOnce(shared, isIn(row, described) ? "`" + option.name + "`" : "");
+      rows += isIn(row, described) ? "" : described.emplace_back(row);
+    }
+    page += rows.empty() ? "" : "| Option | Meaning |\n|---|---|\n" + rows + "\n";
+    page += shared.empty() ? "" : wrap("It also takes " + join(shared, ", ") + ".", 100);
+  }
+  return replaceAll(page, "\n\n\n", "\n\n");
 }
 
 std::string bashCases(const CommandSpec &command) {
@@ -126,6 +152,7 @@ int main(int argc, char **argv) {
     CommonOptions options;
     const Commands commands = commandsFor(options);
     writeFile(folder / "culprit.1", manPage(commands));
+    writeFile(folder / "options.md", optionsPage(commands));
     writeFile(folder / "culprit.bash", bashCompletion(commands));
     writeFile(folder / "_culprit", zshCompletion(commands));
     return 0;

@@ -61,7 +61,7 @@ void describeEvidence(const Verdict &verdict, Document::Section &section) {
                   item.prose += ", with no build";
                 return item;
               }));
-  section.addProse("Notes", verdict.notes);
+  section.addProse("Notes", verdict.allNotes());
   // Without a culprit, the probes are all that there is to go by.
   if (verdict.guiltyCommit() != nullptr)
     section.tier = Document::Tier::Detail;

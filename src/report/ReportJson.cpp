@@ -55,7 +55,7 @@ Json findingJson(const Finding &finding) {
   setKnown(json, "reproduce", finding.reproduce);
   setKnown(json, "plan", finding.plan);
   if (finding.verdict)
-    json["verdict"] = toJson(*finding.verdict);
+    setKnown(json["verdict"] = toJson(*finding.verdict), "notes", finding.verdict->allNotes());
   if (finding.problem)
     json["history"] = toJson(*finding.problem);
   return json;

@@ -149,7 +149,7 @@ std::map<std::string, bool> runLitOnMany(const Strings &command, const Strings &
                               .second) {
     const std::string name = textOf(test, "name");
     if (const std::string code = textOf(test, "code"); code == "PASS" || code == "FAIL")
-      passed[std::string(baseName(name.substr(name.rfind(" :: ") + 4)))] = code == "PASS";
+      passed[name.substr(name.rfind(" :: ") + 4)] = code == "PASS";
   }
   return passed;
 }

@@ -19,7 +19,8 @@ struct LitRequest {
 /// lit's exit status misleads, so this reads its result file.
 RunResult runLit(const LitRequest &request, const BuildSite &site, const Rules &rules);
 
-/// By file name, whether each test passed. Those that do not end within `seconds` are left out.
+/// By its path in its suite, whether each test passed. Those that do not end within `seconds` are
+/// left out.
 std::map<std::string, bool> runLitOnMany(const Strings &command, const Strings &tests, int seconds,
                                          const BuildSite &site);
 

@@ -1,12 +1,6 @@
 #include "run/TestRunner.h"
 
-#include "culprit/support/Error.h"
-#include "log/LogReader.h"
 #include "run/Prebuilt.h"
-#include "run/UserCommand.h"
-#include "sys/Progress.h"
-
-#include <fmt/format.h>
 
 namespace culprit {
 namespace {
@@ -71,17 +65,16 @@ fs::path TestRunner::pathForLit(const std::string &test) const {
   return found.empty() ? site.source / test : found;
 }
 
-fs::path TestRunner::outputDirectory(const Check &check) const {
+fs::path TestRunner::outputDirectory(const std::string &test) const {
   if (!installed.empty())
     return standaloneOutputDirectory(site);
-  fs::path output = pathForLit(check.path).parent_path() / "Output";
+  fs::path output = pathForLit(test).parent_path() / "Output";
   if (fs::exists(output))
     return output;
   // A suite may run its tests below another folder of the build, in the same layout.
   const std::string ending =
       "/" +
-      (fs::path(check.path).lexically_relative(suiteRootOf(check.path)).parent_path() / "Output")
-          .string();
+      (fs::path(test).lexically_relative(suiteRootOf(test)).parent_path() / "Output").string();
   fs::path shortest;
   forEachFolder(site.build, [&](const fs::path &folder) {
     if (folder.string().ends_with(ending) &&
@@ -92,90 +85,14 @@ fs::path TestRunner::outputDirectory(const Check &check) const {
   return shortest.empty() ? output : shortest;
 }
 
-void TestRunner::clearOutput(const Check &check) const {
-  const fs::path output = outputDirectory(check);
+void TestRunner::clearOutput(const std::string &test) const {
+  const fs::path output = outputDirectory(test);
   const bool own =
       !installed.empty() || (!site.borrowed && isUnder(output.string(), site.build.string()));
   std::error_code error;
   for (const auto &entry : fs::directory_iterator(output, error))
-    if (own ||
-        entry.path().filename().string().starts_with(std::string(baseName(check.path)) + "."))
+    if (own || entry.path().filename().string().starts_with(std::string(baseName(test)) + "."))
       fs::remove_all(entry.path());
-}
-
-RunResult TestRunner::run(const Check &check, bool capture, const fs::path &seed) const {
-  showStatus(site.label + ": testing");
-  if (check.kind == Check::Kind::UnitTest)
-    return runUnitTest(check);
-  if (check.kind == Check::Kind::Command)
-    return runUserCommand(check, installed.empty() ? site.build / "bin" : installed,
-                          recipe.options.testTimeout, site, rules);
-  clearOutput(check);
-  if (!seed.empty() && fs::exists(seed)) {
-    makeDirectories(outputDirectory(check));
-    fs::copy(seed, outputDirectory(check),
-             fs::copy_options::recursive | fs::copy_options::copy_symlinks);
-  }
-  RunResult result = installed.empty()
-                         ? runLit({findLit(site.build, recipe.options.lit), pathForLit(check.path),
-                                   recipe.options.testTimeout, capture},
-                                  site, rules)
-                         : runStandalone(installed, site.source / check.path, recipe.options,
-                                         capture, site, rules);
-  if (const fs::path output = capture ? outputDirectory(check) : ""; fs::exists(output))
-    for (const std::string &name : filesBelow(output, [](auto) { return true; }))
-      result.leftovers[name] =
-          fs::is_regular_file(output / name) ? readFile(output / name).value_or("") : "";
-  return result;
-}
-
-std::map<std::string, bool> TestRunner::runTogether(const Strings &tests) const {
-  constexpr int mostSeconds = 20;
-  showStatus(site.label + ": running the folder's other tests");
-  clearOutput({.path = tests.at(0)});
-  const fs::path folder = pathForLit(tests[0]).parent_path();
-  Strings paths;
-  for (const std::string &test : tests)
-    paths.push_back(folder / baseName(test));
-  std::map<std::string, bool> passed;
-  for (const auto &[name, passes] :
-       runLitOnMany(findLit(site.build, recipe.options.lit), paths, mostSeconds, site))
-    passed[joinPath(dirName(tests[0]), name)] = passes;
-  return passed;
-}
-
-/// lit can select only a shard, whose cases depend on the number of cores; so the program is run
-/// as lit would run it for one case.
-RunResult TestRunner::runUnitTest(const Check &check) const {
-  const auto program = programs.find(check.target);
-  if (program == programs.end())
-    return {RunResult::Kind::Untestable, {}, "the build has no program " + check.target};
-  const fs::path path = site.build / program->second;
-  const ProcessResult process =
-      site.runLogged({.arguments = {path, "--gtest_filter=" + check.filter},
-                      .directory = path.parent_path(),
-                      .timeoutSeconds = recipe.options.testTimeout});
-  RunResult result = {
-      .kind = RunResult::Kind::Passed, .testSeconds = process.seconds, .output = process.output};
-  if (!process.succeeded()) {
-    LogReader reader(rules, site.source);
-    reader.readTest(fmt::format("Unit :: ./{}", check.target),
-                    process.timedOut ? "TIMEOUT" : "FAIL",
-                    fmt::format("Script(shard):\n--\n--\n{}\nexit: {}\n", process.output,
-                                process.signal != 0 ? -process.signal : process.exitCode));
-    result.kind = RunResult::Kind::Failed;
-    result.failures = reader.finish().failures;
-  } else if (contains(process.output, "DISABLED TEST") &&
-             contains(process.output, "Running 0 tests")) {
-    result.kind = RunResult::Kind::Untestable;
-    result.reason = "the case is disabled";
-  } else if (contains(process.output, "Running 0 tests")) {
-    result.kind = RunResult::Kind::Absent;
-  } else if (contains(process.output, "[  PASSED  ] 0 tests")) {
-    result.kind = RunResult::Kind::Untestable;
-    result.reason = "the case is skipped";
-  }
-  return result;
 }
 
 } // namespace culprit

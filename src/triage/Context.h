@@ -10,6 +10,10 @@ struct CommonOptions {
   std::string repository;
   Strings rules;
   std::string workDirectory;
+  /// The options that a report repeats, as they were given: those that hold on any machine, and
+  /// those that name this one's folders.
+  Strings howToSearch;
+  Strings where;
 };
 
 /// What every command starts from.

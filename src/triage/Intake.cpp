@@ -1,9 +1,9 @@
 #include "triage/Intake.h"
 
-#include "build/Check.h"
 #include "ci/BotConfiguration.h"
 #include "ci/GitHubReport.h"
 #include "git/CommitRange.h"
+#include "run/Check.h"
 #include "sys/Http.h"
 #include "sys/Progress.h"
 #include "text/Display.h"

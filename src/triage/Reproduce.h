@@ -1,8 +1,8 @@
 #pragma once
 
-#include "build/Check.h"
 #include "culprit/model/Origin.h"
 #include "locate/LitTest.h"
+#include "run/Check.h"
 
 namespace culprit {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bisect/Verdicts.h"
+#include "bisect/Stages.h"
 #include "sys/Process.h"
 
 namespace culprit {
@@ -65,24 +65,34 @@ public:
     const Context context({.repository = root, .workDirectory = folder.path() / ".git/work"});
     const Repository &repository = context.requireRepository();
     const CommitRange range(repository, good, repository.resolve(bad, "bad revision"));
-    Finding finding = {.failure = failure("bug"), .suspects = {{}}};
+    std::vector<Finding> findings = {{.failure = failure("bug"), .suspects = {{}}}};
     if (!favourite.empty())
-      finding.suspects = {{.commit = {favourite}, .probability = 5}};
+      findings[0].suspects = {{.commit = {favourite}, .probability = 5}};
     journal.reopen();
-    Verdicts{context, options, {}, repository, range, {}, *this, journal, [] { return Recipe(); }}.giveTo(
-        {{&finding, {Check::Kind::LitTest, path}}});
-    return finding.verdict.value();
+    return decide({context, options, {}, findings, repository, range},
+                  {{0, failure("bug"), {&litTestCheck, path}}}, *this, journal)
+        .at(0)
+        .verdict;
   }
 
-  std::vector<RunResult> run(const std::vector<Trial> &trials) override {
+  std::vector<RunResult> run(const std::vector<Trial> &trials,
+                             const Question & /*question*/) override {
     std::vector<RunResult> results;
     results.reserve(trials.size());
     for (const Trial &trial : trials)
       results.push_back(runOne(trial));
     return results;
   }
-  std::string keyOf(const Trial &trial) const override { return trial.identity(); }
 
+  Terms termsFor(const Trial &trial, const Question & /*question*/) override {
+    return {trial.capture == Capture::Trace || trial.capture == Capture::Graph ? "nothing is built"
+                                                                               : "",
+            "", "", &recipe};
+  }
+
+  bool distrust(Doubt /*doubt*/) override { return false; }
+
+  Recipe recipe;
   std::string good;
   /// The commit that the ranking puts first.
   std::string favourite;
@@ -105,14 +115,17 @@ private:
   RunResult runOne(const Trial &trial) {
     if (!store)
       store = Repository::open(root);
-    const auto text = store->read(trial.source.commit, trial.check.path);
+    Overlay files = filesOf(*store, trial.source).value();
+    const auto own = files.extract(trial.check.path);
+    const auto text = own ? own.mapped().value_or(FileContent()).text
+                          : store->read(trial.source.commit, trial.check.path);
     if (trial.check.path.empty() || !text)
       return {RunResult::Kind::Absent};
     std::string code;
     for (const TreeEntry &file : store->list(trial.source.commit, "lib"))
-      if (!trial.source.patched.contains("lib/" + file.name))
+      if (!files.contains("lib/" + file.name))
         code += store->blob(file.id);
-    for (const auto &[path, content] : trial.source.patched)
+    for (const auto &[path, content] : files)
       code += content ? content->text : "";
     if (contains(code, "BROKEN") || contains(*text, "UNSUPPORTED"))
       return {RunResult::Kind::Untestable};

@@ -217,7 +217,8 @@ TEST_CASE_FIXTURE(Project, "a merge that brings the fault, and a later revert") 
   const std::string revert = mend("BUG", fileA, "Undo\n\nThis reverts commit " + inside + ".");
   const Verdict verdict = bisect(test, inside);
   checkFound(verdict, inside);
-  CHECK(verdict.notes == Strings{"It has since been reverted by " + revert.substr(0, 12) + "."});
+  CHECK(verdict.allNotes() ==
+        Strings{"It has since been reverted by " + revert.substr(0, 12) + "."});
 }
 
 TEST_CASE_FIXTURE(Project, "a revert follows the culprit's file through a rename") {

@@ -109,7 +109,7 @@ std::optional<Trial> SimulatedHistory::trialOf(const State &state) {
     return std::nullopt;
   Trial trial = {.source = {std::to_string(state.position)}};
   for (const size_t position : state.reverted)
-    trial.source.reverted.push_back(std::to_string(position));
+    trial.source.edits.push_back({Edit::Kind::Revert, {std::to_string(position)}});
   return trial;
 }
 
@@ -138,7 +138,7 @@ RunResult SimulatedHistory::runOne(const Trial &trial) {
     throw MachineTrouble("an outage");
   const size_t position = std::stoul(trial.source.commit);
   const auto applies = [&](size_t commit) {
-    return commit <= position && !isIn(std::to_string(commit), trial.source.reverted);
+    return commit <= position && !isIn(std::to_string(commit), trial.source.reverted());
   };
   // Reverting the commit that mended something brings that back.
   const auto lasts = [&](const Stretch &stretch) {
@@ -162,7 +162,8 @@ RunResult SimulatedHistory::runOne(const Trial &trial) {
           .expected = markedXfail.has(position)};
 }
 
-std::vector<RunResult> SimulatedHistory::run(const std::vector<Trial> &trials) {
+std::vector<RunResult> SimulatedHistory::run(const std::vector<Trial> &trials,
+                                             const Question & /*question*/) {
   std::vector<RunResult> results;
   results.reserve(trials.size());
   for (const Trial &trial : trials)
@@ -174,7 +175,7 @@ Conclusion SimulatedHistory::bisectUntilItEnds(Journal &journal) {
   for (;; journal.reopen()) {
     try {
       built.clear();
-      Experiment experiment(*this, journal, simulatedFailure(), /*fresh=*/false);
+      Experiment experiment(*this, journal, {simulatedFailure()}, /*fresh=*/false);
       return bisect(*this, experiment, {});
     } catch (const MachineTrouble &) {
       continue;

@@ -36,8 +36,9 @@ struct SimulatedHistory : Series, Executor {
   std::vector<size_t> rewritersOf(size_t position) override;
   bool mayMatter(size_t position) override;
 
-  std::vector<RunResult> run(const std::vector<Trial> &trials) override;
-  std::string keyOf(const Trial &trial) const override { return trial.identity(); }
+  std::vector<RunResult> run(const std::vector<Trial> &trials, const Question &question) override;
+  Terms termsFor(const Trial & /*trial*/, const Question & /*question*/) override { return {}; }
+  bool distrust(Doubt /*doubt*/) override { return false; }
 
   /// Runs the engine as a user would: again after each outage, with the same journal.
   Conclusion solve();

@@ -3,6 +3,7 @@
 #include "build/LlvmSettings.h"
 #include "build/Workspace.h"
 #include "model/CMakeSettings.h"
+#include "run/Check.h"
 #include "sys/Process.h"
 
 namespace culprit {
@@ -35,8 +36,10 @@ struct Monorepo {
 
   std::string setting(const std::string &name, const std::string &file,
                       const std::string &target) const {
-    const Check check = {Check::Kind::Build, file, target};
-    return settingOf(llvmSettings({{check, {}}}, {}, &tree, defaultRules()), name).value_or("");
+    const Check check = {&buildCheck, file, target};
+    return settingOf(llvmSettings({check.needs(tree, defaultRules())}, {}, &tree, defaultRules()),
+                     name)
+        .value_or("");
   }
 
   TemporaryDirectory scratch;

@@ -2,8 +2,10 @@
 // stored text, field for field and in the same order.
 
 #include "Testing.h"
+#include "bisect/FakeProject.h"
 #include "build/Workspace.h"
 #include "experiment/Journal.h"
+#include "experiment/LocalExecutor.h"
 #include "history/History.h"
 #include "model/FailureJson.h"
 #include "model/ProblemJson.h"
@@ -92,6 +94,30 @@ TEST_CASE("every run and note in the journals of 9a0ff6e is read back") {
     journal.addNote("new", "note");
     CHECK(readFile(folder.path() / name).value().starts_with(text));
     CHECK(Journal(folder.path() / name).note("new") == "note");
+  }
+}
+
+TEST_CASE("the runs that a1032d8 put into a journal are used") {
+  const TemporaryDirectory folder;
+  FakeProject project;
+  Workspace workspace(folder.path(),
+                      Repository::open(project.git({"rev-parse", "--show-toplevel"})));
+  const Recipe recipe = {.settings = {"-DCMAKE_CXX_COMPILER=/no/compiler"}};
+  // That release's key, part by part.
+  const std::string compiler =
+      fmt::format(" {}", fs::file_time_type::min().time_since_epoch().count());
+  const std::string environment =
+      digest({recipe.identity(), compiler, "", "", "", "", "0.000000", "21600.000000", "", ""});
+  const std::string state = digest({environment, workspace.repository().commit(project.good).tree});
+  Journal(folder.path() / "journal")
+      .addRun(digest({"0", FakeProject::test, "", "", state, ""}), {RunResult::Kind::Passed});
+
+  LocalExecutor executor(workspace, recipe, defaultRules());
+  const Trial trial = {.source = {project.good}, .check = {&litTestCheck, FakeProject::test}};
+  for (const bool fresh : {false, false, true}) {
+    Journal journal(folder.path() / "journal");
+    CHECK(Experiment(executor, journal, {}, fresh).lookUp(trial) ==
+          (fresh ? std::nullopt : std::optional(Outcome::Good)));
   }
 }
 

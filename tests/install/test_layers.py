@@ -6,7 +6,7 @@ from harness import PROJECT
 
 # "support" is the folder of the installed Error.h and ByteSource.h.
 ORDER = ["support", "text", "sys", "git", "model", "report", "rules", "log", "ci", "locate",
-         "build", "triage", "search", "run", "experiment", "explain", "bisect", "check", "history",
+         "build", "run", "triage", "search", "experiment", "explain", "bisect", "check", "history",
          "nightly", "housekeeping", "cli", "packaging"]
 
 

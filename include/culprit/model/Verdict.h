@@ -126,14 +126,39 @@ struct Reduction {
   std::string diff;
 };
 
-struct Verdict {
+/// Why a commit is guilty, and what mends that.
+struct Explanation {
+  std::optional<Diagnosis> diagnosis;
+  /// The fewest hunks whose undoing makes the failure go away, and how many they were chosen from.
+  std::vector<GuiltyHunk> hunks;
+  size_t hunksSearched = 0;
+  /// It applies at `patchBase`, and the failure went away there when it was built and run.
+  std::string patch;
+  std::string patchBase;
+  std::string patchFile;
+  /// Why there is none.
+  std::string noPatch;
+  std::optional<Reduction> reduction;
+  /// Other tests that the guilty commit breaks.
+  std::vector<std::string> alsoBreaks;
+};
+
+/// What has happened to a guilty commit up to `tip`. It holds only for a day, and is never stored.
+struct Afterwards {
+  std::string tip;
+  /// How many later commits changed the failure's files, and the newest of them.
+  size_t changes = 0;
+  std::string lastChange;
+  bool revertsCleanly = false;
+};
+
+struct Verdict : Explanation {
   Status status = Status::Interrupted;
   /// The guilty commit, or every remaining candidate, oldest first.
   std::vector<CommitSummary> commits;
   /// The same, where toolchains were bisected instead of commits.
   std::vector<std::string> toolchains;
   std::optional<Proof> proof;
-  std::optional<Diagnosis> diagnosis;
   /// The search's probability for this verdict, or 0 where it has none.
   double confidence = 0;
   /// The share of runs that fail, for a test that does not fail every time.
@@ -150,17 +175,6 @@ struct Verdict {
   std::vector<CommitSummary> also;
   /// The passing and the failing side of the proof, as they were run in turns at the very end.
   std::vector<ProbeRecord> control;
-  /// The fewest hunks whose undoing makes the failure go away, and how many they were chosen from.
-  std::vector<GuiltyHunk> hunks;
-  size_t hunksSearched = 0;
-  /// It applies at the bad end, and the failure went away there when it was built and run.
-  std::string patch;
-  std::string patchFile;
-  /// Why there is none.
-  std::string noPatch;
-  std::optional<Reduction> reduction;
-  /// Other tests of the folder that the guilty commit breaks.
-  std::vector<std::string> alsoBreaks;
   /// The commit that the bot blames, where it blames a single one.
   std::optional<CommitSummary> accused;
   /// With AlreadyFailing: the guilty commit, where one before the range was proven.
@@ -178,9 +192,12 @@ struct Verdict {
   bool neverPassed = false;
   /// A later commit than the guilty one may be needed for the failure too.
   bool laterUnchecked = false;
+  std::optional<Afterwards> afterwards;
 
   /// The one commit that is proven guilty, in the range or before it; or null.
   const CommitSummary *guiltyCommit() const;
+  /// `notes`, and sentences on what has happened afterwards.
+  std::vector<std::string> allNotes() const;
 };
 
 } // namespace culprit

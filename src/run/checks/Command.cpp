@@ -1,7 +1,11 @@
-#include "run/UserCommand.h"
+// A shell command of the user's, with the tools first on its PATH. It is judged as by git bisect
+// run.
+
+#include "run/Check.h"
 
 #include "culprit/support/Error.h"
 #include "log/LogReader.h"
+#include "run/TestRunner.h"
 #include "sys/OpenedFiles.h"
 #include "text/Display.h"
 
@@ -13,6 +17,42 @@ namespace {
 constexpr int skipStatus = 125;
 /// A shell adds this to the number of the signal that ended its child.
 constexpr int signalBase = 128;
+
+/// The command, and the scripts that it names, as if they were a test's RUN lines.
+LitTest scriptOf(const Check &check) {
+  constexpr std::uintmax_t largestScript = 1 << 16;
+  LitTest test = {.text = check.command, .commands = commandsOf(check.command)};
+  for (const std::string &word : split(check.command, " \t\n;|&'\"")) {
+    std::error_code absent;
+    const fs::path path = fs::path(check.directory) / word;
+    const std::string text =
+        fs::file_size(path, absent) < largestScript ? readFile(path).value_or("") : "";
+    if (!word.ends_with(".sh") && !text.starts_with("#!"))
+      continue;
+    for (const std::string &line : split(replaceAll(text, "\\\n", " "), "\n"))
+      if (!trim(line).starts_with('#')) {
+        test.text += "\n" + line;
+        std::ranges::move(commandsOf(line), std::back_inserter(test.commands));
+      }
+  }
+  return test;
+}
+
+void needsOfCommand(const Check &check, const TestReader & /*read*/, const Rules &rules,
+                    Needs &needs) {
+  const LitTest script = scriptOf(check);
+  // Where it names no triple, its input may have any.
+  needs.backends = script.backends(rules);
+  for (const RunCommand &command : script.commands)
+    addOnce(needs.programs, command.program);
+  needs.targets = [programs = needs.programs](const TargetExists &exists, const BuildSite &, bool) {
+    Strings targets;
+    for (const std::string &program : programs)
+      if (exists("bin/" + program))
+        targets.push_back(exists(program) ? program : "bin/" + program);
+    return targets;
+  };
+}
 
 /// A crash, a sanitizer's report or a timeout, read as if lit had run the command.
 std::vector<Failure> deathsIn(const ProcessResult &process, const Check &check,
@@ -48,7 +88,7 @@ std::vector<fs::path> toolsIn(const fs::path &folder, const Rules &rules) {
 /// A path leads to the same program at every commit. An installed one may be meant to.
 void refuseToolByPath(const Check &check, const std::vector<fs::path> &programs) {
   static const Regex byPath(R"re((?:^|[\s;|&("'=])((?:[^\s;|&("'=]*/)?bin/([\w.+-]+)))re");
-  const std::string text = check.asLitTest().text;
+  const std::string text = scriptOf(check).text;
   for (const Match &match : byPath.searchAll(text))
     if (!match[1].starts_with("/usr/") && !match[1].starts_with("/opt/") &&
         std::ranges::count(programs, fs::path(match[2]), &fs::path::filename) > 0)
@@ -66,10 +106,10 @@ std::string endOf(const ProcessResult &process) {
   return fmt::format("the command exited with status {}{}", process.exitCode, shorten(words, 300));
 }
 
-} // namespace
-
-RunResult runUserCommand(const Check &check, const fs::path &tools, double timeoutSeconds,
-                         const BuildSite &site, const Rules &rules) {
+RunResult runUserCommand(const Check &check, const TestRunner &runner) {
+  const BuildSite &site = runner.site;
+  const Rules &rules = runner.rules;
+  const fs::path tools = runner.installed.empty() ? site.build / "bin" : runner.installed;
   const std::vector<fs::path> programs = toolsIn(tools, rules);
   refuseToolByPath(check, programs);
   const OpenedFiles opened(programs);
@@ -78,7 +118,7 @@ RunResult runUserCommand(const Check &check, const fs::path &tools, double timeo
                       .directory = check.directory,
                       .environment = {{"PATH", fmt::format("{}:{}", fs::absolute(tools).string(),
                                                            environmentValue("PATH"))}},
-                      .timeoutSeconds = timeoutSeconds});
+                      .timeoutSeconds = runner.recipe.options.testTimeout});
   RunResult result = {
       .kind = RunResult::Kind::Passed, .testSeconds = process.seconds, .output = process.output};
   if (process.exitCode != skipStatus && !opened.any())
@@ -105,6 +145,18 @@ RunResult runUserCommand(const Check &check, const fs::path &tools, double timeo
     failure.signature.add("kind", std::string(nameOf(failure.kind)));
   }
   return result;
+}
+
+} // namespace
+
+const CheckKind commandCheck = {.name = "command",
+                                .runsTest = true,
+                                .takesInstalledTools = true,
+                                .needs = needsOfCommand,
+                                .run = runUserCommand};
+
+Check checkForCommand(const std::string &command) {
+  return {.kind = &commandCheck, .command = command, .directory = fs::current_path()};
 }
 
 void refuseMistypedCommand(const Failure &failure) {

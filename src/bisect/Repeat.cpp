@@ -1,0 +1,89 @@
+#include "bisect/Repeat.h"
+
+#include "experiment/RemoteProtocol.h"
+#include "model/CMakeSettings.h"
+#include "sys/Http.h"
+#include "text/Display.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
+
+namespace culprit {
+namespace {
+
+Strings wordsOfRepeat(const Request &request, const Job &job) {
+  const BisectOptions &options = request.options;
+  const Origin &origin = request.origin;
+  const std::string &input = options.input.path;
+  const bool needsInput =
+      !job.check.runsTest() || !origin.head.empty() || (!input.empty() && input != "-");
+  Strings words = {"culprit", "bisect"};
+  const auto add = [&](const char *option, const std::string &value) {
+    append(words, value.empty() ? Strings() : Strings{option, value});
+  };
+  addOnce(words, needsInput ? input : "");
+  if (job.check.runsTest() && options.command.empty())
+    add("--test", job.check.hasTestFile() ? job.check.path : job.failure.test);
+  if (origin.head.empty()) {
+    add("--good", shortId(origin.good));
+    add("--bad",
+        options.uncommitted ? "" : shortId(origin.firstBad.empty() ? origin.bad : origin.firstBad));
+  }
+  for (const std::string &argument : needsInput ? Strings() : origin.configuration.kept)
+    words.push_back("--cmake-arg=" + argument);
+  add("--github-api", isUrl(input) ? options.input.githubApi : "");
+  append(words, options.repeated);
+  addOnce(words, options.extend ? "--extend" : "");
+  return words;
+}
+
+std::string variableFor(std::string_view name) {
+  return fmt::format("\"${{{}:?}}\"",
+                     Regex(R"(\W)").replaceAll(llvm::StringRef(name).upper(), "_"));
+}
+
+/// Switches, compilers and the settings that the rules allow hold no secret.
+bool isPublicSetting(const std::string &setting, const Rules &rules) {
+  static const Regex plain(R"(^(?:-C[\w./-]+|-D[\w:]+=(?:(?i:ON|OFF|TRUE|FALSE|[01]?)|)"
+                           R"([\w./-]*(?:clang|gcc|[cg]\+\+|lld|mold|ccache)[+\d-]*))$)");
+  return plain.matches(setting) || areAllowedOnWorkers({setting}, rules);
+}
+
+/// CMake's errors may repeat a setting. A short one would also match words that are no secret.
+void withhold(const std::string &secret, Verdict &verdict) {
+  constexpr size_t shortest = 6;
+  std::vector<std::string *> texts = {&verdict.noPatch};
+  for (std::string &note : verdict.notes)
+    texts.push_back(&note);
+  for (ProbeRecord &probe : verdict.probes)
+    texts.push_back(&probe.reason);
+  for (std::string *text : texts)
+    *text = secret.size() < shortest ? *text : replaceAll(*text, secret, "...");
+}
+
+} // namespace
+
+void addRepeatCommand(const Request &request, const Job &job, Verdict &verdict) {
+  const bool isPublished = request.options.isPublished;
+  Strings words;
+  for (const std::string &word : wordsOfRepeat(request, job)) {
+    const std::string option = words.empty() ? "" : words.back();
+    if (std::string_view setting = word;
+        isPublished && (option == "--setup" || option == "--prebuilt")) {
+      words.push_back(variableFor(option.substr(2)));
+    } else if (isPublished && consumePrefix(setting, "--cmake-arg=") &&
+               !isPublicSetting(std::string(setting), request.context.rules)) {
+      const auto [name, value] =
+          parseSetting(setting).value_or(std::pair("", std::string(setting)));
+      words.push_back(name.empty()
+                          ? "--cmake-arg=" + variableFor("cmake-arg")
+                          : shellJoin({"--cmake-arg=-D" + name + "="}) + variableFor(name));
+      withhold(value, verdict);
+    } else {
+      words.push_back(shellJoin({isUrl(word) ? withoutCredentials(word) : word}));
+    }
+  }
+  verdict.repeat = join(words, " ");
+}
+
+} // namespace culprit

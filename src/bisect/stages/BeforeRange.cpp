@@ -1,0 +1,123 @@
+// For a good end that fails: the commits just before it at little cost, or with --extend at any.
+
+#include "bisect/Stages.h"
+
+#include "locate/Suspects.h"
+#include "sys/Progress.h"
+#include "text/Display.h"
+
+#include <fmt/format.h>
+
+namespace culprit {
+namespace {
+
+/// The commit so many first parents back, or the oldest that the clone has.
+std::string ancestorOf(const Repository &repository, const std::string &commit, size_t steps) {
+  return split(repository.git({"rev-list", "--first-parent",
+                               fmt::format("--max-count={}", steps + 1), commit}),
+               "\n")
+      .back();
+}
+
+StageResult onlyNote(const std::string &note) {
+  return {nullptr, [note](Verdict &verdict) { addOnce(verdict.notes, note); }};
+}
+
+/// The bot has passed the test since, so the commit that added it is not why it fails now.
+StageResult neverPassed(const Searched &search) {
+  return {nullptr, [adding = search.trials.range[search.position()].id](Verdict &verdict) {
+            verdict.neverPassed = true;
+            verdict.notes.push_back(fmt::format(
+                "The test fails here back to {}, which adds it. If it has passed elsewhere, this "
+                "machine or this configuration lacks something that it needs.",
+                shortId(adding)));
+          }};
+}
+
+StageResult searchJustBefore(const Case &at) {
+  constexpr size_t lookBack = 32;
+  const Request &request = at.request;
+  const std::string &goodEnd = request.range.good().id;
+  const std::string start = ancestorOf(request.repository, goodEnd, lookBack);
+  if (start == goodEnd)
+    return {};
+  // It ends at the same bad end, where reverts are cheap and where the patch has to apply.
+  const CommitRange range(request.repository, start, request.range.bad().id);
+  const size_t newest = range.positionOf(goodEnd).value();
+  announce(fmt::format("The good end fails too, so the {} before it are searched.",
+                       countOf(newest, "commit")));
+  const std::string advice =
+      request.origin.premerge ? "" : "To search further back for a good end, pass --extend.";
+  std::shared_ptr<const Searched> search;
+  try {
+    search = at.search(at.trialsOf(range), {.first = {{newest}}, .mostSeconds = at.spareSeconds()});
+  } catch (const OverBudget &) {
+    return onlyNote(std::string(
+        trim("The likeliest commits just before the range were tried too, and none was shown "
+             "to be guilty. " +
+             advice)));
+  }
+  if (search->conclusion.neverPassed)
+    return neverPassed(*search);
+  if (search->conclusion.result.status != Status::Found || search->position() > newest)
+    return onlyNote(advice);
+  // What the range's own verdict says stays, and the earlier commit joins it.
+  return {search, [search, &at](Verdict &verdict) {
+            const Verdict earlier = verdictOf(*search, at);
+            verdict.earlier = earlier.commits.at(0);
+            verdict.earlierProof = earlier.proof;
+            verdict.also = earlier.also;
+            verdict.laterUnchecked = earlier.laterUnchecked;
+            verdict.revertedBy = earlier.revertedBy;
+            verdict.afterwards = earlier.afterwards;
+            append(verdict.notes, earlier.notes);
+            verdict.control.insert(verdict.control.end(), earlier.control.begin(),
+                                   earlier.control.end());
+          }};
+}
+
+StageResult extendBackwards(const Case &at) {
+  const Request &request = at.request;
+  std::string bad = request.range.good().id;
+  std::string reached = bad;
+  for (size_t step = std::max<size_t>(request.range.size(), 4);; step *= 2) {
+    if (std::exchange(reached, ancestorOf(request.repository, reached, step)) == reached)
+      return onlyNote(
+          fmt::format("No good end was found back to {}, where this clone's history starts.",
+                      shortId(reached)));
+    RangeTrials older = at.trialsOf({request.repository, reached, bad});
+    const Outcome outcome = at.experiment.observeSteadily(older.at(0));
+    announce(fmt::format("extending: {} is {}", shortId(reached), nameOf(outcome)));
+    if (outcome == Outcome::Bad && older.at(0).check == at.job.check)
+      bad = reached;
+    if (outcome != Outcome::Good && outcome != Outcome::Absent)
+      continue;
+    const auto search = at.search(std::move(older));
+    if (search->conclusion.neverPassed)
+      return neverPassed(*search);
+    return {search, [search, reached, &at](Verdict &verdict) {
+              verdict = verdictOf(*search, at);
+              verdict.notes.push_back(
+                  fmt::format("The given good end fails too, so the range was extended back to {}.",
+                              shortId(reached)));
+            }};
+  }
+}
+
+bool goodEndFails(const Case &at) {
+  return at.ended(Status::AlreadyFailing) && at.options().looksOutsideRange;
+}
+
+} // namespace
+
+const Stage extendStage = {[](const Case &at) { return goodEndFails(at) && at.options().extend; },
+                           extendBackwards};
+
+// After a search that was misled, the machine is the likelier cause.
+const Stage beforeRangeStage = {[](const Case &at) {
+                                  return goodEndFails(at) && !at.options().extend &&
+                                         at.latest->conclusion.notes.empty();
+                                },
+                                searchJustBefore};
+
+} // namespace culprit
