@@ -1,7 +1,6 @@
 #pragma once
 
 #include "build/Recipe.h"
-#include "triage/Ends.h"
 #include "triage/Intake.h"
 
 namespace culprit {

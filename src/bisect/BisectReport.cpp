@@ -1,10 +1,7 @@
 #include "bisect/BisectReport.h"
 
-#include "bisect/ChooseRange.h"
-#include "bisect/Configurations.h"
-#include "bisect/Repeat.h"
 #include "bisect/Stages.h"
-#include "bisect/WithoutSearch.h"
+#include "bisect/Steps.h"
 #include "build/Builder.h"
 #include "experiment/RemoteExecutor.h"
 #include "locate/Suspects.h"

@@ -1,6 +1,5 @@
 #include "bisect/Bisection.h"
 
-#include "experiment/RunControl.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>

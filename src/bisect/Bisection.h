@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bisect/SeriesOracle.h"
+#include "bisect/Series.h"
 
 namespace culprit {
 

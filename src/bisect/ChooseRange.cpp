@@ -1,7 +1,6 @@
-#include "bisect/ChooseRange.h"
+#include "bisect/Steps.h"
 
 #include "bisect/Premerge.h"
-#include "culprit/support/Error.h"
 #include "git/WorkingTree.h"
 #include "text/Display.h"
 

@@ -1,6 +1,5 @@
 #include "bisect/CommitSeries.h"
 
-#include "bisect/TraceClue.h"
 #include "sys/Interrupt.h"
 
 namespace culprit {

@@ -1,7 +1,5 @@
-#include "bisect/Configurations.h"
+#include "bisect/Steps.h"
 
-#include "bisect/Plan.h"
-#include "bisect/Recipes.h"
 #include "bisect/Stages.h"
 #include "experiment/LocalExecutor.h"
 #include "run/Lit.h"

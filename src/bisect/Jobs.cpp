@@ -1,6 +1,5 @@
 #include "bisect/Jobs.h"
 
-#include "culprit/support/Error.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>

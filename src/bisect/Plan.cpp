@@ -1,4 +1,4 @@
-#include "bisect/Plan.h"
+#include "bisect/Steps.h"
 
 #include "sys/Interrupt.h"
 #include "text/Display.h"

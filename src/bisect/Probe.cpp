@@ -1,9 +1,8 @@
-#include "bisect/Probe.h"
+#include "bisect/BisectReport.h"
 
-#include "culprit/support/Error.h"
 #include "experiment/Experiment.h"
 #include "experiment/LocalExecutor.h"
-#include "experiment/RemoteProtocol.h"
+#include "experiment/RemoteExecutor.h"
 #include "run/Lit.h"
 #include "sys/Progress.h"
 #include "sys/Session.h"

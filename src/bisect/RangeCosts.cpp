@@ -1,8 +1,6 @@
-#include "bisect/RangeCosts.h"
+#include "bisect/CommitSeries.h"
 
 #include "text/Json.h"
-
-#include <cmath>
 
 namespace culprit {
 namespace {

@@ -1,10 +1,7 @@
-#include "bisect/Recipes.h"
+#include "bisect/Steps.h"
 
 #include "build/Builder.h"
-#include "build/CrossBuild.h"
-#include "build/Lean.h"
 #include "model/CMakeSettings.h"
-#include "text/Regex.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,7 @@
-#include "bisect/Repeat.h"
+#include "bisect/Steps.h"
 
-#include "experiment/RemoteProtocol.h"
+#include "experiment/RemoteExecutor.h"
 #include "model/CMakeSettings.h"
-#include "sys/Http.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>

@@ -2,6 +2,8 @@
 
 #include "explain/Explain.h"
 
+#include <cmath>
+
 namespace culprit {
 
 /// What is bisected: commits, installed toolchains, or a simulated history. Position 0 is the good
@@ -36,6 +38,40 @@ public:
   }
 
   Trial trialAt(size_t position) { return trialOf({position}).value(); }
+};
+
+/// Receives a line for the user on how the bisection is going.
+using Announce = std::function<void(std::string_view)>;
+
+struct OverBudget : std::exception {};
+
+/// Lets the search run a series' trials, and tells the user how it is going.
+class SeriesOracle : public Oracle {
+public:
+  SeriesOracle(Series &series, Experiment &experiment, const Announce &announce, double budget)
+      : series(series), experiment(experiment), announce(announce), budget(budget) {}
+
+  Observation run(const State &state) override;
+  double cost(const State &state) override { return series.cost(state); }
+  std::vector<size_t> rewritersOf(size_t position) override { return series.rewritersOf(position); }
+  bool wasUndone(size_t position) override { return series.wasUndone(position); }
+  bool mayMatter(size_t position) override { return series.mayMatter(position); }
+  bool canRevert(size_t position) override { return series.canRevert(position); }
+  bool failsJustAsBadEnd(size_t position) override;
+  void finished(const State &state, size_t candidatesLeft) override;
+
+private:
+  const std::optional<Trial> &trialOf(const State &state);
+
+  Series &series;
+  Experiment &experiment;
+  const Announce &announce;
+  double budget;
+  std::map<State, std::optional<Trial>> trials;
+  std::set<State> visited;
+  /// What the states after the bad end took, which is the best guess for the next ones.
+  double secondsSpent = 0;
+  size_t fewestLeft = SIZE_MAX;
 };
 
 } // namespace culprit

@@ -1,11 +1,9 @@
-#include "bisect/SeriesOracle.h"
+#include "bisect/Series.h"
 
 #include "log/Paths.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>
-
-#include <cmath>
 
 namespace culprit {
 

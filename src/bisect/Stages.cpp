@@ -1,6 +1,5 @@
 #include "bisect/Stages.h"
 
-#include "culprit/support/Error.h"
 #include "locate/Suspects.h"
 #include "sys/Progress.h"
 

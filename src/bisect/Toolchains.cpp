@@ -1,7 +1,6 @@
 #include "bisect/BisectReport.h"
 
 #include "bisect/Bisection.h"
-#include "culprit/support/Error.h"
 #include "experiment/ToolchainExecutor.h"
 #include "sys/Progress.h"
 

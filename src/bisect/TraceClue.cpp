@@ -1,14 +1,11 @@
-#include "bisect/TraceClue.h"
+#include "bisect/CommitSeries.h"
 
-#include "locate/Trace.h"
 #include "sys/Interrupt.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-
-#include <cmath>
 
 namespace culprit {
 namespace {

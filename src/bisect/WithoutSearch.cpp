@@ -1,4 +1,4 @@
-#include "bisect/WithoutSearch.h"
+#include "bisect/Steps.h"
 
 #include <fmt/format.h>
 

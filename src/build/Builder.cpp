@@ -1,8 +1,6 @@
 #include "build/Builder.h"
 
-#include "build/Compiler.h"
 #include "build/Freshness.h"
-#include "build/UnseenInputs.h"
 #include "build/WarmStart.h"
 #include "culprit/support/Error.h"
 #include "log/LogReader.h"

@@ -1,4 +1,4 @@
-#include "build/CacheFiles.h"
+#include "build/Recipe.h"
 
 #include "model/CMakeSettings.h"
 

@@ -1,6 +1,5 @@
-#include "build/Compiler.h"
+#include "build/UnseenInputs.h"
 
-#include "sys/Process.h"
 #include "text/Regex.h"
 
 namespace culprit {

@@ -1,7 +1,6 @@
-#include "build/CrossBuild.h"
+#include "build/Recipe.h"
 
 #include "culprit/support/Error.h"
-#include "sys/Process.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "build/FirstStage.h"
+#include "build/Builder.h"
 
 #include "model/CMakeSettings.h"
 

@@ -1,6 +1,6 @@
 #include "build/KeptTools.h"
 
-#include "build/Compiler.h"
+#include "build/UnseenInputs.h"
 #include "culprit/support/Error.h"
 #include "text/Json.h"
 

@@ -1,7 +1,6 @@
-#include "build/Lean.h"
+#include "build/Recipe.h"
 
 #include "model/CMakeSettings.h"
-#include "sys/Process.h"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,6 @@
 
 #include "build/Needs.h"
 #include "culprit/model/Origin.h"
-#include "locate/LitTest.h"
 
 namespace culprit {
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "build/BuildSite.h"
-#include "build/Targets.h"
-#include "culprit/model/Failure.h"
+#include "locate/LitTest.h"
 #include "locate/Tree.h"
 
 namespace culprit {
+
+/// Whether the build has a target of this name.
+using TargetExists = std::function<bool(const std::string &)>;
 
 /// What a check needs of a build.
 struct Needs {
@@ -27,5 +29,13 @@ struct Needs {
   std::function<std::optional<Strings>(const TargetExists &, const BuildSite &, bool everything)>
       targets;
 };
+
+/// The targets that a lit test needs: its RUN lines' tools, and those its suite cannot start
+/// without. With `everything`, or where a line cannot be read, all that the suite could need.
+Strings targetsFor(const LitTest &test, const Rules &rules, const TargetExists &exists,
+                   bool everything = false);
+/// The target for a failed build output. Where this commit has no such output, it is the library
+/// that owned it, or else "all".
+std::string targetFor(const std::string &output, const TargetExists &exists);
 
 } // namespace culprit

@@ -1,10 +1,7 @@
 #include "build/Recipe.h"
 
-#include "build/CacheFiles.h"
-#include "build/CrossBuild.h"
 #include "culprit/support/Error.h"
 #include "model/CMakeSettings.h"
-#include "sys/Process.h"
 
 #include <fmt/format.h>
 

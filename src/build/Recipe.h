@@ -2,7 +2,7 @@
 
 #include "build/LlvmSettings.h"
 #include "build/UserBuild.h"
-#include "culprit/model/Origin.h"
+#include "git/CommitRange.h"
 
 namespace culprit {
 
@@ -108,5 +108,24 @@ Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
 /// Configures as the user's build is, so that its objects can be used.
 Recipe recipeOf(UserBuild user, const BuildOptions &options, const std::vector<Failure> &failures,
                 const Tree &tree);
+
+/// Gives the recipe those of the bot's cache files that the tree has, and puts what they plainly
+/// set among the bot's settings, so that culprit knows what gets built.
+void readCacheFiles(const Tree &tree, const Rules &rules, BotConfiguration &bot, Recipe &recipe);
+
+/// The least of `full` that may still show the tests' failures; `full` itself where that is all.
+Recipe leanRecipe(Recipe full, const std::vector<Needs> &tests, const Tree &badEnd,
+                  const CommitRange &range, const Rules &rules);
+
+/// The Debian packages that building for the host and running its code still take, or "".
+std::string packagesLackingFor(const Host &host);
+/// Throws Error for a triple that no rule has, or whose compiler or emulator is missing.
+const Host &requireHost(const std::string &triple, const Rules &rules);
+
+Strings crossSettings(const Host &host);
+
+/// Puts a script in the place of each of the build's programs, which runs it under qemu-user.
+void runUnderEmulator(const Host &host, const fs::path &build,
+                      const std::map<std::string, std::string> &programs);
 
 } // namespace culprit

@@ -3,8 +3,6 @@
 #include "build/UnseenInputs.h"
 #include "build/UserOutputs.h"
 
-#include <set>
-
 namespace culprit {
 
 /// Decides which outputs of the user's build are what a site would make of its checkout now: those

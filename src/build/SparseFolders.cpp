@@ -1,6 +1,5 @@
 #include "build/Workspace.h"
 
-#include "locate/LitTest.h"
 #include "model/CMakeSettings.h"
 
 namespace culprit {

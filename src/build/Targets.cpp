@@ -1,4 +1,4 @@
-#include "build/Targets.h"
+#include "build/Needs.h"
 
 #include "text/ShellWords.h"
 

@@ -1,8 +1,5 @@
 #include "build/Tools.h"
 
-#include "build/FirstStage.h"
-#include "build/Targets.h"
-
 namespace culprit {
 namespace {
 

@@ -1,6 +1,5 @@
 #include "build/UnseenInputs.h"
 
-#include "build/Compiler.h"
 #include "text/Regex.h"
 
 #include <sys/stat.h>

@@ -64,4 +64,8 @@ private:
   std::unordered_map<std::string, Times> namedTimes;
 };
 
+/// The files that a configured build's compilers consist of: the links and scripts that lead to
+/// them, the programs that they start, and Clang's own libraries.
+Strings compilerFilesOf(const fs::path &build);
+
 } // namespace culprit

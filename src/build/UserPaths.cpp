@@ -1,4 +1,4 @@
-#include "build/UserPaths.h"
+#include "build/WarmStart.h"
 
 #include "text/Regex.h"
 

@@ -1,6 +1,5 @@
 #include "build/WarmStart.h"
 
-#include "build/UserPaths.h"
 #include "culprit/support/Error.h"
 #include "model/CMakeSettings.h"
 #include "sys/Progress.h"

@@ -1,7 +1,6 @@
 #include "build/Workspace.h"
 
 #include "culprit/support/Error.h"
-#include "sys/Process.h"
 #include "sys/Progress.h"
 #include "sys/Session.h"
 

@@ -2,10 +2,8 @@
 
 #include "bisect/Premerge.h"
 #include "bisect/Stages.h"
-#include "build/Builder.h"
 #include "check/NewLinks.h"
 #include "check/Risks.h"
-#include "culprit/support/Error.h"
 #include "explain/Causes.h"
 #include "locate/Hints.h"
 #include "locate/Suspects.h"

@@ -4,7 +4,6 @@
 #include "sys/Files.h"
 #include "sys/Http.h"
 #include "text/Json.h"
-#include "text/Text.h"
 
 #include <atomic>
 

@@ -1,7 +1,6 @@
 #include "ci/BuildbotReport.h"
 
 #include "ci/BotConfiguration.h"
-#include "culprit/support/Error.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,5 @@
 #include "ci/ForcedBuilds.h"
 
-#include "culprit/support/Error.h"
-
 #include <fmt/format.h>
 
 namespace culprit {

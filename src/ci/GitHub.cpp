@@ -2,7 +2,6 @@
 
 #include "sys/Process.h"
 #include "text/Display.h"
-#include "text/Regex.h"
 
 #include <fmt/format.h>
 

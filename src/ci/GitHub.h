@@ -1,5 +1,6 @@
 #pragma once
 
+#include "log/LogReader.h"
 #include "sys/Http.h"
 #include "text/Json.h"
 
@@ -48,5 +49,27 @@ private:
   std::string prefix;
   std::string token;
 };
+
+/// What fits into a comment beside culprit's own mark.
+constexpr size_t mostCommentBytes = 65'000;
+
+/// Writes culprit's one comment on the pull request, or edits it, and returns its URL. Throws Error
+/// unless GitHub says that the pull request was merged as `commit`.
+std::string postComment(const GitHub &github, int pullRequest, const std::string &commit,
+                        const std::string &markdown);
+
+struct GitHubReport {
+  ParsedLog log;
+  /// The text is llvm-ci's own, so its link to Buildbot can be followed unasked.
+  bool fromBuildbot = false;
+  /// Those of `log.notices` that say which comment was read. They still hold when the linked build
+  /// replaces the log.
+  Strings commentNotices;
+};
+
+/// Reads what a pull request, comment, run or job says has failed. `api` may be empty for
+/// github.com. Job logs are kept below `workDirectory`.
+GitHubReport readGitHubUrl(const GitHubUrl &url, const std::string &api,
+                           const fs::path &workDirectory, const Rules &rules);
 
 } // namespace culprit

@@ -1,4 +1,4 @@
-#include "ci/GitHubComment.h"
+#include "ci/GitHub.h"
 
 #include "text/Display.h"
 

@@ -1,4 +1,4 @@
-#include "ci/GitHubReport.h"
+#include "ci/GitHub.h"
 
 #include "text/Display.h"
 

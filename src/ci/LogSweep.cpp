@@ -1,9 +1,8 @@
-#include "ci/LogSweep.h"
+#include "ci/SweepRecord.h"
 
 #include "ci/BotConfiguration.h"
 #include "ci/BuildbotReport.h"
 #include "ci/LogOrder.h"
-#include "culprit/support/Error.h"
 #include "sys/Interrupt.h"
 #include "sys/Progress.h"
 

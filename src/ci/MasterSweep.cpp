@@ -1,11 +1,9 @@
 #include "ci/MasterSweep.h"
 
 #include "ci/BotConfiguration.h"
-#include "sys/Http.h"
 #include "sys/Parallel.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
-#include "text/Regex.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "ci/BuildbotReport.h"
-#include "ci/SweepOptions.h"
 #include "ci/SweepRecord.h"
 
 #include <mutex>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "git/Repository.h"
+#include "log/LogReader.h"
 #include "model/SweptBuild.h"
-
-#include <set>
 
 namespace culprit {
 
@@ -34,5 +34,23 @@ inline BuildColour colourOf(const std::vector<Failure> &failures) {
              ? BuildColour::Infrastructure
              : BuildColour::Red;
 }
+
+struct SweepOptions {
+  /// Builders by name, with wildcards, or by tag. With neither, all of them.
+  Strings builders;
+  Strings tags;
+  /// How many builds to read of a builder that has none on record.
+  int lookBack = 10;
+  int requests = 4;
+};
+
+/// Records the logs and artifacts below a folder, or one such file. docs/nightly.md says how they
+/// become builders and builds. Throws Error where the path does not exist.
+void sweepLogs(const fs::path &path, const Rules &rules, const std::optional<Repository> &checkout,
+               SweepRecord &record);
+
+/// Records a log that was fetched from `url` as the one build of a builder of its own.
+void recordFetchedLog(const std::string &url, const ParsedLog &log, const Rules &rules,
+                      SweepRecord &record);
 
 } // namespace culprit

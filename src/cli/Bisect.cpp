@@ -1,7 +1,5 @@
 #include "bisect/BisectReport.h"
-#include "cli/Output.h"
-#include "cli/SharedOptions.h"
-#include "culprit/support/Error.h"
+#include "cli/Commands.h"
 #include "history/Recall.h"
 #include "report/Document.h"
 #include "sys/Progress.h"

@@ -1,6 +1,5 @@
 #include "check/CheckChange.h"
-#include "cli/Output.h"
-#include "cli/SharedOptions.h"
+#include "cli/Commands.h"
 
 namespace culprit {
 namespace {

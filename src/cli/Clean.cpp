@@ -1,16 +1,7 @@
-#include "housekeeping/Clean.h"
-#include "cli/Output.h"
-#include "cli/SharedOptions.h"
+#include "cli/Commands.h"
+#include "housekeeping/Housekeeping.h"
 
 namespace culprit {
-namespace {
-
-int runClean(const Context &context, const CleanOptions &options) {
-  clean(context, options, print);
-  return exitStatus::answered;
-}
-
-} // namespace
 
 CommandSpec cleanCommand() {
   const auto values = std::make_shared<CleanOptions>();
@@ -24,7 +15,10 @@ CommandSpec cleanCommand() {
           {"clean --builds"},
           "Nothing is removed unless you pass --builds, --caches or --all. With --repo, only the "
           "files kept for that checkout are shown or removed.",
-          [values](const Context &context) { return runClean(context, *values); }};
+          [values, &o](const Context &context) {
+            clean(context, o, print);
+            return exitStatus::answered;
+          }};
 }
 
 } // namespace culprit

@@ -1,7 +1,5 @@
 #include "cli/Commands.h"
 
-#include "cli/SharedOptions.h"
-
 namespace culprit {
 
 Strings OptionSpec::choices() const {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "triage/Context.h"
+#include "bisect/BisectOptions.h"
+#include "culprit/report/Render.h"
 
-#include <functional>
 #include <variant>
 
 namespace culprit {
@@ -70,5 +70,55 @@ CommandSpec cleanCommand();
 
 /// All of them, each with the options that point into `common`.
 std::vector<CommandSpec> commandsFor(CommonOptions &common);
+
+// Both fit the terminal's width.
+std::string programHelp(const std::vector<CommandSpec> &commands);
+std::string commandHelp(const CommandSpec &command);
+
+/// "culprit bisect [INPUT] [OPTIONS]".
+std::string usageOf(const CommandSpec &command);
+/// "-j, --jobs N".
+std::string spellingOf(const OptionSpec &option);
+
+// The options that several commands have. Each points into its argument.
+
+using Specs = std::vector<OptionSpec>;
+
+Specs joined(std::initializer_list<Specs> groups);
+/// Marks them as options that a report's `repeat` command has.
+Specs repeated(Specs specs, Strings CommonOptions::*list = &CommonOptions::howToSearch);
+OptionSpec excluding(Strings others, OptionSpec spec);
+
+Specs commonSpecs(CommonOptions &o);
+Specs inputSpecs(InputOptions &o, bool required = false);
+Specs rangeSpecs(Ends &o);
+Specs buildSpecs(BuildOptions &b);
+Specs searchSpecs(SearchFlags &o, BuildOptions &build);
+OptionSpec formatSpec(std::string &format, const char *choices = "text|markdown|json|html");
+OptionSpec databaseSpec(std::string &database);
+OptionSpec githubApiSpec(std::string &githubApi);
+OptionSpec testSpec(Strings &tests);
+
+OptionSpec nightlyConfigSpec(std::string &file);
+
+namespace exitStatus {
+constexpr int answered = 0;
+constexpr int undecided = 1;
+constexpr int badInput = 2;
+// What `git bisect run` understands.
+constexpr int good = 0;
+constexpr int bad = 1;
+constexpr int skip = 125;
+constexpr int abortBisection = 128;
+} // namespace exitStatus
+
+/// `name` is the value of --format.
+ReportFormat formatNamed(std::string_view name);
+
+/// Writes a report to standard output. Throws Error where that fails.
+void print(std::string_view text);
+
+/// Throws Error where standard output is closed. The next file to be opened would take its place.
+void requireStandardStreams();
 
 } // namespace culprit

@@ -1,4 +1,4 @@
-#include "cli/Help.h"
+#include "cli/Commands.h"
 
 #include "sys/Progress.h"
 #include "text/Display.h"

@@ -1,27 +1,17 @@
-#include "cli/Output.h"
-#include "cli/SharedOptions.h"
+#include "cli/Commands.h"
 #include "history/Recall.h"
 
 namespace culprit {
-namespace {
-
-struct HistoryArguments {
-  Strings tests;
-  std::string database;
-  std::string configFile;
-  std::string format = "text";
-};
-
-int runHistory(const Context &context, const HistoryArguments &options) {
-  print(render(historyOf(context, options.database, options.tests), formatNamed(options.format)));
-  return exitStatus::answered;
-}
-
-} // namespace
 
 CommandSpec historyCommand() {
-  const auto values = std::make_shared<HistoryArguments>();
-  HistoryArguments &o = *values;
+  struct Arguments {
+    Strings tests;
+    std::string database;
+    std::string configFile;
+    std::string format = "text";
+  };
+  const auto values = std::make_shared<Arguments>();
+  Arguments &o = *values;
   return {"history",
           "Show what the nightly runs have seen of a test",
           {{.name = "TEST",
@@ -34,7 +24,10 @@ CommandSpec historyCommand() {
            formatSpec(o.format)},
           {"history llvm/test/CodeGen/AMDGPU/add.ll"},
           "",
-          [values](const Context &context) { return runHistory(context, *values); },
+          [values, &o](const Context &context) {
+            print(render(historyOf(context, o.database, o.tests), formatNamed(o.format)));
+            return exitStatus::answered;
+          },
           /*stopsInOrder=*/false,
           &o.configFile};
 }

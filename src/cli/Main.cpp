@@ -1,8 +1,6 @@
 #include "culprit/cli/Main.h"
 
-#include "cli/Help.h"
-#include "cli/Output.h"
-#include "culprit/support/Error.h"
+#include "cli/Commands.h"
 #include "sys/Interrupt.h"
 #include "sys/Progress.h"
 #include "text/Toml.h"

@@ -1,36 +1,18 @@
-#include "cli/Output.h"
-#include "cli/SharedOptions.h"
+#include "cli/Commands.h"
 #include "locate/MapArguments.h"
-#include "run/TraceTest.h"
+#include "run/TestRunner.h"
 
 namespace culprit {
-namespace {
-
-struct MapArguments {
-  Strings tests;
-  std::string revision;
-  std::string buildDirectory;
-  std::string format = "text";
-};
-
-int runMap(const Context &context, const MapArguments &options) {
-  const Repository &repository = context.requireRepository();
-  std::function<Trace(const std::string &)> trace;
-  if (!options.buildDirectory.empty())
-    trace = [&](const std::string &test) {
-      return traceTest(repository.root() / test, options.buildDirectory, context.rules);
-    };
-  print(render(mapArguments(options.tests, repository, options.revision, context.rules,
-                            context.indexCache(), trace),
-               formatNamed(options.format)));
-  return exitStatus::answered;
-}
-
-} // namespace
 
 CommandSpec mapCommand() {
-  const auto values = std::make_shared<MapArguments>();
-  MapArguments &o = *values;
+  struct Arguments {
+    Strings tests;
+    std::string revision;
+    std::string buildDirectory;
+    std::string format = "text";
+  };
+  const auto values = std::make_shared<Arguments>();
+  Arguments &o = *values;
   return {"map",
           "List the files that implement a lit test, or the tests of a file",
           {{.name = "TEST",
@@ -45,7 +27,18 @@ CommandSpec mapCommand() {
            formatSpec(o.format, "text|markdown|json")},
           {"map llvm/test/tools/llvm-split/AMDGPU/declarations.ll", "map SIFoldOperands.cpp"},
           "",
-          [values](const Context &context) { return runMap(context, *values); }};
+          [values, &o](const Context &context) {
+            const Repository &repository = context.requireRepository();
+            std::function<Trace(const std::string &)> trace;
+            if (!o.buildDirectory.empty())
+              trace = [&](const std::string &test) {
+                return traceTest(repository.root() / test, o.buildDirectory, context.rules);
+              };
+            print(render(mapArguments(o.tests, repository, o.revision, context.rules,
+                                      context.indexCache(), trace),
+                         formatNamed(o.format)));
+            return exitStatus::answered;
+          }};
 }
 
 } // namespace culprit

@@ -1,6 +1,5 @@
-#include "cli/Output.h"
-#include "cli/SharedOptions.h"
-#include "history/Marks.h"
+#include "cli/Commands.h"
+#include "history/Recall.h"
 
 namespace culprit {
 

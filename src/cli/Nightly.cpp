@@ -1,30 +1,17 @@
 #include "nightly/Nightly.h"
-#include "cli/Output.h"
-#include "cli/SharedOptions.h"
-#include "housekeeping/Clean.h"
+#include "cli/Commands.h"
+#include "housekeeping/Housekeeping.h"
 
 namespace culprit {
-namespace {
-
-struct NightlyArguments : NightlyOptions {
-  std::string configFile;
-  std::string format = "text";
-  double mostGigabytes = 100;
-};
-
-int runNightly(const Context &context, const NightlyArguments &options) {
-  const bool succeeded = runNight(context, options, [&](const Report &report) {
-    print(render(report, formatNamed(options.format)));
-  });
-  trimWorkDirectory(context, static_cast<std::uintmax_t>(options.mostGigabytes * 1e9));
-  return succeeded ? exitStatus::answered : exitStatus::undecided;
-}
-
-} // namespace
 
 CommandSpec nightlyCommand() {
-  const auto values = std::make_shared<NightlyArguments>();
-  NightlyArguments &o = *values;
+  struct Arguments : NightlyOptions {
+    std::string configFile;
+    std::string format = "text";
+    double mostGigabytes = 100;
+  };
+  const auto values = std::make_shared<Arguments>();
+  Arguments &o = *values;
   const Specs own = {
       {"--buildbot", "URL", &o.master, "Read the builds of this Buildbot master."},
       {"--builder", "NAME", &o.sweep.builders,
@@ -65,7 +52,13 @@ CommandSpec nightlyCommand() {
            "nightly --config nightly.toml"},
           "The exit status is 0 once the report is written, 1 if --fail-on applies or the run was "
           "interrupted, and 2 after an error.",
-          [values](const Context &context) { return runNightly(context, *values); },
+          [values, &o](const Context &context) {
+            const bool succeeded = runNight(context, o, [&](const Report &report) {
+              print(render(report, formatNamed(o.format)));
+            });
+            trimWorkDirectory(context, static_cast<std::uintmax_t>(o.mostGigabytes * 1e9));
+            return succeeded ? exitStatus::answered : exitStatus::undecided;
+          },
           /*stopsInOrder=*/true,
           &o.configFile};
 }

@@ -1,6 +1,5 @@
-#include "cli/Output.h"
+#include "cli/Commands.h"
 
-#include "culprit/support/Error.h"
 #include "sys/Progress.h"
 
 #include <fcntl.h>

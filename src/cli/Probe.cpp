@@ -1,23 +1,7 @@
-#include "bisect/Probe.h"
-#include "cli/Output.h"
-#include "cli/SharedOptions.h"
-#include "culprit/support/Error.h"
+#include "bisect/BisectReport.h"
+#include "cli/Commands.h"
 
 namespace culprit {
-namespace {
-
-int runProbe(const Context &context, const ProbeOptions &options) {
-  if (options.input.path.empty() && options.tests.empty())
-    throw Error("probe needs a log or --test; see 'culprit probe --help'");
-  if (options.tests.size() > 1)
-    throw Error("probe judges one test; give --test once");
-  const Outcome outcome = probe(context, options, print);
-  if (outcome == Outcome::Untestable)
-    return exitStatus::skip;
-  return outcome == Outcome::Bad ? exitStatus::bad : exitStatus::good;
-}
-
-} // namespace
 
 CommandSpec probeCommand() {
   const auto values = std::make_shared<ProbeOptions>();
@@ -35,7 +19,16 @@ CommandSpec probeCommand() {
           {"probe failure.log", "probe --test llvm/test/CodeGen/AMDGPU/add.ll --build-dir build"},
           "Put 'git bisect run' in front of the command. The exit status is 0 for a good commit, 1 "
           "for a bad one, 125 for one to skip, and 128 or more after an error.",
-          [values](const Context &context) { return runProbe(context, *values); },
+          [values, &o](const Context &context) {
+            if (o.input.path.empty() && o.tests.empty())
+              throw Error("probe needs a log or --test; see 'culprit probe --help'");
+            if (o.tests.size() > 1)
+              throw Error("probe judges one test; give --test once");
+            const Outcome outcome = probe(context, o, print);
+            if (outcome == Outcome::Untestable)
+              return exitStatus::skip;
+            return outcome == Outcome::Bad ? exitStatus::bad : exitStatus::good;
+          },
           /*stopsInOrder=*/true};
 }
 

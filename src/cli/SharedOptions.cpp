@@ -1,4 +1,4 @@
-#include "cli/SharedOptions.h"
+#include "cli/Commands.h"
 
 namespace culprit {
 

@@ -1,8 +1,7 @@
 #include "experiment/Journal.h"
 
 #include "culprit/support/Error.h"
-#include "model/FailureJson.h"
-#include "text/Json.h"
+#include "model/ModelJson.h"
 #include "text/Text.h"
 
 #include <fmt/format.h>

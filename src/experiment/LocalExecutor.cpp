@@ -1,11 +1,10 @@
 #include "experiment/LocalExecutor.h"
 
 #include "build/BuildGraph.h"
-#include "build/CrossBuild.h"
 #include "build/Freshness.h"
 #include "culprit/support/Error.h"
 #include "model/CMakeSettings.h"
-#include "run/Prebuilt.h"
+#include "run/TestRunner.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 

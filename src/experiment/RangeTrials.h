@@ -1,7 +1,6 @@
 #pragma once
 
 #include "experiment/Trial.h"
-#include "locate/LitTest.h"
 #include "search/Search.h"
 
 namespace culprit {

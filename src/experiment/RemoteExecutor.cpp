@@ -1,8 +1,5 @@
 #include "experiment/RemoteExecutor.h"
 
-#include "culprit/support/Error.h"
-#include "experiment/RemoteProtocol.h"
-#include "git/CommitRange.h"
 #include "search/Steady.h"
 #include "sys/Interrupt.h"
 #include "sys/Progress.h"

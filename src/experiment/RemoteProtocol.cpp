@@ -1,10 +1,8 @@
-#include "experiment/RemoteProtocol.h"
+#include "experiment/RemoteExecutor.h"
 
 #include "ci/BotConfiguration.h"
 #include "culprit/report/Render.h"
-#include "culprit/support/Error.h"
 #include "experiment/Journal.h"
-#include "text/Json.h"
 
 #include <fmt/format.h>
 

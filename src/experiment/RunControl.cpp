@@ -1,4 +1,4 @@
-#include "experiment/RunControl.h"
+#include "experiment/Experiment.h"
 
 #include "build/KeptTools.h"
 #include "search/Control.h"

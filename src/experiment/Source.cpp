@@ -1,6 +1,5 @@
 #include "experiment/Source.h"
 
-#include "git/Edits.h"
 #include "locate/Tree.h"
 
 namespace culprit {

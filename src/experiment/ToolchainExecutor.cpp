@@ -1,6 +1,5 @@
 #include "experiment/ToolchainExecutor.h"
 
-#include "run/Prebuilt.h"
 #include "run/TestRunner.h"
 
 namespace culprit {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "build/Recipe.h"
 #include "experiment/Executor.h"
 
 namespace culprit {

@@ -1,5 +1,4 @@
 #include "explain/Causes.h"
-#include "explain/Difference.h"
 
 #include "locate/Hints.h"
 #include "locate/Suspects.h"

@@ -1,6 +1,5 @@
-#include "explain/Difference.h"
+#include "explain/Explain.h"
 
-#include "git/Patch.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 
 #include "culprit/support/Error.h"
 #include "explain/Causes.h"
-#include "explain/Narrow.h"
+#include "explain/Hunks.h"
 #include "log/RunOutputs.h"
 #include "text/Display.h"
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "build/Recipe.h"
 #include "experiment/Experiment.h"
 #include "experiment/RangeTrials.h"
-#include "git/Edits.h"
 
 namespace culprit {
 
@@ -77,5 +75,10 @@ std::optional<StaleOutput> findStaleOutput(const RangeTrials &trials, Experiment
 /// Adds what has happened to a guilty commit up to `tip`.
 void describeLaterCommits(const Repository &repository, const GitCommit &commit,
                           const std::string &tip, const Strings &failureFiles, Verdict &verdict);
+
+/// A short unified diff of a tool's two outputs. Each hunk names its function, a repeated one
+/// stands once, and noise is left out. What is nearest to the failing `check` line comes first.
+std::string readableDifference(const std::string &before, const std::string &after,
+                               std::string_view check, const Rules &rules);
 
 } // namespace culprit

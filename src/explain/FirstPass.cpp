@@ -1,5 +1,4 @@
 #include "explain/Causes.h"
-#include "explain/Difference.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "explain/Explain.h"
+#include "explain/Remedy.h"
 #include "search/Subset.h"
 
 namespace culprit {
@@ -31,5 +31,9 @@ private:
   Strings functions;
   std::map<std::string, std::string> texts;
 };
+
+/// Gives the explanation the fewest of the guilty commit's hunks whose undoing makes the test pass.
+/// With `wantsPatch`, returns their undoing at the bad end.
+Remedy narrow(const Blame &blame, bool wantsPatch, Explained &explained);
 
 } // namespace culprit

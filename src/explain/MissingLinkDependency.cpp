@@ -1,7 +1,5 @@
 #include "explain/Causes.h"
 
-#include "locate/Libraries.h"
-
 #include <fmt/format.h>
 
 namespace culprit {

@@ -1,7 +1,6 @@
-#include "explain/Narrow.h"
+#include "explain/Hunks.h"
 
 #include "build/BuildGraph.h"
-#include "explain/Hunks.h"
 #include "model/Names.h"
 #include "sys/Progress.h"
 #include "text/Display.h"

@@ -1,5 +1,4 @@
 #include "explain/Causes.h"
-#include "explain/Difference.h"
 #include "log/RunOutputs.h"
 #include "model/CMakeSettings.h"
 

@@ -1,9 +1,7 @@
 // Shrinks a test's IR or MIR with llvm-reduce, for as long as the two sides differ on it as before.
 
 #include "explain/Causes.h"
-#include "explain/Difference.h"
-#include "run/Lit.h"
-#include "run/Prebuilt.h"
+#include "run/TestRunner.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 

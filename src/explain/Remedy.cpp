@@ -1,6 +1,5 @@
 #include "explain/Remedy.h"
 
-#include "experiment/RunControl.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>

@@ -1,8 +1,7 @@
-#include "git/BuildProducts.h"
+#include "git/WorkingTree.h"
 
 #include "text/Regex.h"
 
-#include <map>
 #include <set>
 
 namespace culprit {

@@ -1,6 +1,4 @@
-#include "git/Edits.h"
-
-#include <algorithm>
+#include "git/Patch.h"
 
 namespace culprit {
 namespace {

@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include <cstring>
-#include <map>
 
 namespace culprit {
 namespace {

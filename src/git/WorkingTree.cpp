@@ -1,8 +1,6 @@
 #include "git/WorkingTree.h"
 
 #include "culprit/support/Error.h"
-#include "git/BuildProducts.h"
-#include "sys/Files.h"
 #include "sys/Process.h"
 
 #include <fmt/format.h>

@@ -40,4 +40,9 @@ std::optional<Episode> episodeOf(const std::vector<Witness> &witnesses, const Pr
 std::pair<std::string, std::string>
 intersect(const std::vector<std::pair<std::string, std::string>> &ranges, const Precedes &precedes);
 
+/// What all the red builders have and no green one has, in words. `backends` are those that the
+/// failure involves. Empty where no green builder can be compared.
+Strings sharedTraits(const std::vector<const SweptBuilder *> &red,
+                     const std::vector<const SweptBuilder *> &green, const Strings &backends);
+
 } // namespace culprit

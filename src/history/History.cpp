@@ -1,16 +1,8 @@
 #include "history/History.h"
 
-#include "culprit/support/Error.h"
 #include "history/Queries.h"
-#include "history/Schema.h"
-#include "model/FailureJson.h"
+#include "model/ModelJson.h"
 #include "model/Names.h"
-#include "model/ProblemJson.h"
-#include "model/VerdictJson.h"
-
-#include <SQLiteCpp/Transaction.h>
-#include <SQLiteCpp/VariadicBind.h>
-#include <fmt/format.h>
 
 namespace culprit {
 namespace {

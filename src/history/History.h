@@ -1,13 +1,9 @@
 #pragma once
 
-#include "culprit/model/Verdict.h"
 #include "model/SweptBuild.h"
 #include "sys/Files.h"
 
 #include <SQLiteCpp/Database.h>
-
-#include <optional>
-#include <set>
 
 namespace culprit {
 

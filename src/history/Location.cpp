@@ -1,4 +1,4 @@
-#include "history/Location.h"
+#include "history/Recall.h"
 
 #include "culprit/support/Error.h"
 #include "sys/Progress.h"

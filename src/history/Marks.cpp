@@ -1,8 +1,7 @@
-#include "history/Marks.h"
+#include "history/Recall.h"
 
 #include "culprit/support/Error.h"
 #include "history/History.h"
-#include "history/Recall.h"
 #include "locate/Suspects.h"
 #include "text/Display.h"
 

@@ -1,4 +1,4 @@
-#include "history/Present.h"
+#include "history/Recall.h"
 
 #include "explain/Explain.h"
 

@@ -1,7 +1,5 @@
 #pragma once
 
-// How the files that implement History talk to SQLite.
-
 #include "culprit/support/Error.h"
 #include "history/History.h"
 
@@ -64,5 +62,9 @@ Id History::queryNumber(const char *sql, const auto &...values) {
   const auto rows = query<Id>(sql, values...);
   return rows.empty() ? 0 : std::get<0>(rows[0]);
 }
+
+/// Brings a history's tables up to this release's version. Throws Error, and changes nothing, for
+/// another program's database or a later release's.
+void migrate(SQLite::Database &database);
 
 } // namespace culprit

@@ -1,9 +1,6 @@
 #include "history/Recall.h"
 
 #include "culprit/support/Error.h"
-#include "history/History.h"
-#include "history/Location.h"
-#include "history/Present.h"
 #include "history/Review.h"
 #include "log/Paths.h"
 #include "text/Display.h"

@@ -1,14 +1,7 @@
-#include "history/Schema.h"
+#include "history/Queries.h"
 
-#include "culprit/support/Error.h"
 #include "sys/Http.h"
 #include "text/Regex.h"
-
-#include <SQLiteCpp/Transaction.h>
-#include <fmt/format.h>
-#include <sqlite3.h>
-
-#include <array>
 
 namespace culprit {
 namespace {

@@ -1,12 +1,8 @@
 #include "history/TestSources.h"
 
-#include "git/CommitRange.h"
 #include "run/Check.h"
-#include "text/Regex.h"
 
 #include <fmt/format.h>
-
-#include <set>
 
 namespace culprit {
 namespace {

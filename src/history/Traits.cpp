@@ -1,4 +1,4 @@
-#include "history/Traits.h"
+#include "history/Episode.h"
 
 #include "model/CMakeSettings.h"
 

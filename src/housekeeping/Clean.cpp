@@ -1,4 +1,4 @@
-#include "housekeeping/Clean.h"
+#include "housekeeping/Housekeeping.h"
 
 #include "build/Workspace.h"
 #include "sys/Session.h"

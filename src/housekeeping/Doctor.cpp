@@ -1,8 +1,7 @@
-#include "housekeeping/Doctor.h"
+#include "housekeeping/Housekeeping.h"
 
 #include "ci/GitHub.h"
 #include "run/Lit.h"
-#include "sys/Process.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>

@@ -1,14 +1,13 @@
 #include "locate/Suspects.h"
 
 #include "git/Patch.h"
-#include "locate/WordOverlap.h"
+#include "locate/Clues.h"
 #include "locate/signals/Signals.h"
 
 #include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>
-#include <set>
 
 namespace culprit {
 namespace {

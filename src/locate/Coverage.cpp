@@ -1,7 +1,7 @@
 // LLVM's tests are a gigabyte of text, so they are narrowed down in three steps: by their paths,
 // by their RUN lines, and by mapping the few that remain.
 
-#include "locate/Coverage.h"
+#include "locate/MapArguments.h"
 
 #include "locate/signals/Signals.h"
 #include "sys/Progress.h"

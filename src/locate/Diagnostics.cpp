@@ -1,7 +1,5 @@
 #include "locate/Diagnostics.h"
 
-#include <set>
-
 namespace culprit {
 namespace {
 

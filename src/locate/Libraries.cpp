@@ -2,8 +2,6 @@
 
 #include "log/Paths.h"
 
-#include <set>
-
 namespace culprit {
 namespace {
 

@@ -1,6 +1,4 @@
-#include "locate/Maintainers.h"
-
-#include "locate/Terms.h"
+#include "locate/Mapper.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,6 @@
 #include "locate/MapArguments.h"
 
 #include "culprit/support/Error.h"
-#include "locate/Coverage.h"
-#include "locate/Maintainers.h"
 #include "sys/Progress.h"
 
 #include <fmt/format.h>

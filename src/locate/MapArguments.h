@@ -1,8 +1,7 @@
 #pragma once
 
-#include "culprit/model/Report.h"
+#include "locate/Mapper.h"
 #include "locate/Trace.h"
-#include "locate/Tree.h"
 
 namespace culprit {
 
@@ -14,5 +13,12 @@ std::vector<TestMapping>
 mapArguments(const Strings &arguments, const Repository &repository, const std::string &revision,
              const Rules &rules, const fs::path &cache,
              const std::function<Trace(const std::string &test)> &trace = {});
+
+/// The tests that mapping leads to `source` from, best first. It may be a file or a folder.
+std::vector<CoveringTest> testsCovering(const std::string &source, const Tree &tree,
+                                        const Rules &rules, Mapper &mapper, size_t limit);
+
+/// The lit tests below a folder, each with its whole path as its name.
+std::vector<TreeEntry> testsBelow(const Tree &tree, const std::string &folder);
 
 } // namespace culprit

@@ -3,7 +3,6 @@
 #include "culprit/model/Report.h"
 #include "locate/ChangeLog.h"
 #include "locate/Diagnostics.h"
-#include "locate/SourceIndex.h"
 #include "locate/TestNames.h"
 
 #include <span>
@@ -91,5 +90,9 @@ private:
   NeighbourTests neighbours;
   Diagnostics diagnostics;
 };
+
+/// "Name (area)" for the areas that the best of `files` belong to, from the tree's Maintainers
+/// files. Names only, so that pasting a report notifies nobody.
+Strings maintainersOf(const std::vector<ImplementationFile> &files, const Tree &tree);
 
 } // namespace culprit

@@ -4,7 +4,6 @@
 #include "locate/Terms.h"
 #include "locate/Tree.h"
 
-#include <set>
 #include <unordered_map>
 
 namespace culprit {

@@ -2,7 +2,6 @@
 
 #include "git/Patch.h"
 #include "locate/Tree.h"
-#include "text/Regex.h"
 
 #include <llvm/Demangle/Demangle.h>
 

@@ -1,4 +1,4 @@
-#include "locate/WordOverlap.h"
+#include "locate/Clues.h"
 
 #include "locate/Terms.h"
 

@@ -3,7 +3,6 @@
 #include "text/Text.h"
 
 #include <deque>
-#include <utility>
 
 namespace culprit {
 

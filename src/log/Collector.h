@@ -4,7 +4,6 @@
 #include "log/LogReader.h"
 #include "log/Paths.h"
 
-#include <map>
 #include <unordered_map>
 
 namespace culprit {

@@ -2,8 +2,6 @@
 
 #include "text/Regex.h"
 
-#include <utility>
-
 namespace culprit {
 namespace {
 

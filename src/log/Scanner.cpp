@@ -2,7 +2,6 @@
 
 #include "log/Limits.h"
 #include "log/LineCleaner.h"
-#include "log/Markers.h"
 #include "log/envelopes/Envelopes.h"
 #include "log/formats/Formats.h"
 #include "text/ShellWords.h"

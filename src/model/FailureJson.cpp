@@ -1,4 +1,4 @@
-#include "model/FailureJson.h"
+#include "model/ModelJson.h"
 
 #include "model/JsonFields.h"
 

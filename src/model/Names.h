@@ -2,7 +2,6 @@
 
 #include "culprit/model/Failure.h"
 #include "culprit/model/Problem.h"
-#include "culprit/model/Verdict.h"
 
 #include <nlohmann/json.hpp>
 

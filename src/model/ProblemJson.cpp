@@ -1,7 +1,6 @@
-#include "model/ProblemJson.h"
+#include "model/ModelJson.h"
 
 #include "model/JsonFields.h"
-#include "model/VerdictJson.h"
 
 namespace culprit {
 

@@ -1,7 +1,5 @@
 #include "culprit/model/Report.h"
 
-#include <algorithm>
-
 namespace culprit {
 namespace {
 

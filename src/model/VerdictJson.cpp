@@ -1,4 +1,4 @@
-#include "model/VerdictJson.h"
+#include "model/ModelJson.h"
 
 #include "model/JsonFields.h"
 

@@ -1,7 +1,6 @@
-#include "nightly/Night.h"
+#include "nightly/Nightly.h"
 
 #include "bisect/BisectReport.h"
-#include "culprit/support/Error.h"
 #include "sys/Interrupt.h"
 #include "text/Display.h"
 #include "triage/Analysis.h"

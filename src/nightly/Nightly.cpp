@@ -1,9 +1,6 @@
-#include "nightly/Night.h"
+#include "nightly/Nightly.h"
 
-#include "culprit/report/Render.h"
-#include "culprit/support/Error.h"
-#include "history/Location.h"
-#include "history/Present.h"
+#include "history/Recall.h"
 #include "report/Document.h"
 #include "sys/Interrupt.h"
 #include "sys/Progress.h"

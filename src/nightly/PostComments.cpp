@@ -1,8 +1,8 @@
-#include "nightly/Night.h"
+#include "nightly/Nightly.h"
 
-#include "ci/GitHubComment.h"
+#include "ci/GitHub.h"
 #include "explain/Explain.h"
-#include "history/Present.h"
+#include "history/Recall.h"
 #include "report/Document.h"
 
 #include <fmt/format.h>

@@ -1,14 +1,9 @@
-#include "nightly/Night.h"
+#include "nightly/Nightly.h"
 
 #include "ci/BotConfiguration.h"
-#include "ci/GitHubReport.h"
-#include "ci/LogSweep.h"
+#include "ci/GitHub.h"
 #include "ci/MasterSweep.h"
-#include "git/CommitRange.h"
-#include "history/Traits.h"
 #include "locate/Mapper.h"
-#include "sys/Http.h"
-#include "triage/Intake.h"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 // Runs during the build, to write the man page, the shell completions and docs/options.md from
 // the command table.
 
-#include "cli/Help.h"
+#include "cli/Commands.h"
 
 #include "text/Display.h"
 

@@ -1,6 +1,5 @@
-#include "report/Checkup.h"
-
 #include "report/Document.h"
+
 #include "report/ReportJson.h"
 
 #include <array>

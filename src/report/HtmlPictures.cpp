@@ -1,6 +1,5 @@
-#include "report/Html.h"
-
 #include "report/Document.h"
+
 #include "text/Display.h"
 
 #include <fmt/format.h>

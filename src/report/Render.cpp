@@ -1,4 +1,3 @@
-#include "culprit/report/Render.h"
 
 #include "report/Document.h"
 #include "report/ReportJson.h"

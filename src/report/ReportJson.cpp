@@ -1,8 +1,6 @@
 #include "report/ReportJson.h"
 
-#include "model/FailureJson.h"
-#include "model/ProblemJson.h"
-#include "model/VerdictJson.h"
+#include "model/ModelJson.h"
 
 #include <cmath>
 

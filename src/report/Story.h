@@ -1,6 +1,5 @@
 #pragma once
 
-#include "culprit/model/Report.h"
 #include "report/Document.h"
 
 namespace culprit {

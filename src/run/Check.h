@@ -2,7 +2,6 @@
 
 #include "build/Needs.h"
 #include "git/CommitRange.h"
-#include "locate/Tree.h"
 #include "model/RunResult.h"
 
 namespace culprit {

@@ -2,7 +2,6 @@
 
 #include "culprit/support/Error.h"
 #include "log/LogReader.h"
-#include "log/Markers.h"
 #include "text/Display.h"
 #include "text/Json.h"
 

@@ -1,7 +1,6 @@
-#include "run/Prebuilt.h"
+#include "run/TestRunner.h"
 
 #include "culprit/support/Error.h"
-#include "locate/LitTest.h"
 
 #include <fmt/format.h>
 

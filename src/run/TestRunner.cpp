@@ -1,7 +1,5 @@
 #include "run/TestRunner.h"
 
-#include "run/Prebuilt.h"
-
 namespace culprit {
 namespace {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "locate/Trace.h"
 #include "run/Lit.h"
 
 namespace culprit {
@@ -27,5 +28,22 @@ struct TestRunner {
   /// The nearest folder above the test that has a lit configuration.
   std::string suiteRootOf(const std::string &test) const;
 };
+
+/// Runs a lit test with the tools of a build folder, in which nothing is written. Throws Error
+/// where the folder has none. Says why, and returns an empty trace, where the test cannot be
+/// traced.
+Trace traceTest(const fs::path &test, const fs::path &build, const Rules &rules);
+
+/// Runs the --prebuilt command. Returns the bin folder that it supplies, or "" where it declines.
+fs::path askForTools(const BuildOptions &options, const std::string &commit, const BuildSite &site);
+
+/// `directory`, or its bin/ folder if it has one.
+fs::path binFolderOf(const fs::path &directory);
+
+/// Runs a lit test against a folder of tools, with a configuration of culprit's own in place of
+/// the one that a build would generate.
+RunResult runStandalone(const fs::path &tools, const fs::path &test, const BuildOptions &options,
+                        bool dumpInputs, const BuildSite &site, const Rules &rules);
+fs::path standaloneOutputDirectory(const BuildSite &site);
 
 } // namespace culprit

@@ -1,7 +1,6 @@
-#include "run/TraceTest.h"
+#include "run/TestRunner.h"
 
 #include "culprit/support/Error.h"
-#include "run/Prebuilt.h"
 #include "sys/Progress.h"
 
 #include <fmt/format.h>

@@ -1,8 +1,5 @@
 #include "search/Fix.h"
 
-#include "search/RestOfRange.h"
-
-#include <algorithm>
 #include <cmath>
 
 namespace culprit {

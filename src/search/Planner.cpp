@@ -1,6 +1,5 @@
 #include "search/Planner.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace culprit {

@@ -1,4 +1,4 @@
-#include "search/RestOfRange.h"
+#include "search/Fix.h"
 
 namespace culprit {
 

@@ -2,10 +2,6 @@
 
 #include "search/Belief.h"
 #include "search/Fix.h"
-#include "search/Planner.h"
-#include "search/RestOfRange.h"
-
-#include <algorithm>
 
 namespace culprit {
 namespace {

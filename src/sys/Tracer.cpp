@@ -1,5 +1,3 @@
-#include "sys/Tracer.h"
-
 #include "sys/Process.h"
 
 #include <fmt/format.h>

@@ -5,9 +5,6 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
-#include <algorithm>
-#include <vector>
-
 namespace culprit {
 namespace {
 

@@ -1,11 +1,7 @@
 #include "triage/Analysis.h"
 
-#include "culprit/support/Error.h"
 #include "locate/Hints.h"
-#include "locate/Maintainers.h"
 #include "locate/Suspects.h"
-#include "triage/Ends.h"
-#include "triage/Reproduce.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "git/CommitRange.h"
 #include "locate/Mapper.h"
-#include "triage/Ends.h"
+#include "run/Check.h"
+#include "triage/Intake.h"
 
 namespace culprit {
 
@@ -13,5 +13,10 @@ void analyse(const Context &context, const Tree *tree, const CommitRange *range,
 
 /// The same, with as much of the tree and the range as the checkout has, if there is a checkout.
 void analyseWithWhatThereIs(const Context &context, const Ends &options, Report &report);
+
+/// A shell command that reproduces the failure from the top of a checkout, or "". Without a tree,
+/// the checkout is taken to be llvm-project.
+std::string reproductionCommand(const Failure &failure, const LitTest &test,
+                                const BotConfiguration &bot, const Tree *tree, const Rules &rules);
 
 } // namespace culprit

@@ -1,6 +1,5 @@
-#include "triage/Ends.h"
+#include "triage/Intake.h"
 
-#include "culprit/support/Error.h"
 #include "git/CommitRange.h"
 #include "text/Display.h"
 

@@ -1,10 +1,8 @@
 #include "triage/Intake.h"
 
 #include "ci/BotConfiguration.h"
-#include "ci/GitHubReport.h"
-#include "git/CommitRange.h"
+#include "ci/GitHub.h"
 #include "run/Check.h"
-#include "sys/Http.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 

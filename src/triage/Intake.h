@@ -28,4 +28,15 @@ void selectTests(const Context &context, const Strings &tests, const Tree &tree,
 /// A TEST argument as a path in the repository where it is a file here; otherwise unchanged.
 std::string relativeToRepository(const std::string &test, const Repository &repository);
 
+/// The values of --good and --bad.
+struct Ends {
+  std::string good;
+  std::string bad;
+};
+
+/// Sets the origin's ends to full commit ids, from the options, the log or the pull request's
+/// commit. An end stays empty where nothing gives it. With `required`, the bad end defaults to
+/// HEAD, and a revision that the clone lacks is an error instead of a notice.
+void resolveRange(const Context &context, const Ends &options, bool required, Report &report);
+
 } // namespace culprit

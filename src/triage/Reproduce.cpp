@@ -1,7 +1,6 @@
-#include "triage/Reproduce.h"
+#include "triage/Analysis.h"
 
-#include "build/FirstStage.h"
-#include "run/Check.h"
+#include "build/Builder.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>

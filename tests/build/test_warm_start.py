@@ -7,7 +7,7 @@ import time
 import unittest
 
 from example.stories import SPLIT_TEST, SPLITTER, break_splitting
-from harness import CORE
+from harness import CORE, snapshot
 from userbuild import TOP, UserBuildStory
 
 GENERATOR = """\

@@ -1,7 +1,5 @@
 #include "Testing.h"
-#include "model/FailureJson.h"
-#include "model/ProblemJson.h"
-#include "model/VerdictJson.h"
+#include "model/ModelJson.h"
 
 using namespace culprit;
 

@@ -7,9 +7,7 @@
 #include "experiment/Journal.h"
 #include "experiment/LocalExecutor.h"
 #include "history/History.h"
-#include "model/FailureJson.h"
-#include "model/ProblemJson.h"
-#include "model/VerdictJson.h"
+#include "model/ModelJson.h"
 #include "sys/Process.h"
 
 #include <fmt/format.h>

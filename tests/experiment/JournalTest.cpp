@@ -1,6 +1,6 @@
 #include "experiment/Journal.h"
 #include "Testing.h"
-#include "build/Targets.h"
+#include "build/Needs.h"
 
 using namespace culprit;
 

@@ -1,5 +1,5 @@
-#include "explain/Difference.h"
 #include "Testing.h"
+#include "explain/Explain.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,5 @@
 #include "history/Episode.h"
 #include "Testing.h"
-#include "history/Traits.h"
 
 using namespace culprit;
 

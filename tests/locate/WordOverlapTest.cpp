@@ -1,5 +1,5 @@
-#include "locate/WordOverlap.h"
 #include "Testing.h"
+#include "locate/Clues.h"
 
 using namespace culprit;
 

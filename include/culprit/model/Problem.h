@@ -2,6 +2,7 @@
 
 #include "culprit/model/Verdict.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -79,7 +80,7 @@ struct Problem {
   Mark mark;
 
   /// How many bots it is open on.
-  size_t openBots() const;
+  size_t openBots() const { return std::ranges::count_if(bots, &BotHit::open); }
 };
 
 enum class BuildColour : std::uint8_t { Green, Red, Infrastructure };

@@ -2,7 +2,6 @@
 
 #include "bisect/Stages.h"
 
-#include "experiment/RunControl.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>

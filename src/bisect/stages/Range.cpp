@@ -2,7 +2,6 @@
 
 #include "bisect/Stages.h"
 
-#include "culprit/support/Error.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 

@@ -2,8 +2,6 @@
 
 #include "bisect/Stages.h"
 
-#include "experiment/RunControl.h"
-
 namespace culprit {
 namespace {
 

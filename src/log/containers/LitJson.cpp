@@ -4,7 +4,6 @@
 
 #include "culprit/support/Error.h"
 #include "log/Limits.h"
-#include "log/Markers.h"
 #include "log/Scanner.h"
 #include "text/Json.h"
 

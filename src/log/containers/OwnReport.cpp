@@ -4,8 +4,7 @@
 
 #include "culprit/support/Error.h"
 #include "log/Limits.h"
-#include "model/FailureJson.h"
-#include "model/ProblemJson.h"
+#include "model/ModelJson.h"
 
 namespace culprit {
 namespace {

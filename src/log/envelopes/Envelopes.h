@@ -1,7 +1,6 @@
 #pragma once
 
 #include "log/Collector.h"
-#include "log/Markers.h"
 
 namespace culprit {
 

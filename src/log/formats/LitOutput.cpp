@@ -2,9 +2,6 @@
 
 #include "text/ShellWords.h"
 
-#include <map>
-#include <utility>
-
 namespace culprit {
 namespace {
 

@@ -2,8 +2,6 @@
 
 #include "run/Check.h"
 
-#include "build/LlvmSettings.h"
-#include "run/Prebuilt.h"
 #include "run/TestRunner.h"
 #include "text/Display.h"
 

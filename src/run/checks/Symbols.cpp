@@ -2,7 +2,6 @@
 
 #include "run/Check.h"
 
-#include "build/Ninja.h"
 #include "run/TestRunner.h"
 
 namespace culprit {

@@ -1,10 +1,14 @@
 #pragma once
 
+#include "report/Document.h"
 #include "triage/Context.h"
 
 #include <functional>
 
 namespace culprit {
+
+/// Checks this machine and the checkout for what a bisection needs.
+std::vector<Checkup> checkMachine(const Context &context, const std::string &githubApi);
 
 /// What to remove. With none of them, sizes are only shown.
 struct CleanOptions {

@@ -1,10 +1,23 @@
 #pragma once
 
+#include "culprit/model/Failure.h"
 #include "culprit/model/Origin.h"
 #include "culprit/model/Problem.h"
 #include "text/Json.h"
 
 namespace culprit {
+
+// The forms that reports print and that stored files hold.
+
+Json toJson(const Failure &failure);
+Failure failureFromJson(const Json &json);
+
+// The forms that reports print and that the history holds.
+Json toJson(const CommitSummary &commit);
+Json toJson(const Verdict &verdict);
+Verdict verdictFromJson(const Json &json);
+
+CommitSummary commitFromJson(const Json &json);
 
 // The forms that reports print and that the history holds.
 Json toJson(const Problem &problem);
