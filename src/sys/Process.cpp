@@ -41,7 +41,8 @@ namespace {
 using File = std::unique_ptr<FILE, int (*)(FILE *)>;
 
 bp::environment environmentFor(const Command &command) {
-  static const Regex withheld("(?i)TOKEN|SECRET|PASSWORD|^CULPRIT_SETUP_|^GIT_(DIR|WORK_TREE|INDEX_"
+  static const Regex withheld("(?i)TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL|(^|_)KEY(_ID)?$|APIKEY|^"
+                              "CULPRIT_SETUP_|^GIT_(DIR|WORK_TREE|INDEX_"
                               "FILE|COMMON_DIR|OBJECT_DIRECTORY)$");
   bp::environment environment;
   for (char *const *entry = environ; *entry != nullptr; ++entry) {

@@ -45,8 +45,10 @@ TEST_CASE("no process outlives its command") {
 }
 
 TEST_CASE("children inherit no tokens") {
-  setenv("GITHUB_TOKEN", "secret", 1);
-  setenv("CULPRIT_TEST_PLAIN", "kept", 1);
-  CHECK(shell("echo $GITHUB_TOKEN$CULPRIT_TEST_PLAIN").output == "kept\n");
-  unsetenv("GITHUB_TOKEN");
+  setenv("CULPRIT_TEST_KEYBOARD", "kept", 1);
+  for (const std::string name : {"GITHUB_TOKEN", "API_KEY", "AWS_ACCESS_KEY_ID", "DB_PASSWD"}) {
+    setenv(name.c_str(), "secret", 1);
+    CHECK(shell("echo $" + name + "$CULPRIT_TEST_KEYBOARD").output == "kept\n");
+    unsetenv(name.c_str());
+  }
 }
