@@ -55,8 +55,10 @@ RunResult Builder::step(Strings arguments, Obstacle stage) {
   if (siblings)
     command.environment.insert(
         {{"CCACHE_BASEDIR", site.source.parent_path()}, {"CCACHE_NOHASHDIR", "1"}});
-  // ccache's direct mode overlooks a new header that hides another.
-  command.environment["CCACHE_NODIRECT"] = "1";
+  // ccache's direct mode overlooks a new header that hides another. But only that mode finds what
+  // the user has compiled with a precompiled header.
+  if (!atUserPaths || addsHeader)
+    command.environment["CCACHE_NODIRECT"] = "1";
   if (stage == Obstacle::Ninja)
     command.environment["CCACHE_COMPILERCHECK"] = compilerCheckFor(site.build);
   ProcessResult process = site.runLogged(command);
@@ -141,6 +143,12 @@ RunResult Builder::configure(const Repository &repository, const std::string &co
   requireBuildTools();
   if (site.borrowed)
     requireBuildOf(site.source, site.build);
+  addsHeader =
+      !recipe.userBuild ||
+      std::ranges::any_of(repository.changes(recipe.userBuild->commit, commit), [](auto &change) {
+        return change.before.id.empty() && extension(change.path) != ".cpp" &&
+               !isPlainTest(change.path);
+      });
   makeDirectories(site.build);
   // CMake does not look at a cache file again, nor at those beside it that it may include.
   std::string identity = recipe.identity();

@@ -38,6 +38,8 @@ private:
   const Rules &rules;
   NinjaTargets known;
   bool worked = false;
+  /// The checkout may have a header that the user's commit lacks.
+  bool addsHeader = true;
 };
 
 /// Throws Error, naming the package, where cmake or ninja is missing.

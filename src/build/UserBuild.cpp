@@ -95,10 +95,10 @@ UserBuild::UserBuild(const fs::path &folder, const Repository &repository)
 
   // What git does not track, such as a toolchain or another project, stays where it is.
   const Regex inCheckout(Regex::quote(checkout.string()) + R"(/([^\s;]*))");
-  const std::string head = repository.resolve("HEAD", "revision");
+  commit = repository.resolve("HEAD", "revision");
   const auto isTracked = [&](const Match &match) {
     const std::string path = normalPath(match[1]);
-    return path.empty() || (!path.starts_with("..") && repository.entry(head, path));
+    return path.empty() || (!path.starts_with("..") && repository.entry(commit, path));
   };
   for (const std::string &entry : cacheOf(build)) {
     const std::string setting = movePaths(entry, {{build, anyBuild}});

@@ -24,6 +24,8 @@ struct UserBuild {
   /// From its paths to those of `site`.
   Moves movesTo(const BuildSite &site) const;
 
+  /// The one that is checked out.
+  std::string commit;
   /// Both are spelled as its commands spell them.
   fs::path build;
   fs::path checkout;

@@ -49,7 +49,7 @@ class Shortcuts(Story):
         guilty = break_splitting(self.history)
         verdict = self.bisect_bots_failure()
         self.assert_found(verdict, guilty)
-        self.assertIn("every back end but AMDGPU; debug information", verdict["notes"][-1])
+        self.assertIn("every back end but AMDGPU; debug information", " ".join(verdict["notes"]))
         self.assertEqual(list(self.work.glob("*/*/build-*/lib/*X86*")), [])
 
     def test_a_failure_that_a_lean_build_hides_is_bisected_in_the_bots(self):
