@@ -31,7 +31,8 @@ jobs:
         run: scripts/set-up
       - name: Clone llvm-project
         run: git clone --filter=blob:none --no-checkout https://github.com/llvm/llvm-project.git
-      # The history, the compiler cache, and the journals from which bisections resume.
+      # 'state' has the history, which --db puts there, and the compiler cache. Bisections resume
+      # from the journals.
       - uses: actions/cache/restore@v4
         with:
           path: |

@@ -50,7 +50,7 @@ private:
   int round = 0;
 };
 
-// What `bisect --remote` and `probe --runs` say to each other. docs/formats.md describes it.
+// What `bisect --remote` and `probe --runs` say to each other. docs/remote.md describes it.
 
 /// A JSON report of the one failure to look for, which asks for these trials.
 std::string requestFor(const Failure &failure, const BotConfiguration &bot,

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-/// docs/logs.md states these to users.
+/// docs/reference.md states these to users.
 namespace culprit::limits {
 
 /// The rest of a longer line is dropped.

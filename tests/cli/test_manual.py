@@ -14,20 +14,38 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (PROJECT / page).read_text())
 
 
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 class Manual(Story):
+    def test_the_page_of_options_is_what_the_option_table_gives(self):
+        describe = Path(CULPRIT).with_name("describe-commands")
+        subprocess.run([describe, self.folder], check=True)
+        self.assertEqual((PROJECT / "docs/options.md").read_text(),
+                         (self.folder / "options.md").read_text(),
+                         "docs/options.md is out of date; build, and then run "
+                         "'cp build/src/packaging/options.md docs/'")
+
     def test_options_fields_and_links_are_real_and_all_described(self):
         options = set(re.findall(r"--[a-z-]+", "".join(
             self.culprit(command, "--help").stdout for command in COMMANDS)))
+        described = set(re.findall(r"--[a-z-]+", (PROJECT / "docs/options.md").read_text()))
+        self.assertEqual(options - described, set())
         reference = (PROJECT / "docs/reference.md").read_text()
-        self.assertEqual([option for option in options if f"`{option}" not in reference], [])
         fields = set(re.findall(r"\.(\w+)", (PROJECT / "tests/cli/golden/json.txt").read_text()))
         self.assertEqual([field for field in fields if f"`{field}`" not in reference], [])
         for page in PAGES:
             text = page.read_text()
             for line in re.findall(rf"culprit (?:{'|'.join(COMMANDS)}) [^`\n]*", text):
                 self.assertLessEqual(set(re.findall(r" (--[a-z-]+)", line)), options, line)
-            for link in re.findall(r"\]\((?!https:|#)([^)#]+)", text):
-                self.assertTrue((page.parent / link).exists(), f"{page}: {link}")
+            prose = re.sub(r"(?ms)^```.*?^```", "", text)
+            for link, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", prose):
+                target = page.parent / link if link else page
+                self.assertTrue(target.exists(), f"{page}: {link}")
+                if anchor:
+                    self.assertIn(anchor, anchors(target), f"{page}: {link}")
 
     def test_the_examples_that_need_no_server_run_on_the_example(self):
         self.history.git("tag", "last-green")
@@ -35,7 +53,7 @@ class Manual(Story):
         self.history.add_harmless(2)
         self.failure_log().rename(self.history.root / "failure.log")
         self.environment["PATH"] = f"{Path(CULPRIT).parent}:{self.environment['PATH']}"
-        scripts = [script for page in ("docs/bisect.md", "docs/git-bisect.md", "docs/triage.md")
+        scripts = [script for page in ("docs/bisect.md", "docs/your-build.md", "docs/triage.md")
                    for script in blocks(page, "sh") if "failure.log" in script]
         self.assertGreaterEqual(len(scripts), 4)
         for script in scripts:
@@ -45,7 +63,7 @@ class Manual(Story):
             self.assertEqual(done.returncode, 0, script + done.stdout + done.stderr)
 
     def test_the_example_rules_and_configuration_load(self):
-        for number, text in enumerate(blocks("docs/rules.md", "toml")):
+        for number, text in enumerate(blocks("docs/reference.md", "toml")):
             self.history.write(f"my-rules/{number}.toml", text)
         self.assertIn("our partitioner", self.culprit("map", SPLIT_TEST, "--rules=my-rules").stdout)
         master = FakeMaster(self)
