@@ -8,9 +8,7 @@ namespace {
 
 Report reportWith(const std::string &text) {
   Finding finding = {{.kind = FailureKind::FileCheck, .test = text, .expected = text}};
-  finding.verdict = Verdict{.status = Status::Found,
-                            .commits = {{"abc", text, text}},
-                            .diagnosis = Diagnosis{.diff = text}};
+  finding.verdict = Verdict{{Diagnosis{.diff = text}}, Status::Found, {{"abc", text, text}}};
   return {{.builder = text}, {finding}};
 }
 
@@ -40,8 +38,7 @@ TEST_CASE("JSON is valid whatever the log holds, and leaves out what is unknown"
 
 TEST_CASE("a comment keeps within its limit, with its code fences closed") {
   const Finding finding = {.failure = {.test = "LLVM :: a.ll"},
-                           .verdict =
-                               Verdict{.diagnosis = Diagnosis{.diff = std::string(900, 'x')}}};
+                           .verdict = Verdict{{Diagnosis{.diff = std::string(900, 'x')}}}};
   const Document document = describeForPullRequest(std::vector(200, finding));
   for (const size_t limit : {500, 5000, 65000}) {
     const std::string text = toMarkdown(document, limit);
