@@ -3,6 +3,7 @@
 #include "locate/Libraries.h"
 #include "model/CMakeSettings.h"
 #include "text/Display.h"
+#include "text/ShellWords.h"
 
 #include <fmt/format.h>
 
@@ -210,6 +211,36 @@ MaybeHint knownAbort(const Reading &reading) {
   return std::nullopt;
 }
 
+/// Whether the RUN line starts a program that the test built, by itself or through a runner.
+bool runsOwnProgram(std::string_view command) {
+  static const Regex built(R"(\.tmp[\w-]*(?:\.exe|\.out)?$)");
+  static const Regex runner(R"(^(?:env|not|python[\d.]*|qemu-.*)$|\.py$)");
+  return std::ranges::any_of(splitCommands(command), [](const Strings &words) {
+    return built.matches(words[0]) || (runner.matches(programName(words[0])) &&
+                                       built.matches(words.back()) && !isIn("-o", words));
+  });
+}
+
+MaybeHint ownProgramDied(const Reading &reading) {
+  static const Regex ofTool(R"(^(?:llvm|clang|mlir|flang|lld)(?:::|/(?:lib|include|tools)/))");
+  const Failure &failure = reading.failure;
+  if (failure.kind != FailureKind::Crash || failure.test.empty())
+    return std::nullopt;
+  constexpr auto confirm = "'culprit bisect' finds the commit, which may be in the compiler, in a "
+                           "library that the program uses, or in the test";
+  if (isInTestFolder(failure.file) || contains(failure.file, "/unittests/"))
+    return Hint{Cause::Regression,
+                "a check in the test's own program failed, so that program got a wrong result",
+                confirm};
+  const bool inTool = !failure.pass.empty() || ofTool.matches(failure.file) ||
+                      std::ranges::any_of(failure.frames, [](const Frame &frame) {
+                        return ofTool.matches(frame.function);
+                      });
+  if (inTool || !runsOwnProgram(failure.command))
+    return std::nullopt;
+  return Hint{Cause::Regression, "the program that the test built died when it ran", confirm};
+}
+
 constexpr std::array hinters = {staleOutput, missingLinkDependency, missingRequires, collision,
                                 wrongTest,   crashedCompiler,       knownAbort};
 
@@ -224,6 +255,8 @@ std::vector<Hint> hintsFor(const Reading &reading) {
   for (const auto hinter : hinters)
     if (auto hint = hinter(reading))
       hints.push_back(std::move(*hint));
+  if (auto hint = hints.empty() ? ownProgramDied(reading) : std::nullopt)
+    hints.push_back(std::move(*hint));
   const FailureKind kind = reading.failure.kind;
   const bool died = kind == FailureKind::Crash || kind == FailureKind::Sanitizer;
   const bool suspected = !reading.suspects.empty() && reading.suspects[0].probability > 0.5;

@@ -34,6 +34,8 @@ public:
   /// lit's result code, where the log gives it.
   std::string code;
   std::string note;
+  /// What a person typed above loose errors.
+  std::string command;
   /// Its end was seen.
   bool complete = false;
   /// Its last line has no line end, and may be cut short.

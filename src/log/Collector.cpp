@@ -30,6 +30,38 @@ size_t sizeOf(const Failure &failure) {
   return size;
 }
 
+/// Gives one account of a crash what only another account has.
+void fillGaps(Failure &known, const Failure &other) {
+  const auto explains = [](const Failure &one) {
+    return one.signature.parts().contains("message");
+  };
+  if (!explains(known) && explains(other)) {
+    known.message = other.message;
+    known.signature = other.signature;
+    signTest(known);
+  } else if (!explains(known) && known.frames.empty() && known.test.empty()) {
+    known.signature = other.signature;
+  }
+  if (known.file.empty()) {
+    known.file = other.file;
+    known.line = other.line;
+  }
+  if (known.frames.empty())
+    known.frames = other.frames;
+  if (known.pass.empty())
+    known.pass = other.pass;
+  if (known.command.empty())
+    known.command = other.command;
+}
+
+/// rules/infra.toml has a cause, such as a full disk, before what it leads to.
+size_t rankOfTrouble(const Failure &failure, const Rules &rules) {
+  return std::ranges::find_if(
+             rules.troubles,
+             [&](auto &trouble) { return failure.message.starts_with(trouble.name); }) -
+         rules.troubles.begin();
+}
+
 } // namespace
 
 void Collector::addBlock(Block &block) {
@@ -169,8 +201,27 @@ void Collector::supersede(const std::string &test) {
         entries[index].source = Source::Superseded;
 }
 
+bool Collector::continuesLast(const Failure &failure) {
+  if (entries.empty() || entries.back().source == Source::Superseded || !failure.test.empty() ||
+      !failure.target.empty() || entries.back().failure.kind != failure.kind)
+    return false;
+  Failure &last = entries.back().failure;
+  // A report may show one crash as a message, then as a stack dump, and then in a debugger.
+  if (failure.kind == FailureKind::Crash && last.signature.compatibleWith(failure.signature)) {
+    fillGaps(last, failure);
+    return true;
+  }
+  if (failure.kind != FailureKind::Infra || entries.back().source != Source::Loose)
+    return false;
+  if (rankOfTrouble(failure, context.rules) < rankOfTrouble(last, context.rules))
+    last = failure;
+  return true;
+}
+
 void Collector::add(Failure failure, Source source) {
   log.recognised = true;
+  if (source == Source::Loose && continuesLast(failure))
+    return;
   const std::string key = keyOf(failure);
   if (const auto found = entriesByName.find(key); found != entriesByName.end()) {
     for (const size_t index : found->second) {

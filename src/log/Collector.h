@@ -57,6 +57,8 @@ private:
   };
 
   void add(Failure failure, Source source);
+  /// True where `failure` only tells more of the last one, which then has taken it in.
+  bool continuesLast(const Failure &failure);
   void supersede(const std::string &test);
   void nameAnonymousTest();
   void nameFailedListings();

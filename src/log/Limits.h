@@ -29,5 +29,7 @@ constexpr size_t inMemoryBytes = size_t{32} << 20;
 constexpr size_t pastedBytes = size_t{64} << 10;
 /// What a report keeps of one line.
 constexpr size_t fieldLength = 2000;
+/// And of the command that crashed, which is of use only whole.
+constexpr size_t crashCommandLength = size_t{16} << 10;
 
 } // namespace culprit::limits

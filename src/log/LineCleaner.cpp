@@ -76,7 +76,8 @@ std::string withoutEntities(std::string_view line) {
 /// Written by hand because it runs on every line of a log that has timestamps.
 bool consumeTimestamp(std::string_view &line) {
   std::string_view rest = line;
-  const bool bracketed = consumePrefix(rest, "[");
+  // Bazel uses parentheses.
+  const bool bracketed = consumePrefix(rest, "[") || consumePrefix(rest, "(");
   if (rest.size() < 8 || (rest[2] != ':' && rest[4] != '-'))
     return false;
   if (!consumeShape(rest, "9999-99-99T"))
@@ -85,7 +86,8 @@ bool consumeTimestamp(std::string_view &line) {
     return false;
   while (!rest.empty() && (isDigit(rest[0]) || isIn(rest[0], std::string_view(".,:+-Z"))))
     rest.remove_prefix(1);
-  if (bracketed ? !consumePrefix(rest, "]") : !rest.empty() && !isSpace(rest[0]))
+  if (bracketed ? !consumePrefix(rest, line[0] == '[' ? "]" : ")")
+                : !rest.empty() && !isSpace(rest[0]))
     return false;
   line = rest;
   return true;
@@ -115,7 +117,7 @@ std::string_view withoutKnownPrefixes(std::string_view line, bool mayHaveTabs = 
       break;
     // This runs on every line, and the first character rules out most prefixes.
     const char first = line[0];
-    const bool mayBeTime = isDigit(first) || first == '[';
+    const bool mayBeTime = isDigit(first) || first == '[' || first == '(';
     if (!((first == '>' && consumePrefix(line, ">")) || (mayBeTime && consumeTimestamp(line)) ||
           (first == '\xEF' && consumePrefix(line, "\xEF\xBB\xBF")) ||
           (first == '#' && consumePrefix(line, "##[error]")) ||

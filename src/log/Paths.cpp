@@ -37,10 +37,19 @@ std::string pathFromProject(const std::string &normal, const LogContext &context
   return "";
 }
 
+/// A path at the start of a line has whatever prefix the line has, or Markdown's backtick.
+std::string barePath(std::string_view path) {
+  path = trim(path);
+  if (const size_t start = path.rfind(" /"); start != std::string_view::npos)
+    path.remove_prefix(start + 1);
+  consumePrefix(path, "`");
+  return normalPath(path);
+}
+
 } // namespace
 
 std::string pathInRepository(std::string_view path, const LogContext &context) {
-  const std::string normal = normalPath(trim(path));
+  const std::string normal = barePath(path);
   if (!context.sourceRoot.empty() && normal.starts_with(context.sourceRoot + "/"))
     return normal.substr(context.sourceRoot.size() + 1);
   for (const auto &[pattern, becomes] : context.rules.paths)
@@ -53,7 +62,7 @@ std::string pathInRepository(std::string_view path, const LogContext &context) {
 
 std::string bestPath(std::string_view path, const LogContext &context) {
   const std::string inside = pathInRepository(path, context);
-  return inside.empty() ? normalPath(trim(path)) : inside;
+  return inside.empty() ? barePath(path) : inside;
 }
 
 std::string testNameOf(std::string_view path, const Rules &rules) {

@@ -2,6 +2,8 @@
 
 #include "log/Limits.h"
 #include "log/LineCleaner.h"
+#include "log/Markers.h"
+#include "log/Preamble.h"
 #include "log/envelopes/Envelopes.h"
 #include "log/formats/Formats.h"
 #include "text/ShellWords.h"
@@ -85,12 +87,13 @@ public:
     std::string_view line = cleaner.clean(raw);
     Marker marker = markerOf(line);
     const bool outside = marker.type == Type::None && !inDelimitedBlock() && !passing.isOpen();
-    const bool interesting = outside && !isPartOfWarning(line) && triggers.noteworthy.matches(line);
+    const bool stray = outside && !isPartOfWarning(line);
+    const bool interesting = stray && triggers.noteworthy.matches(line);
     if (interesting) {
       line = cleaner.learnPrefix(line);
       marker = markerOf(line);
     }
-    if (marker.type == Type::None && envelope.inPremergeComment())
+    if (marker.type == Type::None && (interesting || envelope.inPremergeComment()))
       marker = envelope.renderedHeading(line, inDelimitedBlock(), collector.context.rules);
     lineEnded = raw.ended;
     if (marker.type != Type::None && !isQuoted(marker) && !passing.holds(marker.type))
@@ -99,6 +102,10 @@ public:
       onText(line, interesting);
     if (!in(Block::Kind::Test) && !passing.isOpen())
       collector.log.progress.read(line, marker.type);
+    if (stray && !interesting && !block && !line.empty())
+      preamble.add(line);
+    else
+      preamble.endParagraph();
   }
 
   void finish() {
@@ -146,9 +153,11 @@ private:
       onFailedListing(marker.name, line);
     if (marker.type != Type::MakeProgress)
       endBlockAt(marker);
-    if (marker.type != Type::Fence && marker.type != Type::Rule && marker.type != Type::Summary)
+    if (marker.type != Type::Fence && marker.type != Type::Rule && marker.type != Type::Summary) {
       collector.log.recognised = true;
-    envelope.onMarker(marker.type, collector);
+      preamble.endCommand();
+    }
+    envelope.onMarker(marker, collector);
     listCode = marker.type == Type::List ? marker.code : "";
     startBlockAt(marker, line);
     last = marker.type;
@@ -158,6 +167,7 @@ private:
   }
 
   void endBlockAt(const Marker &marker) {
+    constexpr size_t headingLines = 2;
     const bool litStarts = marker.type == Type::LitStart || marker.type == Type::Result ||
                            marker.type == Type::Banner || marker.type == Type::List;
     if (in(Block::Kind::Loose) && marker.type == Type::MakeError && !isMakeGoal(marker.name))
@@ -168,6 +178,9 @@ private:
     } else if (in(Block::Kind::Loose) && openedAfter == Type::NinjaProgress &&
                marker.type == Type::NinjaProgress) {
       block.reset(); // Ninja would have said FAILED: this command succeeded.
+    } else if (in(Block::Kind::Edge) && marker.type == Type::Edge && marker.name == block->name &&
+               block->size() <= headingLines) {
+      block.reset(); // A premerge comment names the output above Ninja's own line.
     } else if (in(Block::Kind::Test)) {
       close(marker.type == Type::Rule ||
             (underSummary && (marker.type == Type::Fence || marker.type == Type::Summary)));
@@ -292,6 +305,8 @@ private:
       close(/*complete=*/false);
     if (!inDelimitedBlock() && (interesting || envelope.wantsNextLine()))
       onNoteworthy(line);
+    else if (in(Block::Kind::Edge) && contains(line, " :: "))
+      envelope.read(line, collector);
     if (block) {
       block->add(line);
       block->endsMidLine = !lineEnded;
@@ -314,10 +329,12 @@ private:
     }
     if (block)
       return;
-    if (triggers.startsFailure.matches(line))
+    if (triggers.startsFailure.matches(line)) {
       open(Block::Kind::Loose, "");
-    else
+      preamble.handTo(*block, line);
+    } else {
       reportTrouble(line);
+    }
   }
 
   Collector &collector;
@@ -325,6 +342,7 @@ private:
   EnvelopeReader envelope;
   Triggers triggers;
   PassingOutput passing;
+  Preamble preamble;
   size_t knownBefore = collector.count();
 
   std::optional<Block> block;

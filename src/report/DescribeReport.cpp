@@ -81,7 +81,8 @@ void describeReading(const Finding &finding, Document::Section &section) {
                 return Document::Item{std::string(nameOf(hint.cause)),
                                       fmt::format("{}. To confirm: {}.", hint.why, hint.confirm)};
               }));
-  section.addCode("Reproduce", finding.reproduce, "sh");
+  section.addCode(finding.reproduce.starts_with("culprit bisect") ? "To bisect" : "Reproduce",
+                  finding.reproduce, "sh");
   section.addProse("Plan", finding.plan);
 }
 

@@ -2,6 +2,7 @@
 
 #include "locate/Hints.h"
 #include "locate/Suspects.h"
+#include "triage/BisectCommand.h"
 
 #include <fmt/format.h>
 
@@ -71,6 +72,7 @@ void analyse(const Context &context, const Tree *tree, const CommitRange *range,
     }
     finding.hints = hintsFor({subject, finding.failure, report.origin, rules, tree,
                               mapper.indexFor(subject), ranked, finding.suspects});
+    offerBisectCommand(finding, rules);
   }
 }
 

@@ -47,3 +47,24 @@ TEST_CASE("a hint says what kind of death it was") {
     CHECK(contains(hints[0].why, words));
   }
 }
+
+TEST_CASE("a program that a test built is not taken for the tool") {
+  const auto whyOf = [](const char *command, const char *output) {
+    const auto hints =
+        hintsOf(fmt::format("******************** TEST 'LLVM :: a.c' FAILED ********************\n"
+                            "Exit Code: 134\nRUN: at line 2: {}\n{}\n********************\n",
+                            command, output));
+    REQUIRE(hints.size() == 1);
+    return hints[0].why;
+  };
+  constexpr auto both = "clang a.c -o /b/Output/a.c.tmp && /b/Output/a.c.tmp";
+  CHECK(contains(whyOf(both, "a: /b/llvm-project/libcxx/test/a.cpp:9: int main(): Assertion `n' "
+                             "failed."),
+                 "test's own program"));
+  CHECK(
+      contains(whyOf("python3 run.py -- /b/Output/t.tmp.exe", ""), "program that the test built"));
+  CHECK(
+      whyOf(both, "clang: /b/llvm-project/llvm/lib/IR/A.cpp:9: void f(): Assertion `n' failed.") ==
+      "the tool itself died");
+  CHECK(whyOf("clang a.c -o /b/Output/a.c.tmp", "") == "the tool itself died");
+}

@@ -29,12 +29,14 @@ void EnvelopeReader::onStep(std::string_view name, bool failed, Collector &colle
     collector.log.origin.step = name;
 }
 
-void EnvelopeReader::onMarker(Marker::Type type, Collector &collector) {
+void EnvelopeReader::onMarker(const Marker &marker, Collector &collector) {
   using Type = Marker::Type;
+  const Type type = marker.type;
   state.litStarted |= type == Type::LitStart;
-  state.litEnded |= type == Type::LitEnd;
-  // These were the end of another list, since lit names the failed tests last.
   if (type == Type::List)
+    addOnce(state.headedCodes, marker.code);
+  // While lit is running tests, a name on its own is the progress bar's.
+  if (state.litStarted && (type == Type::Result || type == Type::Banner))
     state.bareTests.clear();
   if (type != Type::Fence && type != Type::Summary)
     endCodeFormatComment(state, collector);

@@ -13,6 +13,7 @@ struct EnvelopeState {
   /// Below the title of a premerge comment, and then below its heading for the failed tests.
   bool inPremergeComment = false;
   bool listsFailedTests = false;
+  bool listsFailedOutputs = false;
   /// The tool whose complaint a code format comment is quoting, and the files named so far.
   std::string formatter;
   Failure badFormat;
@@ -20,8 +21,10 @@ struct EnvelopeState {
   /// Names of tests that stand alone on their lines, under no heading of lit's.
   Strings bareTests;
   bool litStarted = false;
-  bool litEnded = false;
-  bool litCountedFailures = false;
+  bool litCountedPasses = false;
+  /// lit's codes of the failures that it counted, and of those whose lists have their headings.
+  Strings countedCodes;
+  Strings headedCodes;
 };
 
 /// The text around a log: who ran it, on what, and how.
@@ -50,12 +53,12 @@ class EnvelopeReader {
 public:
   bool read(std::string_view line, Collector &collector);
   void onStep(std::string_view name, bool failed, Collector &collector);
-  void onMarker(Marker::Type type, Collector &collector);
+  void onMarker(const Marker &marker, Collector &collector);
   void finish(Collector &collector);
   bool wantsNextLine() const { return state.urlFollows || !state.formatter.empty(); }
   /// A premerge comment that was copied from the browser has lost the tags around its headings.
   /// This finds them again.
-  Marker renderedHeading(std::string_view line, bool inBlock, const Rules &rules) const;
+  Marker renderedHeading(std::string_view line, bool inBlock, const Rules &rules);
   bool inPremergeComment() const { return state.inPremergeComment; }
 
 private:

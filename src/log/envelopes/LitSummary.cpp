@@ -11,7 +11,7 @@ namespace {
 
 bool readName(std::string_view line, EnvelopeState &state, const Rules &rules) {
   static const Regex name(
-      R"(^(?:[-*+] +(?:\[.\] +)?|\d+\. +)?`?(([A-Za-z][\w+. -]*(?: :: [\w.-]+)?) :: ([\w./+=@-]+))`?,?$)");
+      R"(^(?:[-*+] +(?:\[.\] +)?|\d+\. +)?`?(([A-Za-z][\w+. -]*(?:\([\w-]+\))?(?: :: [\w.-]+)?) :: ([\w./+=@-]+))`?,?$)");
   // Other languages write " :: " too.
   static const Regex testPath(R"(\w/[^/]+\.\w+$|(?:^|/)\./|\.(?:ll|mir|mlir|py|test|cpp)$)");
   const Match match = name.search(line);
@@ -19,11 +19,28 @@ bool readName(std::string_view line, EnvelopeState &state, const Rules &rules) {
       (rules.suiteNamed(match[2]) == nullptr &&
        (contains(match[2], " ") || !testPath.matches(match[3]))))
     return false;
-  // In a whole run, a name on its own is the progress bar's.
-  if (!state.litStarted && state.bareTests.size() <= limits::failures &&
-      line.size() < limits::fieldLength)
+  if (state.bareTests.size() <= limits::failures && line.size() < limits::fieldLength)
     state.bareTests.push_back(match.str(1));
   return true;
+}
+
+std::string_view codeOfCount(std::string_view label) {
+  if (label.starts_with("Unresolved"))
+    return "UNRESOLVED";
+  if (contains(label, "Pass"))
+    return "XPASS";
+  return label == "Timed Out" ? "TIMEOUT" : "FAIL";
+}
+
+/// Whether the names that stood under no heading are those of tests that failed.
+bool bareTestsFailed(const EnvelopeState &state) {
+  if (!state.countedCodes.empty())
+    return std::ranges::any_of(state.countedCodes, [&](const std::string &code) {
+      return !isIn(code, state.headedCodes);
+    });
+  // Of lit's lists, only that of the unexpected passes comes after the failed tests.
+  return !state.litStarted && !state.litCountedPasses &&
+         std::ranges::all_of(state.headedCodes, [](auto &code) { return code == "XPASS"; });
 }
 
 bool readLitSummary(std::string_view line, EnvelopeState &state, Collector &collector) {
@@ -31,10 +48,11 @@ bool readLitSummary(std::string_view line, EnvelopeState &state, Collector &coll
       R"(^(Failed|Unresolved|Timed Out|Unexpectedly Passed|Unexpected Failures|)"
       R"(Unexpected Passes|Unresolved Tests) *: +([1-9]\d*)(?: +\( *[\d.]+%\))?$)");
   state.litStarted |= line == "-- Available Tests --";
+  state.litCountedPasses |= line.starts_with("Passed") || line.starts_with("Expected Passes");
   const Match match = count.search(line);
   if (!match)
     return readName(line, state, collector.context.rules);
-  state.litCountedFailures = true;
+  addOnce(state.countedCodes, codeOfCount(match[1]));
   collector.addUnexplained(fmt::format(
       "lit counted \"{}: {}\", and the log names none of these tests", match[1], match[2]));
   return true;
@@ -43,13 +61,13 @@ bool readLitSummary(std::string_view line, EnvelopeState &state, Collector &coll
 } // namespace
 
 void endBareTests(EnvelopeState &state, Collector &collector) {
-  if (!state.litEnded || state.litCountedFailures)
+  if (bareTestsFailed(state))
     for (const std::string &test : state.bareTests)
       collector.addListed(test, "FAIL", /*cut=*/false);
 }
 
 const Envelope litSummaryEnvelope = {
-    R"( :: \S+$|^(?:Failed|Unresolved|Timed Out|Unexpected)[\w ]*: +\d|^-- Available Tests)",
+    R"( :: \S+$|^(?:Failed|Passed|Expected P|Unresolved|Timed Out|Unexpected)[\w ]*: +\d|^-- Available Tests)",
     readLitSummary};
 
 } // namespace culprit

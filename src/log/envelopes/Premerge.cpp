@@ -18,6 +18,7 @@ bool readComment(std::string_view line, EnvelopeState &state, Collector &collect
   static const Regex failedAsRendered(R"(^(?:[^\w\s]+ *)?[1-9]\d* tests? failed$)");
   const bool announcesTests = contains(line, "(click on a test name to see its output)");
   state.listsFailedTests |= announcesTests;
+  state.listsFailedOutputs |= contains(line, "Click on a failure below");
   if (failed.matches(line) || (state.inPremergeComment && failedAsRendered.matches(line)))
     collector.addUnexplained("premerge failed, and the comment names no failure");
   else if (contains(line, "too large to report"))
@@ -55,18 +56,26 @@ const Envelope premergeEnvelope = {
     "PREMERGE ADVISOR| Test Results| tests? (?:failed|passed|ran)|the premerge checks|"
     "The build failed before|another part of the build|too large to report|HEAD is now at|click on "
     "a test name|"
-    R"(pull/\d+/merge)",
+    R"(pull/\d+/merge|^[A-Za-z][\w+-]*\.[\w+-]+/[^ :]+(?: \(Likely Already Failing\))?$)",
     readPremerge};
 
-Marker EnvelopeReader::renderedHeading(std::string_view line, bool inBlock,
-                                       const Rules &rules) const {
+Marker EnvelopeReader::renderedHeading(std::string_view line, bool inBlock, const Rules &rules) {
+  if (!contains(line, "/") || line.starts_with("# ") || line.starts_with("+ "))
+    return {};
+  if (state.listsFailedOutputs) {
+    static const Regex output(
+        R"(^(?:[^\w\s/.'"<\[]+ *)?(?:\[code=\d+\] )?(\w[\w./+-]*\.(?:o|obj|inc|a|so|lib)|bin/[\w.+-]+)$)");
+    if (const Match match = output.search(line))
+      return {Marker::Type::Edge, match[1]};
+  }
   static const Regex heading(R"(^(?:[^\w\s/.'"<]+ *)?(([A-Za-z][\w+ -]*)\.[^\s/:]*/[^\s:*]+)"
                              R"((?: \(Likely Already Failing\))?)\**$)");
-  const Match match =
-      line.starts_with("# ") || line.starts_with("+ ") ? Match() : heading.search(line);
-  if (match && (rules.suiteNamed(match[2]) != nullptr || (state.listsFailedTests && !inBlock)))
-    return {Marker::Type::Summary, match[1]};
-  return {};
+  const Match match = heading.search(line);
+  if (!match || (rules.suiteNamed(match[2]) == nullptr && (!state.listsFailedTests || inBlock)))
+    return {};
+  // A copy may start below the comment's title.
+  state.inPremergeComment = true;
+  return {Marker::Type::Summary, match[1]};
 }
 
 std::optional<Failure> premergeFailureUnder(std::string_view heading) {

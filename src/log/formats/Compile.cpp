@@ -28,13 +28,14 @@ void signMessage(Failure &failure) {
 
 bool readCompile(const Evidence &evidence, Failure &failure) {
   static const Regex diagnostic(
-      R"(^(?:\d+>)?("?(?:[A-Za-z]:)?[^:|"]+?"?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\) ?| ): +)"
+      R"(^(?:\d+>|(?:warning: \S+@\S+ |cargo:warning=|warning: ))?("?(?:[A-Za-z]:)?[^:|"]+?"?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\) ?| ): +)"
       R"((fatal error|error|internal compiler error|Error|warning|note)(?: ([A-Z]+\d+))? ?: *(.*))");
   static const Regex ofOtherTool("^(?:undefined reference|multiple definition|LNK|MSB)");
   static const Regex unplaced(
       R"(^(?:\S*(?:cc1\w*|clang\S*|[gc]\+\+\S*|g?cc\S*|tblgen\S*): )?(?:fatal )?error: (.*))");
   static const Regex unplacedCrash(R"(^\S+: internal compiler error: (.*))");
   bool crashed = false;
+  bool placedNowhere = false;
   for (const std::string &line : evidence.output) {
     const Match match = diagnostic.search(line);
     const bool promoted = match[4] == "warning" && failure.message.ends_with("treated as an error");
@@ -43,7 +44,8 @@ bool readCompile(const Evidence &evidence, Failure &failure) {
     if (!placed || match[4] == "note" || (match[4] == "warning" && !promoted) ||
         ofOtherTool.matches(match[6]) || ofOtherTool.matches(match[5]))
       continue;
-    if (failure.file.empty()) {
+    placedNowhere = match[1].ends_with("<unknown>");
+    if (failure.file.empty() && !placedNowhere) {
       failure.file = bestPath(match[1], evidence.context);
       failure.line = match.number(2) + match.number(3);
     }
@@ -55,7 +57,7 @@ bool readCompile(const Evidence &evidence, Failure &failure) {
   }
   const std::string_view output = extension(failure.target);
   const bool compiles = output == ".o" || output == ".obj" || output == ".inc";
-  if (failure.file.empty()) {
+  if (failure.file.empty() && !placedNowhere) {
     Match match = evidence.find(unplacedCrash);
     crashed = static_cast<bool>(match);
     if (!crashed && compiles)
@@ -74,6 +76,30 @@ bool readCompile(const Evidence &evidence, Failure &failure) {
 }
 
 } // namespace
+
+std::vector<Strings> splitCompilations(const Strings &lines) {
+  static const Regex end(R"(^(?:\d+ warnings? and )?\d+ errors? generated|^compilation terminated|)"
+                         R"(^cc1\w*: (?:all|some) warnings being treated as errors)");
+  static const Regex inSource(R"(^(\S+\.(?:c|cc|cpp|cxx)):\d+(?::\d+)?: (?:fatal )?error: )");
+  constexpr size_t mostPieces = 100;
+  std::vector<Strings> pieces(1);
+  std::string source;
+  bool ended = false;
+  for (const std::string &line : lines) {
+    // gcc says nothing at its end, but one compiler has only one source file.
+    const std::string_view named = contains(line, "error: ") ? inSource.search(line)[1] : "";
+    if ((ended || (!named.empty() && !source.empty() && named != source)) &&
+        pieces.size() < mostPieces) {
+      pieces.emplace_back();
+      source.clear();
+    }
+    if (!named.empty())
+      source = named;
+    pieces.back().push_back(line);
+    ended = (contains(line, "ated") || line.starts_with("cc1")) && end.matches(line);
+  }
+  return pieces;
+}
 
 const Format compileFormat = {
     R"(error: |error (?:[A-Z]+\d+ ?)?:|\d: Error: |\d:\d+:(?: (?:fatal )?error:)?$)", readCompile};

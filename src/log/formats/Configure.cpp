@@ -37,6 +37,33 @@ void readCallStack(const Strings &lines, size_t first, const LogContext &context
   }
 }
 
+/// CMake wraps its text by the length of the paths in it, so only the start is stable.
+void signStart(Strings words, Failure &failure) {
+  constexpr size_t stableWords = 6;
+  // A quoted path that the log cuts off would leave a folder's name in place of the file's.
+  if (!words.empty() && std::ranges::count(words.back(), '\'') == 1 && words.back()[0] == '\'')
+    words.pop_back();
+  if (words.size() >= stableWords)
+    words.resize(stableWords);
+  else if (!words.empty())
+    words.back() += Signature::cutMark;
+  failure.signature.add("message", stableShape(join(words, " ")));
+}
+
+/// Bazel gives no line for a label that the command line asked for, but names the package's file.
+bool readMissingLabel(const Evidence &evidence, Failure &failure) {
+  static const Regex missing(R"(^(?:ERROR: (?:.*?: )?)?(no such (?:target|package) '.*))");
+  static const Regex package(R"(defined by (\S*BUILD(?:\.bazel)?))");
+  const Match match = evidence.fromTest() ? Match() : evidence.find(missing);
+  if (!match)
+    return false;
+  setKind(failure, FailureKind::Configure);
+  failure.message = match[1];
+  failure.file = bestPath(package.search(match[1])[1], evidence.context);
+  signStart(split(match[1], " "), failure);
+  return true;
+}
+
 bool readConfigure(const Evidence &evidence, Failure &failure) {
   static const Regex error(
       R"(^CMake Error(?: \(dev\))?(?: at (.*?):(\d+)(?: \(\w+\))?| in (.*?))?:(.*)|)"
@@ -60,24 +87,16 @@ bool readConfigure(const Evidence &evidence, Failure &failure) {
       append(words, split(lines[next], " "));
     failure.message = join(words, " ");
     readCallStack(lines, index + 1, evidence.context, failure);
-    // CMake wraps its text by the length of the paths in it, so only the start is stable.
-    constexpr size_t stableWords = 6;
-    // A quoted path that the log cuts off would leave a folder's name in place of the file's.
-    if (!words.empty() && std::ranges::count(words.back(), '\'') == 1 && words.back()[0] == '\'')
-      words.pop_back();
-    if (words.size() >= stableWords)
-      words.resize(stableWords);
-    else if (!words.empty())
-      words.back() += Signature::cutMark;
-    failure.signature.add("message", stableShape(join(words, " ")));
+    signStart(words, failure);
     return true;
   }
-  return false;
+  return readMissingLabel(evidence, failure);
 }
 
 } // namespace
 
-const Format configureFormat = {R"(CMake Error|ninja: fatal|No rule to make|^ERROR: \S*:\d+:\d+: )",
-                                readConfigure};
+const Format configureFormat = {
+    R"(CMake Error|ninja: fatal|No rule to make|no such (?:target|package) '|^ERROR: \S*:\d+:\d+: )",
+    readConfigure};
 
 } // namespace culprit

@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 namespace culprit {
 namespace {
 
@@ -19,6 +17,22 @@ bool readAssertion(const std::string &line, const Evidence &evidence, Failure &f
   // Preprocessors differ in the spaces that they keep.
   failure.signature.add("message", replaceAll(stableText(failure.message), " ", ""));
   failure.message = fmt::format("Assertion `{}' failed", failure.message);
+  return true;
+}
+
+/// glibc's assertion, where the text stops within its condition.
+bool readCutAssertion(const std::string &line, const LogContext &context, Failure &failure) {
+  if (!contains(line, ": Assertion `"))
+    return false;
+  static const Regex start(R"(([^\s`]+\.\w+):(\d+): .*: Assertion `([^']*?)(?:\.\.\.|'.*)?$)");
+  const Match match = start.search(line);
+  if (!match)
+    return false;
+  failure.file = bestPath(match[1], context);
+  failure.line = match.number(2);
+  failure.message = fmt::format("Assertion `{}...' failed", match[3]);
+  failure.signature.add("message", replaceAll(stableText(match[3]), " ", "") +
+                                       std::string(Signature::cutMark));
   return true;
 }
 
@@ -49,7 +63,8 @@ bool readFatalError(const Strings &lines, size_t index, const LogContext &contex
   if (const Match match = unreachable.search(lines[index])) {
     failure.file = bestPath(match[1], context);
     failure.line = match.number(2);
-    const bool explained = index > 0 && !lines[index - 1].empty() && lines[index - 1][0] != '[';
+    const bool explained = index > 0 && !lines[index - 1].empty() && lines[index - 1][0] != '[' &&
+                           !lines[index - 1].starts_with("$ ");
     failure.message = "UNREACHABLE executed" + (explained ? ": " + lines[index - 1] : "");
     failure.signature.add("message", "UNREACHABLE");
     failure.signature.add("file", baseName(failure.file));
@@ -60,63 +75,26 @@ bool readFatalError(const Strings &lines, size_t index, const LogContext &contex
   if (match) {
     failure.message = match.firstGroup();
     failure.signature.add("message", stableShape(failure.message));
+    if (index + 1 < lines.size() && lines[index + 1].starts_with("what():"))
+      failure.message += ": " + std::string(trim(std::string_view(lines[index + 1]).substr(7)));
   }
   return static_cast<bool>(match);
 }
 
-/// A script that exits with its child's status turns signal 11 into -11, and so into 245.
-std::string signalName(std::string_view status, bool throughScript) {
-  constexpr std::array<std::pair<int, const char *>, 6> signals = {{{4, "SIGILL"},
-                                                                    {5, "SIGTRAP"},
-                                                                    {6, "SIGABRT"},
-                                                                    {7, "SIGBUS"},
-                                                                    {8, "SIGFPE"},
-                                                                    {11, "SIGSEGV"}}};
-  const std::int64_t number = toNumber(status);
-  for (const auto &[signal, name] : signals)
-    if (number == -signal || number == 128 + signal || (throughScript && number == 256 - signal))
-      return name;
-  // Windows reports an exception as 0xC0000005, in hex or in either kind of decimal.
-  constexpr std::int64_t firstException = 0x80000000;
-  const bool exception = toLower(status).starts_with("0xc0") || status.starts_with("0x8000") ||
-                         (number >= firstException && number < 0xD0000000LL) ||
-                         number < -0x30000000;
-  return exception ? fmt::format("exception {}", status) : "";
-}
-
-/// What says that a process died, where no message says why.
-std::string deathOf(const Evidence &evidence, const Strings &lines) {
-  static const Regex death(
-      R"((?:^|\d |error: |to execute command: )(Segmentation fault|Aborted|Illegal instruction|Bus error|Abort trap|)"
-      R"(Trace/breakpoint trap|Floating point exception)\b|^(Exception Code: \w+))");
-  static const Regex childDied(
-      R"(died with <Signals\.SIG\w+: (\d+)>|non-zero exit status (-?\d+))");
-  static const Regex script(R"(\.py\b|python)");
-  static const Regex dump("^(?:Stack dump|PLEASE submit a bug report)");
-  Strings statuses = evidence.statuses;
-  statuses.push_back(evidence.exitCode);
-  for (const std::string &line : lines)
-    if (const Match match = childDied.search(line))
-      statuses.push_back(match[1].empty() ? match.str(2) : "-" + match.str(1));
-  const bool throughScript = evidence.command.empty() || script.matches(evidence.command);
-  for (const std::string &status : statuses)
-    if (const std::string name = signalName(status, throughScript); !name.empty())
-      return "killed by " + name;
-  bool dumped = false;
-  for (const std::string &line : lines) {
-    if (const Match match = death.search(line); match && !contains(line, "compiler error"))
-      return std::string(match.firstGroup());
-    dumped |= dump.matches(line);
+/// The first assertion or fatal error. People often quote it in short before they paste all of it.
+void readMessage(const Strings &lines, const Evidence &evidence, Failure &failure) {
+  size_t index = 0;
+  while (index < lines.size() && !readAssertion(lines[index], evidence, failure) &&
+         !readCutAssertion(lines[index], evidence.context, failure) &&
+         !readFatalError(lines, index, evidence.context, failure))
+    ++index;
+  while (++index < lines.size() && failure.file.empty()) {
+    if (Failure again; readAssertion(lines[index], evidence, again) &&
+                       again.signature.compatibleWith(failure.signature)) {
+      failure.file = again.file;
+      failure.line = again.line;
+    }
   }
-  if (dumped)
-    return "crashed with a stack dump";
-  // With other errors around them, these frames may be of a crash that a test wanted.
-  static const Regex frame(R"(^#\d+ 0x[0-9a-f]{8})");
-  const bool onlyFrames =
-      evidence.kind == Block::Kind::Loose &&
-      std::ranges::count_if(lines, [](auto &line) { return frame.matches(line); }) > 1 &&
-      std::ranges::none_of(lines, [](auto &line) { return contains(line, ": error: "); });
-  return onlyFrames ? "crashed, and the log shows only a part of the stack" : "";
 }
 
 /// The pass whose result a verifier refused. The stack dump names only the verifier.
@@ -133,7 +111,8 @@ std::string verifiedPass(const Strings &lines) {
 }
 
 void readPass(const Strings &lines, Failure &failure) {
-  static const Regex runningPass(R"re(^\d+\.\s+Running pass ['"](.*?)['"] on )re");
+  static const Regex runningPass(
+      R"re(^\d+\.\s+(?:Running pass|While running pass #\d+ \w+) ['"](.*?)['"](?: on |\.$))re");
   for (const std::string &line : lines)
     if (const Match match = runningPass.search(line))
       failure.pass = match[1];
@@ -155,10 +134,7 @@ bool readCrash(const Evidence &evidence, Failure &failure) {
   if (expectsCrash.matches(evidence.command) || mayBeExpected || evidence.find(deathTest))
     return false;
   const Strings lines = linesThatMayShowCrash(evidence);
-  for (size_t index = 0; index < lines.size(); ++index)
-    if (readAssertion(lines[index], evidence, failure) ||
-        readFatalError(lines, index, evidence.context, failure))
-      break;
+  readMessage(lines, evidence, failure);
   const bool explained = !failure.message.empty();
   if (!explained) {
     const std::string death = deathOf(evidence, lines);
@@ -191,7 +167,12 @@ bool readCrash(const Evidence &evidence, Failure &failure) {
 const Format crashFormat = {
     "Assertion [`'\"f]|: Assertion$|^# After |died with <Signals|UNREACHABLE executed|LLVM ERROR: "
     "|Bad machine code|Stack dump|"
-    "PLEASE submit a bug|Segmentation fault|terminate called |^#[0-9]+ 0x[0-9a-f]{8}",
+    "PLEASE submit a bug|Segmentation fault|terminate called |^#[0-9]+ +0x[0-9a-f]{8}|"
+    "Program arguments: |Please submit a bug|SIG(?:SEGV|ABRT|ILL|BUS|FPE)|EXC_(?:BAD_|CRASH)|"
+    "_ACCESS_VIOLATION|Exception Code: |[Ss]ignal:? [(]?(?:11|6|4)\\b|segmentation fault|"
+    "[(]core dumped[)]|Abort trap|Program crashed: |Compiler returned: 13|frame #[0-9]|"
+    "_ZNK?(?:4llvm|5clang|4mlir|3lld)|[(]unknown line[)]|libLLVM[^ ]*(?:[(]| +0x|[+]0x)|"
+    "^#?[0-9]+[: ].*(?:llvm|clang|mlir)::|!(?:llvm|clang|mlir)::|== +at 0x",
     readCrash};
 
 } // namespace culprit

@@ -44,7 +44,7 @@ bool readEdge(const Evidence &evidence, Failure &failure) {
     failure.kind = linked.matches(failure.target) ? FailureKind::Link : FailureKind::ExitCode;
   // The first two lines are "FAILED:" and the command.
   for (size_t index = 2; index < evidence.output.size() && !failure.cut; ++index)
-    if (!evidence.output[index].empty())
+    if (!evidence.output[index].empty() && !contains(failure.message, "error: "))
       failure.message = evidence.output[index];
   readTraceback(evidence.output, evidence.context, failure);
   if (!failure.cut)

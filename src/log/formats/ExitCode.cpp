@@ -84,8 +84,13 @@ bool readExitCode(const Evidence &evidence, Failure &failure) {
   static const Regex scratchFile(R"(\.tmp[\w.-]*)");
   if (!evidence.fromTest() && !showsTest(evidence))
     return false;
+  // In a premerge comment whose outputs are folded away, the next suite's heading follows.
+  const auto saysNothing = [&](std::string_view line) {
+    consumePrefix(line, "### ");
+    return line.empty() || evidence.context.rules.suiteNamed(line) != nullptr;
+  };
   const bool silent = evidence.exitCode.empty() && evidence.command.empty() &&
-                      std::ranges::all_of(evidence.output, &std::string::empty);
+                      std::ranges::all_of(evidence.output, saysNothing);
   if (silent)
     return true;
   const std::string programs = programsOf(evidence.command);

@@ -21,6 +21,17 @@ std::optional<std::string> quotedBelow(const Strings &lines, size_t index) {
   return std::nullopt;
 }
 
+/// The same, where a paste has lost the caret or ends before it. It may be cut, so it is only
+/// shown.
+std::string shownBelow(const Strings &lines, size_t index) {
+  if (const auto quoted = quotedBelow(lines, index))
+    return *quoted;
+  const bool follows = index + 1 < lines.size() && !lines[index + 1].starts_with("...") &&
+                       !contains(lines[index + 1], ": note: ") &&
+                       !contains(lines[index + 1], ": error: ");
+  return follows ? lines[index + 1] : "";
+}
+
 /// A CHECK line without its comment marker and directive.
 std::string_view checkPatternOf(std::string_view line) {
   static const Regex directive(R"(^.*?[\w}]:\s*)");
@@ -58,17 +69,17 @@ void readNotes(const Evidence &evidence, size_t first, Failure &failure) {
   for (size_t index = first; index < lines.size() && !contains(lines[index], ": error: ");
        ++index) {
     const Match match = note.search(lines[index]);
-    const auto text = match ? quotedBelow(lines, index) : std::nullopt;
-    if (!text)
+    if (!match)
       continue;
+    const std::string text = shownBelow(lines, index);
     const bool previous = match[3].starts_with("scanning") || match[3].starts_with("previous");
     const bool atStart = match.number(1) == 1 && match.number(2) == 1;
     // The same CHECK text may stand in many functions; the match before it tells them apart.
     if (previous && !atStart)
-      failure.signature.add("after", stableShape(*text));
+      failure.signature.add("after", stableShape(quotedBelow(lines, index).value_or("")));
     if (!previous || atStart)
-      failure.actual = *text;
-    (previous ? scanned : guess) = {match.number(1), match.number(2), *text};
+      failure.actual = text;
+    (previous ? scanned : guess) = {match.number(1), match.number(2), text};
   }
   if (const Match directive = tiedToLine.search(failure.message); directive && scanned.line > 0)
     failure.actual = lineThatHadToMatch(evidence, scanned, guess, directive[1] == "SAME");
@@ -100,10 +111,11 @@ bool readMismatch(const Evidence &evidence, Failure &failure) {
       failure.line = match.number(2);
     }
     failure.message = lines[index].substr(lines[index].find(": error: ") + 9);
-    failure.expected = quotedBelow(lines, index).value_or("");
+    failure.expected = shownBelow(lines, index);
     const std::string problem = fmt::format("{} {}{}", match[3], match[4], match[5]);
     failure.signature.add("problem", stableText(count.replaceAll(problem, "")));
-    failure.signature.add("check", stableText(checkPatternOf(failure.expected)));
+    failure.signature.add("check",
+                          stableText(checkPatternOf(quotedBelow(lines, index).value_or(""))));
     readNotes(evidence, index + 1, failure);
     if (failure.test.empty() && !contains(failure.file, "/Inputs/"))
       failure.test = testNameOf(failure.file, evidence.context.rules);

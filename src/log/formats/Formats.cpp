@@ -1,5 +1,6 @@
 #include "log/formats/Formats.h"
 
+#include "log/Invocation.h"
 #include "log/Limits.h"
 #include "text/Display.h"
 
@@ -53,6 +54,19 @@ void markCutValues(Signature &signature, const std::string &lastLine) {
   signature = marked;
 }
 
+/// Outside a test, the stack dump says best what was run, and else the build tool or the reporter.
+std::string commandThatCrashed(const Block &block, const Evidence &evidence) {
+  const Strings &lines = evidence.output;
+  if (std::string arguments = programArguments(lines); !arguments.empty())
+    return arguments;
+  if (block.kind == Block::Kind::Edge)
+    return lines.size() > 1 && lines[0].starts_with("FAILED: ") ? lines[1] : "";
+  for (auto line = lines.begin(); block.command.empty() && line != lines.end(); ++line)
+    if (const std::string_view typed = typedCommand(*line); !typed.empty())
+      return std::string(typed);
+  return block.command;
+}
+
 std::optional<Failure> readFailure(const Block &block, const std::string &name,
                                    const Strings &lines, const LogContext &context) {
   const Evidence evidence = sortLines(lines, block.kind, context);
@@ -74,10 +88,34 @@ std::optional<Failure> readFailure(const Block &block, const std::string &name,
     failure.cut = evidence.fromTest();
   for (std::string *text : {&failure.message, &failure.expected, &failure.actual, &failure.command})
     *text = shorten(*text, limits::fieldLength);
+  if (failure.kind == FailureKind::Crash && failure.test.empty() && !evidence.fromTest())
+    failure.command = shorten(commandThatCrashed(block, evidence), limits::crashCommandLength);
   signTest(failure);
-  if (block.endsMidLine && !lines.empty())
+  if (block.endsMidLine && !lines.empty()) {
+    // The start of a qualified name says nothing of its last part.
+    if (failure.frames.size() == 1 && contains(lines.back(), failure.frames[0].function))
+      failure.signature = failure.signature.without("frame");
     markCutValues(failure.signature, lines.back());
+  }
   return failure;
+}
+
+/// Each compiler's own failure. make names only the output of the last one.
+std::vector<Failure> readCompilations(const Block &block, const Strings &lines,
+                                      const LogContext &context) {
+  const std::vector<Strings> pieces = splitCompilations(lines);
+  std::vector<Failure> failures;
+  for (size_t index = 0; pieces.size() > 1 && index < pieces.size(); ++index) {
+    auto failure = readFailure(block, "", pieces[index], context);
+    const auto repeats = [&](const Failure &known) {
+      return known.signature == failure->signature;
+    };
+    if (failure && failure->kind == FailureKind::Compile && std::ranges::none_of(failures, repeats))
+      failures.push_back(std::move(*failure));
+  }
+  if (!failures.empty())
+    failures.back().target = block.name;
+  return failures;
 }
 
 } // namespace
@@ -159,6 +197,10 @@ std::vector<Failure> readBlock(const Block &block, const Strings &lines,
   if (failures.empty())
     if (auto failure = readFailure(block, block.name, lines, context))
       failures.push_back(std::move(*failure));
+  if (block.kind == Block::Kind::Loose && !failures.empty() && failures[0].test.empty() &&
+      failures[0].kind == FailureKind::Compile)
+    if (auto several = readCompilations(block, lines, context); several.size() > 1)
+      return several;
   return failures;
 }
 

@@ -67,7 +67,7 @@ extern const Format linkFormat;
 extern const Format edgeFormat;
 
 std::string formatTriggers(const Rules &rules);
-/// Only a Google Test shard gives several failures.
+/// Only a Google Test shard, or the output of several compilers, gives several failures.
 std::vector<Failure> readBlock(const Block &block, const Strings &lines, const LogContext &context);
 /// A test that failed with lit's result `code`, and whose output is not known.
 Failure listedFailure(const std::string &test, std::string_view code);
@@ -90,6 +90,8 @@ void rejoinWrappedLines(Strings &lines);
 bool isSkippedFrame(std::string_view name, const Rules &rules);
 /// Sets the file and line to where the first Python traceback left the project's own code.
 bool readTraceback(const Strings &lines, const LogContext &context, Failure &failure);
+/// What says that a process died, where no message says why, or "".
+std::string deathOf(const Evidence &evidence, const Strings &lines);
 /// The names of the first two frames, in a form that is the same in every build.
 std::string topOfStack(const Failure &failure);
 /// The first stack trace in `lines`. Sets `failure.frames`, and returns the name of the innermost
@@ -99,6 +101,8 @@ std::string readStack(const Strings &lines, const LogContext &context, Failure &
 Strings linesThatMayShowCrash(const Evidence &evidence);
 /// The Google Test case that was running when the output ended, or "".
 std::string runningCase(const Evidence &evidence);
+/// The output of each compiler, where no build tool shows where one ends and the next begins.
+std::vector<Strings> splitCompilations(const Strings &lines);
 /// A shard's failed cases, as (name, lines). Empty for any other output.
 std::vector<std::pair<std::string, Strings>> splitShard(const Strings &lines);
 

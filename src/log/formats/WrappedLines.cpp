@@ -18,8 +18,9 @@ bool goesOn(std::string_view line, std::string_view next) {
       R"(in(?: function)?)|error: (?:undefined|duplicate)(?: symbol:)?|)"
       R"(unresolved(?: external(?: symbol)?)?|(?:\d|\bld\.lld|mold): (?:fatal )?error:)$|)"
       R"((?:reference to|definition of|in function) (?:symbol )?(?:[`']|\xE2\x80\x98)[^'\x99]*$|)"
-      R"(external symbol "[^"]*"?$)");
+      R"(external symbol "[^"]*"?$|panicked at \S+:$)");
   static const Regex assertion(R"(\bAssertion(?:$| `))");
+  static const Regex assertionEnd(R"((?:['`]|\x99) failed)");
   static const Regex symbol(R"(error: (?:undefined|duplicate) symbol: (.*))");
   static const Regex place(R"((?::\d+|\bld\.lld|\)):$)");
   static const Regex error("^(?:(?:fatal )?error:|Assertion `)");
@@ -29,7 +30,26 @@ bool goesOn(std::string_view line, std::string_view next) {
     return false;
   return midSentence.matches(line) || hasOpenBracket(symbol.search(line)[1]) ||
          (place.matches(line) && error.matches(next)) ||
-         (assertion.matches(line) && !contains(line, "' failed"));
+         (assertion.matches(line) && !assertionEnd.matches(line));
+}
+
+/// An assertion starts with its place, however many lines the function's name then takes.
+void rejoinPlaceOfAssertion(Strings &lines) {
+  static const Regex place(R"(\.\w+:\d+:(?: |$))");
+  static const Regex whole(R"(Assertion|\b(?:error|warning|note): )");
+  constexpr size_t mostAbove = 4;
+  if (!contains(lines.back(), "Assertion `") || place.matches(lines.back()))
+    return;
+  for (size_t above = 1; above <= mostAbove && above < lines.size(); ++above) {
+    const auto start = lines.end() - 1 - static_cast<std::ptrdiff_t>(above);
+    if (start->empty() || whole.matches(*start))
+      return;
+    if (place.matches(*start)) {
+      *start = join(Strings(start, lines.end()), " ");
+      lines.erase(start + 1, lines.end());
+      return;
+    }
+  }
 }
 
 } // namespace
@@ -49,6 +69,7 @@ void rejoinWrappedLines(Strings &lines) {
       joined.push_back(std::move(line));
       pieces = 1;
     }
+    rejoinPlaceOfAssertion(joined);
   }
   lines = std::move(joined);
 }

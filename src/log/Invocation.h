@@ -1,0 +1,15 @@
+#pragma once
+
+#include "text/Text.h"
+
+namespace culprit {
+
+/// A command's words from its tool of LLVM's on, with that tool under the name that a build gives
+/// it: "clang" for "/usr/bin/clang-19". Empty where the command runs another program.
+Strings asLlvmTool(const Strings &words);
+/// The command that a person typed on this line, behind a prompt or not, or "".
+std::string_view typedCommand(std::string_view line);
+/// The "Program arguments" of the first stack dump, quoted for a shell, or "".
+std::string programArguments(const Strings &lines);
+
+} // namespace culprit
