@@ -132,6 +132,9 @@ std::string_view withoutKnownPrefixes(std::string_view line, bool mayHaveTabs = 
 std::string_view LineCleaner::clean(const RawLine &raw) {
   std::string_view line = raw.plain && !webPage ? raw.text : decode(raw.text);
   line = withoutKnownPrefixes(line, !raw.plain);
+  // People start a code block on the line of its fence.
+  if (line.starts_with("```") && contains(trim(line.substr(3)), " "))
+    line = trimLeft(line.substr(std::min(line.find_first_not_of('`'), line.size())));
   if (learned)
     line = withoutKnownPrefixes(line.substr(learned->search(line)[0].size()), !raw.plain);
   return line;

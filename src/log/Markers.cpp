@@ -98,6 +98,8 @@ struct Pattern {
   std::string_view pattern;
 };
 
+/// make translates the word "Error".
+constexpr auto makeFailed = R"(^g?make(?:\[\d+\])? ?: \*\*\* \[(?:.*: )?(.*)\] (?:Error|\S+ \d+$))";
 constexpr auto litFatal = R"(^(?:llvm-)?lit(?:\.py)?: .*\bfatal: (.*))";
 constexpr auto litCannotList = R"(warning: unable to discover google-tests in '(.*?)')";
 
@@ -110,8 +112,8 @@ constexpr std::array<Pattern, 28> patterns = {{
     {"ninja: build stopped", Type::BuildStopped, ""},
     {"ninja: no work", Type::BuildNote, ""},
     {"ninja: Entering", Type::BuildNote, ""},
-    {"make", Type::MakeError, R"(^make(?:\[\d+\])?: \*\*\* \[(?:.*: )?(.*)\] Error)"},
-    {"gmake", Type::MakeError, R"(^gmake(?:\[\d+\])?: \*\*\* \[(?:.*: )?(.*)\] Error)"},
+    {"make", Type::MakeError, makeFailed},
+    {"gmake", Type::MakeError, makeFailed},
     {"-- Testing: ", Type::LitStart, ""},
     {"llvm-lit", Type::LitGaveUp, litFatal},
     {"lit", Type::LitGaveUp, litFatal},

@@ -26,9 +26,18 @@ void signMessage(Failure &failure) {
     failure.signature.add("message", stableShape(message));
 }
 
+/// With no target to say what was run, the compiler must name itself, and not have been linking.
+Match driverError(const Evidence &evidence) {
+  static const Regex named(
+      R"(^\S*\b(?:cc1\w*|[cf]lang[\w+.-]*|[gc]\+\+[\w.-]*|g?cc[\d.-]*): (?:fatal )?error: (.*))");
+  static const Regex linking(
+      R"(link(?:er)? command failed|ld returned|\bl?ld(?:\.\w+)?: |undefined reference)");
+  return evidence.find(linking) ? Match() : evidence.find(named);
+}
+
 bool readCompile(const Evidence &evidence, Failure &failure) {
   static const Regex diagnostic(
-      R"(^(?:\d+>|(?:warning: \S+@\S+ |cargo:warning=|warning: ))?("?(?:[A-Za-z]:)?[^:|"]+?"?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\) ?| ): +)"
+      R"(^(?:\d+>|(?:warning: \S+@\S+ |cargo:warning=|warning: )|(?:\S*\b(?:opt|llc|lli|llvm-\w+): (?:error: )?)+)?("?(?:[A-Za-z]:)?[^:|"]+?"?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\) ?| ): +)"
       R"((fatal error|error|internal compiler error|Error|warning|note)(?: ([A-Z]+\d+))? ?: *(.*))");
   static const Regex ofOtherTool("^(?:undefined reference|multiple definition|LNK|MSB)");
   static const Regex unplaced(
@@ -62,6 +71,8 @@ bool readCompile(const Evidence &evidence, Failure &failure) {
     crashed = static_cast<bool>(match);
     if (!crashed && compiles)
       match = evidence.find(unplaced);
+    else if (!crashed && evidence.kind == Block::Kind::Loose)
+      match = driverError(evidence);
     if (!match)
       return false;
     failure.message = match[1];

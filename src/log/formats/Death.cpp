@@ -66,9 +66,10 @@ std::string deathByWitness(const Strings &lines) {
       R"((?:due to|with|by|[Cc]aught|[Rr]eceived|[Ff]atal|^\[\d+\]|^|access \() ?[Ss]ignal:? \(?(\d+)\b|)"
       R"((?:command failed with exit code|^Compiler returned:) (-?\d+))");
   static const Regex described(
-      R"((?:^zsh: |^\[\d+\] +\d+ )(segmentation fault|abort|illegal hardware instruction|bus error)|)"
+      R"((?:^zsh: |\[\d+\] +(?:\+ )?\d+ )(segmentation fault|abort|illegal hardware instruction|bus error)|)"
       R"(Program crashed: ([A-Z][a-z ]+[a-z]) at |\] (Segmentation fault|Aborted)|)"
-      R"((?:command|front ?end) (failed due to signal))");
+      R"(([A-Za-z][a-z]+(?: [a-z]+)?) +\(core dumped\)|)"
+      R"(error: (.*command failed due to signal|\w+ frontend command failed with exit code \d+))");
   std::string vague;
   for (size_t index = 0; index < lines.size(); ++index) {
     if (const Match match = named.search(lines[index]); match && !quotesSource(lines, index))
@@ -104,8 +105,9 @@ bool showsOnlyStack(const Evidence &evidence, const Strings &lines) {
 } // namespace
 
 std::string deathOf(const Evidence &evidence, const Strings &lines) {
-  static const Regex dump("^(?:Stack dump|(?:PLEASE|Please) submit a bug report (?:to|\\()|"
-                          R"(PLEASE submit a bug report|0\.\s+Program arguments: ))");
+  static const Regex dump(
+      R"(^(?:Stack dump|PLEASE submit a bug report|Please submit a bug report \(|)"
+      R"(0\.\s+Program arguments: |PLEASE ATTACH THE FOLLOWING FILES))");
   std::string death = deathByStatus(evidence, lines);
   if (death.empty())
     death = deathByShell(lines);

@@ -25,7 +25,7 @@ bool readMsBuild(const Evidence &evidence, Failure &failure) {
 bool readEdge(const Evidence &evidence, Failure &failure) {
   // These run lit or another build, whose failures the log shows on their own.
   static const Regex wrapper(
-      R"((?:^|/)check-[\w-]+(?:\.util)?$|-stamps/|/stamps?/|^build\.ninja$)");
+      R"((?:^|/)check-[\w-]+(?:\.util)?$|-stamps/|/stamps?/|^build\.ninja$|^runtimes/CMakeFiles/[^/]+$)");
   static const Regex runsOthers(R"(llvm-lit|lit\.py|cmake(?:\.exe)?"? --build)");
   static const Regex object(R"(\.(?:o|obj|pch|gch)$)");
   static const Regex compiling(R"(^ERROR: \S+ Compiling )");

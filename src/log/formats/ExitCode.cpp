@@ -89,7 +89,8 @@ bool readExitCode(const Evidence &evidence, Failure &failure) {
     consumePrefix(line, "### ");
     return line.empty() || evidence.context.rules.suiteNamed(line) != nullptr;
   };
-  const bool silent = evidence.exitCode.empty() && evidence.command.empty() &&
+  const bool unrun = evidence.command.empty() || (failure.cut && !failure.test.empty());
+  const bool silent = evidence.exitCode.empty() && evidence.statuses.empty() && unrun &&
                       std::ranges::all_of(evidence.output, saysNothing);
   if (silent)
     return true;

@@ -85,7 +85,7 @@ std::optional<Failure> readFailure(const Block &block, const std::string &name,
   failure.command = evidence.command;
   // Nothing shows where a bare error message would have ended.
   if (block.kind == Block::Kind::Loose)
-    failure.cut = evidence.fromTest();
+    failure.cut = evidence.fromTest() || (block.endsMidLine && lines.size() == 1);
   for (std::string *text : {&failure.message, &failure.expected, &failure.actual, &failure.command})
     *text = shorten(*text, limits::fieldLength);
   if (failure.kind == FailureKind::Crash && failure.test.empty() && !evidence.fromTest())

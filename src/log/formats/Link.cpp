@@ -21,7 +21,8 @@ std::string symbolIn(const std::string &line, bool machO) {
       R"re(error LNK20(?:19|01): unresolved external symbol (?:"(.*?)" \(|(\S+))|)re"
       R"re(error LNK2005: (?:"(.*?)" \(|(\S+) already)|)re"
       R"re(^"(.*)", referenced from:|^duplicate symbol '(.*)' in:|^duplicate symbol (\S+) in:|)re"
-      R"re(^(\S.*), referenced from:|ERROR: Undefined symbol: \.?(.*))re");
+      R"re(^(\S.*), referenced from:|ERROR: Undefined symbol: \.?(.*)|)re"
+      R"re(undefined reference to (?:symbol )?[`'](_Z\w+)$)re");
   const Match match = wordings.search(line);
   std::string symbol = shorten(match.firstGroup(), limits::fieldLength);
   symbol = llvm::demangle(symbol);
@@ -60,10 +61,11 @@ bool readLink(const Evidence &evidence, Failure &failure) {
   static const Regex machO(
       R"(^(?:Undefined symbols|ld: Undefined symbols|duplicate symbol .* in:|\S*ld64\.lld))");
   static const Regex complaint(
-      R"(^(?:\S*\b(?:ld|ld\.\w+|lld-link|ld64\.lld|mold)(?:\.exe)?: (?:fatal )?)"
+      R"(^(?:= note: )?(?:\S*\b(?:l?ld|ld\.\w+|lld-link|ld64\.lld|mold)(?:\.exe)?: (?:fatal )?)"
       R"((?:error: (.*)|((?:cannot|library not) .*))|.*fatal error (LNK\d+: .*)))");
   static const Regex gaveUp(
-      "linker command failed|ld returned 1|ld terminated|relocation truncated");
+      "linker command failed|ld returned 1|ld terminated|relocation truncated|error: linking with");
+  static const Regex remark(R"(^(?:= note: )?\S*\bld(?:\.\w+)?: (?:warning: .*|.*:$|(.*)))");
   const bool apple = static_cast<bool>(evidence.find(machO));
   for (const std::string &line : evidence.output) {
     if (command.matches(line))
@@ -78,7 +80,11 @@ bool readLink(const Evidence &evidence, Failure &failure) {
     const Match said = evidence.find(complaint);
     if (!said && !evidence.find(gaveUp))
       return false;
-    failure.message = said ? said.firstGroup() : "the linker failed";
+    failure.message = said.firstGroup();
+    // GNU ld does not mark its errors as such.
+    for (auto line = evidence.output.begin(); failure.message.empty(); ++line)
+      failure.message =
+          line == evidence.output.end() ? "the linker failed" : remark.search(*line)[1];
     failure.signature.add("message", failure.cut ? "" : stableShape(said.firstGroup()));
   } else {
     static const Regex twice("duplicate symbol|multiple definition|LNK2005");
@@ -98,7 +104,7 @@ bool readLink(const Evidence &evidence, Failure &failure) {
 const Format linkFormat = {
     "undefined reference(?: to|$)|multiple definition(?: of|$)|(?:^|: )in function |"
     ": (?:undefined|multiple|in)$|ld(?:.lld)?:$|[.]o[)]?:$|"
-    "Undefined symbol|duplicate symbol|ld: cannot |error: ",
+    "Undefined symbol|duplicate symbol|/ld(?:[.][a-z]+)?: |ld: cannot |error: ",
     readLink};
 
 } // namespace culprit

@@ -15,6 +15,11 @@ std::string lastNameOf(const Frame &frame) {
   return name.substr(name.rfind(':') + 1);
 }
 
+bool explainsNothing(const Frame &frame, const Rules &rules) {
+  return isSkippedFrame(frame.function, rules) || isSkippedFrame(frame.file, rules) ||
+         isSkippedFrame(qualifiedName(replaceAll(frame.function, "decltype(auto) ", "")), rules);
+}
+
 } // namespace
 
 bool isSkippedFrame(std::string_view name, const Rules &rules) {
@@ -33,7 +38,9 @@ std::string readStack(const Strings &lines, const LogContext &context, Failure &
   static const Regex systemModule(
       R"((?i)lib(?:c|pthread|system\w*|stdc\+\+)[.-]|vdso|ucrtbase|ntdll)");
   static const Regex raising("raise|abort|pthread_kill|restore_rt|sigtramp|assert|<signal handler");
+  static const Regex entersHandler("report_fatal_error|__assert_fail|sigtramp|<signal handler");
   constexpr size_t mostFrames = 8;
+  constexpr size_t longestHandler = 3;
   constexpr size_t longestName = 300;
   int seen = 0;
   bool hidden = false;
@@ -45,15 +52,16 @@ std::string readStack(const Strings &lines, const LogContext &context, Failure &
     // A debugger shows the innermost frame when it stops, and again in the whole trace.
     if (raw->number == 0 && seen > 1)
       break;
-    if (raw->number == 0)
+    // What a program's own handler of errors or signals calls is not where it went wrong.
+    if (raw->number == 0 ||
+        (failure.frames.size() <= longestHandler && entersHandler.matches(raw->frame.function)))
       failure.frames.clear();
     // A trace whose start is cut off does not show the innermost function.
     if (seen++ == 0)
       hidden = raw->number > 1;
     Frame &frame = raw->frame;
     const bool ofSystem = systemModule.matches(raw->module);
-    const bool skipped = ofSystem || isSkippedFrame(frame.function, context.rules) ||
-                         isSkippedFrame(frame.file, context.rules);
+    const bool skipped = ofSystem || explainsNothing(frame, context.rules);
     if (skipped || frame.function.empty()) {
       // The frames of the signal handler, often without symbols, end where the signal was raised.
       hidden = !skipped || (hidden && !ofSystem && !raising.matches(frame.function));
