@@ -54,6 +54,18 @@ void fillGaps(Failure &known, const Failure &other) {
     known.command = other.command;
 }
 
+/// Whether a failed target of which the log shows no output is the one that had this error.
+bool isTargetOf(const Failure &silent, const Failure &error) {
+  const auto nameOfFile = [](std::string_view path) {
+    return baseName(path).substr(0, baseName(path).find('.'));
+  };
+  const auto builds = [&](const std::string &file) {
+    return !file.empty() && nameOfFile(file) == nameOfFile(silent.target);
+  };
+  return silent.message.empty() && silent.kind == error.kind && error.target.empty() &&
+         error.test.empty() && (builds(error.file) || std::ranges::any_of(error.objects, builds));
+}
+
 /// rules/infra.toml has a cause, such as a full disk, before what it leads to.
 size_t rankOfTrouble(const Failure &failure, const Rules &rules) {
   return std::ranges::find_if(
@@ -222,6 +234,10 @@ void Collector::add(Failure failure, Source source) {
   log.recognised = true;
   if (source == Source::Loose && continuesLast(failure))
     return;
+  if (!entries.empty() && isTargetOf(failure, entries.back().failure)) {
+    entries.back().failure.target = failure.target;
+    return;
+  }
   const std::string key = keyOf(failure);
   if (const auto found = entriesByName.find(key); found != entriesByName.end()) {
     for (const size_t index : found->second) {

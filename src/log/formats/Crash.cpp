@@ -58,7 +58,7 @@ bool readFatalError(const Strings &lines, size_t index, const LogContext &contex
                     Failure &failure) {
   static const Regex unreachable(R"(UNREACHABLE executed(?: at (.*):(\d+))?!)");
   static const Regex fatal(
-      R"(\*\*\* (Bad machine code: .*) \*\*\*|(?:LLVM ERROR|error in backend): (.*)|)"
+      R"(\*\*\* (Bad machine code: .*) \*\*\*|(?:LLVM (?:ERROR|[Ee]rror)|error in backend): (.*)|)"
       R"(^(terminate called .*))");
   if (const Match match = unreachable.search(lines[index])) {
     failure.file = bestPath(match[1], context);
@@ -165,15 +165,15 @@ bool readCrash(const Evidence &evidence, Failure &failure) {
 } // namespace
 
 const Format crashFormat = {
-    "Assertion [`'\"f]|: Assertion$|^# After |died with <Signals|UNREACHABLE executed|LLVM ERROR: "
-    "|Bad machine code|Stack dump|"
-    "PLEASE submit a bug|Segmentation fault|terminate called |^#[0-9]+ +0x[0-9a-f]{8}|"
-    "Program arguments: |PLEASE ATTACH THE|Please submit a "
-    "bug|SIG(?:SEGV|ABRT|ILL|BUS|FPE)|EXC_(?:BAD_|CRASH)|"
-    "_ACCESS_VIOLATION|Exception Code: |[Ss]ignal:? [(]?(?:11|6|4)\\b|segmentation fault|"
-    "[(]core dumped[)]|Abort trap|Program crashed: |Compiler returned: 13|frame #[0-9]|"
-    "_ZNK?(?:4llvm|5clang|4mlir|3lld)|[(]unknown line[)]|libLLVM[^ ]*(?:[(]| +0x|[+]0x)|"
-    "^#?[0-9]+[: ].*(?:llvm|clang|mlir)::|!(?:llvm|clang|mlir)::|== +at 0x",
+    // Messages, then deaths, then frames.
+    R"(Assertion [`'"f]|: Assertion$|^# After |UNREACHABLE executed|LLVM (?:ERROR|Error): |)"
+    R"(Bad machine code|terminate called |Stack dump|Program arguments: |PLEASE ATTACH THE|)"
+    R"((?:PLEASE|Please) submit a bug|died with <Signals|[Ss]egmentation fault|Segfault enc|)"
+    R"(SIG(?:SEGV|ABRT|ILL|BUS|FPE)|EXC_(?:BAD_|CRASH)|_ACCESS_VIOLATION|Exception Code: |)"
+    R"([Ss]ignal:? \(?(?:11|6|4)\b|\(core dumped\)|Abort trap|Program crashed: |)"
+    R"((?:code|status|returned):? (?:13[249]|-11|-6|32212\d+|-10737\d+|0x[cC]0)|terminated unexp|)"
+    R"(^#\d+ +0x[0-9a-f]{8}|frame #\d|_ZNK?(?:4llvm|5clang|4mlir|3lld)|\(unknown line\)|)"
+    R"(libLLVM\S*(?:\(| +0x|\+0x)|(?:^#?\d+[: ].*|!)(?:llvm|clang|mlir)::|== +at 0x)",
     readCrash};
 
 } // namespace culprit

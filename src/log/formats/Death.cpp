@@ -60,15 +60,17 @@ std::string deathByShell(const Strings &lines) {
 /// A debugger, a driver or a language's runtime saw the signal. A test may want just that.
 std::string deathByWitness(const Strings &lines) {
   static const Regex named(
-      R"((?:[Ss]ignal:? (?:\d+, )?|interrupted by |^\*\*\* |^(?:# +)?|Exception(?: Type)?: +|stop reason = |\w, ))"
-      R"((SIG(?:SEGV|ABRT|ILL|BUS|FPE)|EXC_(?:BAD_\w+|CRASH)|(?:EXCEPTION|STATUS)_(?:ACCESS_VIOLATION|STACK_\w+|ILLEGAL_\w+|HEAP_\w+))\b)");
+      R"((?:[Ss]ignal:? (?:\d+, )?|(?:interrupted|killed) by |[Rr]eceived |^\*\*\* |^(?:# +)?|)"
+      R"(Exception(?: Type)?: +|stop reason = |\w, ))"
+      R"((SIG(?:SEGV|ABRT|ILL|BUS|FPE)|EXC_(?:BAD_\w+|CRASH)|)"
+      R"((?:EXCEPTION|STATUS)_(?:ACCESS_VIOLATION|STACK_\w+|ILLEGAL_\w+|HEAP_\w+))\b)");
   static const Regex numbered(
       R"((?:due to|with|by|[Cc]aught|[Rr]eceived|[Ff]atal|^\[\d+\]|^|access \() ?[Ss]ignal:? \(?(\d+)\b|)"
-      R"((?:command failed with exit code|^Compiler returned:) (-?\d+))");
+      R"((?:(?:[Ee]xit(?:ed with)?|[Ee]rror|[Rr]eturn) (?:code|status):?|returned:?) (0x\w+|-?\d+))");
   static const Regex described(
       R"((?:^zsh: |\[\d+\] +(?:\+ )?\d+ )(segmentation fault|abort|illegal hardware instruction|bus error)|)"
-      R"(Program crashed: ([A-Z][a-z ]+[a-z]) at |\] (Segmentation fault|Aborted)|)"
-      R"(([A-Za-z][a-z]+(?: [a-z]+)?) +\(core dumped\)|)"
+      R"(Program crashed: ([A-Z][a-z ]+[a-z]) at |(?:\] |failed: \()(Segmentation fault|Aborted)|)"
+      R"(([A-Za-z][a-z]+(?: [a-z]+)?) +\(core dumped\)|(Segfault encountered|command terminated unexpectedly)|)"
       R"(error: (.*command failed due to signal|\w+ frontend command failed with exit code \d+))");
   std::string vague;
   for (size_t index = 0; index < lines.size(); ++index) {
@@ -87,8 +89,11 @@ std::string deathByWitness(const Strings &lines) {
 /// With other errors around them, these frames may be of a crash that a test wanted.
 bool showsOnlyStack(const Evidence &evidence, const Strings &lines) {
   static const Regex symbolized(R"(^#\d+ 0x[0-9a-f]{8})");
-  if (evidence.kind != Block::Kind::Loose ||
-      std::ranges::any_of(lines, [](auto &line) { return contains(line, ": error: "); }))
+  static const Regex placedError(R"(\d: error: )");
+  const auto isOtherError = [&](const std::string &line) {
+    return contains(line, ": error: ") && (evidence.fromTest() || placedError.matches(line));
+  };
+  if (evidence.kind != Block::Kind::Loose || std::ranges::any_of(lines, isOtherError))
     return false;
   int frames = 0;
   int telling = 0;

@@ -46,8 +46,9 @@ void markCutValues(Signature &signature, const std::string &lastLine) {
   for (const auto &[part, values] : signature.parts()) {
     for (const std::string &value : values) {
       const bool cut =
-          part != "kind" && part != "test" &&
-          std::ranges::any_of(endings, [&](auto &end) { return end.ends_with(value); });
+          part != "kind" && part != "test" && std::ranges::any_of(endings, [&](auto &end) {
+            return end.ends_with(value) || (!end.empty() && value.ends_with(end));
+          });
       marked.add(part, cut ? value + std::string(Signature::cutMark) : value);
     }
   }

@@ -19,6 +19,8 @@ std::string symbolIn(const std::string &line, bool machO) {
       R"re(^(?:\S*/)?mold: error: undefined symbol: \S+\.o\)?: (.*)|)re"
       R"re(error: (?:undefined (?:hidden |protected )?(?:symbol|reference)(?: due to \S+)?|duplicate symbol): (.*?)(?: in \S+ and in \S+)?$|)re"
       R"re(error LNK20(?:19|01): unresolved external symbol (?:"(.*?)" \(|(\S+))|)re"
+      // link.exe translates its words.
+      R"re(error LNK20(?:19|01): [^"]*"(.*?)" ?\(\?|error LNK20(?:19|01): [^ -~]+ (\w+)|)re"
       R"re(error LNK2005: (?:"(.*?)" \(|(\S+) already)|)re"
       R"re(^"(.*)", referenced from:|^duplicate symbol '(.*)' in:|^duplicate symbol (\S+) in:|)re"
       R"re(^(\S.*), referenced from:|ERROR: Undefined symbol: \.?(.*)|)re"
