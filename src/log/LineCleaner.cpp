@@ -107,6 +107,19 @@ bool consumeJobAndStep(std::string_view &line) {
   return true;
 }
 
+/// Docker puts the number of the step and its seconds before each line: "#12 34.5 ".
+bool consumeDockerStep(std::string_view &line) {
+  const size_t step = line.find_first_not_of("0123456789", 1);
+  if (step == 1 || step == nowhere || line[step] != ' ')
+    return false;
+  const std::string_view rest = line.substr(step + 1);
+  const std::string_view seconds = rest.substr(0, rest.find(' '));
+  if (!contains(seconds, ".") || seconds.find_first_not_of("0123456789.") != nowhere)
+    return false;
+  line = rest.substr(seconds.size());
+  return true;
+}
+
 std::string_view withoutKnownPrefixes(std::string_view line, bool mayHaveTabs = true) {
   constexpr std::string_view dumpEnd = ">>>>>>";
   // Only the job's name, which a tab ends, may start with a letter.
@@ -120,7 +133,7 @@ std::string_view withoutKnownPrefixes(std::string_view line, bool mayHaveTabs = 
     const bool mayBeTime = isDigit(first) || first == '[' || first == '(';
     if (!((first == '>' && consumePrefix(line, ">")) || (mayBeTime && consumeTimestamp(line)) ||
           (first == '\xEF' && consumePrefix(line, "\xEF\xBB\xBF")) ||
-          (first == '#' && consumePrefix(line, "##[error]")) ||
+          (first == '#' && (consumePrefix(line, "##[error]") || consumeDockerStep(line))) ||
           (mayHaveTabs && consumeJobAndStep(line))))
       break;
   }
@@ -158,6 +171,7 @@ std::string_view LineCleaner::learnPrefix(std::string_view cleaned) {
   static const Regex anchored(
       R"(^(.{0,80}?\S) ?\s*(?:\*{20} TEST '|-- Testing: \d|Command Output \(std|Exit Code: -?\d+$|)"
       R"(FAIL: \S+ :: |(?:Failed|Unresolved|Timed Out) Tests \(\d+\):$|FAILED: \S+$|CMake Error|)"
+      R"(ERROR: \S*BUILD\S*:\d+:\d+: |)"
       R"(\[\d+/\d+\] (?:Building|Linking) |\[ *\d+%\] (?:Building|Linking) ))");
   // These may also stand in the middle of a word or a path, so a prefix must end clearly.
   static const Regex spaced(

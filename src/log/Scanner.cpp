@@ -292,7 +292,7 @@ private:
       return;
     if (!listCode.empty() && contains(line, " :: ")) {
       if (isFailingCode(listCode))
-        collector.addListed(std::string(line), listCode, !lineEnded);
+        addListedTests(line);
       return;
     }
     listCode = "";
@@ -312,6 +312,17 @@ private:
       block->endsMidLine = !lineEnded;
       noteBlockLine(line);
     }
+  }
+
+  /// A copy from a terminal may have spaces where its rows ended.
+  void addListedTests(std::string_view line) {
+    for (size_t gap = line.find("  "); gap != std::string_view::npos; gap = line.find("  ")) {
+      if (!contains(line.substr(0, gap), " :: ") || !contains(line.substr(gap), " :: "))
+        break;
+      collector.addListed(std::string(line.substr(0, gap)), listCode, /*cut=*/false);
+      line = trimLeft(line.substr(gap));
+    }
+    collector.addListed(std::string(line), listCode, !lineEnded);
   }
 
   void noteBlockLine(std::string_view line) {

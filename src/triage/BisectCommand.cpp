@@ -21,6 +21,14 @@ void discardOutput(Strings &words) {
   }
 }
 
+/// A stack dump does not show what was redirected into the tool.
+bool readsStandardInput(const Strings &words) {
+  const auto isInput = [](const std::string &word) {
+    return word == "<source>" || (!word.starts_with('-') && !extension(word).empty());
+  };
+  return (words[0] == "llc" || words[0] == "opt") && std::ranges::none_of(words, isInput);
+}
+
 /// Only LLVM's own tools change from commit to commit, so a log cannot suggest any other program.
 std::string toolsOfCommand(const std::string &command) {
   if (command.ends_with("...") || printable(command) != command || contains(command, "\n"))
@@ -32,6 +40,8 @@ std::string toolsOfCommand(const std::string &command) {
       tools.push_back(std::move(tool));
   if (tools.empty())
     return "";
+  if (readsStandardInput(tools.front()))
+    tools.front().emplace_back("input.ll");
   // An earlier step's output is the next one's input.
   discardOutput(tools.back());
   Strings steps;
@@ -48,6 +58,7 @@ struct StandInCommand {
 /// The tool that runs the same code as the program in which LLVM crashed.
 StandInCommand standInFor(const Failure &failure) {
   static const Regex ofClang(R"(^clang/|\bclang::)");
+  static const Regex ofLinker(R"(^lld/|\blld::)");
   static const Regex ofMlir(R"(^mlir/|\bmlir::)");
   static const Regex ofBackEnd(
       R"(llvm/(?:lib/)?(?:CodeGen|Target|MC)/|Machine|DAG|ISel|AsmPrinter|RegAlloc|Regist|Live[IR]|llvm::MC|)"
@@ -63,6 +74,8 @@ StandInCommand standInFor(const Failure &failure) {
     return {"mlir-opt PASSES input.mlir", "save the failing pass's input as input.mlir"};
   if (shows(ofBackEnd))
     return {"llc input.ll -o /dev/null", "save the IR that reached the back end as input.ll"};
+  if (shows(ofLinker))
+    return {"ld.lld @response.txt", "unpack the archive that the linker's --reproduce writes"};
   if (shows(ofClang))
     return {"clang -c input.cpp -o /dev/null", "save the preprocessed source as input.cpp"};
   if (shows(ofOptimiser))

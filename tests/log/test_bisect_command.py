@@ -24,6 +24,9 @@ class BisectCommand(Story):
         self.assertEqual(self.offered(dump('/usr/bin/clang++-19 -c "my file.cpp" -o /app/a.o')),
                          ["clang++", "-c", "my file.cpp", "-o", "/dev/null"])
 
+    def test_a_tool_that_read_a_pipe_gets_a_file(self):
+        self.assertEqual(self.offered(dump("llc -O3")), ["llc", "-O3", "input.ll"])
+
     def test_without_a_stack_dump_it_takes_what_was_typed_or_built(self):
         self.assertEqual(self.offered((CASES / "crash-told-three-times.log").read_text()),
                          ["opt", "-passes=lane-sink<eager>", "small.ll"])

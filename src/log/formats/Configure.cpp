@@ -96,7 +96,7 @@ bool readConfigure(const Evidence &evidence, Failure &failure) {
 } // namespace
 
 const Format configureFormat = {
-    R"(CMake Error|ninja: fatal|No rule to make|no such (?:target|package) '|^ERROR: \S*:\d+:\d+: )",
+    R"(CMake Error|ninja: fatal|No rule to make|no such (?:target|package) '|^ERROR: \S*:\d+:\d+: |ERROR: \S*BUILD)",
     readConfigure};
 
 } // namespace culprit

@@ -167,7 +167,7 @@ bool readCrash(const Evidence &evidence, Failure &failure) {
 const Format crashFormat = {
     // Messages, then deaths, then frames.
     R"(Assertion [`'"f]|: Assertion$|^# After |UNREACHABLE executed|LLVM (?:ERROR|Error): |)"
-    R"(Bad machine code|terminate called |Stack dump|Program arguments: |PLEASE ATTACH THE|)"
+    R"(Bad machine code|error in backend: |terminate called |Stack dump|Program arguments: |PLEASE ATTACH THE|)"
     R"((?:PLEASE|Please) submit a bug|died with <Signals|[Ss]egmentation fault|Segfault enc|)"
     R"(SIG(?:SEGV|ABRT|ILL|BUS|FPE)|EXC_(?:BAD_|CRASH)|_ACCESS_VIOLATION|Exception Code: |)"
     R"([Ss]ignal:? \(?(?:11|6|4)\b|\(core dumped\)|Abort trap|Program crashed: |)"

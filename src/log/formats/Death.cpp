@@ -60,7 +60,7 @@ std::string deathByShell(const Strings &lines) {
 /// A debugger, a driver or a language's runtime saw the signal. A test may want just that.
 std::string deathByWitness(const Strings &lines) {
   static const Regex named(
-      R"((?:[Ss]ignal:? (?:\d+, )?|(?:interrupted|killed) by |[Rr]eceived |^\*\*\* |^(?:# +)?|)"
+      R"((?:[Ss]ignal:? (?:\d+, )?|(?:interrupted|killed) by |due to |[Rr]eceived |^\*\*\* |^(?:# +)?|)"
       R"(Exception(?: Type)?: +|stop reason = |\w, ))"
       R"((SIG(?:SEGV|ABRT|ILL|BUS|FPE)|EXC_(?:BAD_\w+|CRASH)|)"
       R"((?:EXCEPTION|STATUS)_(?:ACCESS_VIOLATION|STACK_\w+|ILLEGAL_\w+|HEAP_\w+))\b)");
@@ -71,6 +71,7 @@ std::string deathByWitness(const Strings &lines) {
       R"((?:^zsh: |\[\d+\] +(?:\+ )?\d+ )(segmentation fault|abort|illegal hardware instruction|bus error)|)"
       R"(Program crashed: ([A-Z][a-z ]+[a-z]) at |(?:\] |failed: \()(Segmentation fault|Aborted)|)"
       R"(([A-Za-z][a-z]+(?: [a-z]+)?) +\(core dumped\)|(Segfault encountered|command terminated unexpectedly)|)"
+      R"(^error: (internal compiler error)|)"
       R"(error: (.*command failed due to signal|\w+ frontend command failed with exit code \d+))");
   std::string vague;
   for (size_t index = 0; index < lines.size(); ++index) {
@@ -120,8 +121,12 @@ std::string deathOf(const Evidence &evidence, const Strings &lines) {
     death = deathByWitness(lines);
   if (!death.empty())
     return death;
-  if (std::ranges::any_of(lines, [](auto &line) { return dump.matches(line); }))
-    return "crashed with a stack dump";
+  const auto dumped = std::ranges::find_if(lines, [](auto &line) { return dump.matches(line); });
+  if (dumped != lines.end()) {
+    const auto said =
+        std::find_if(lines.begin(), dumped, [](auto &line) { return line.starts_with("error: "); });
+    return said == dumped ? "crashed with a stack dump" : "crashed after the " + *said;
+  }
   return showsOnlyStack(evidence, lines) ? "crashed, and the log shows only a part of the stack"
                                          : "";
 }

@@ -27,6 +27,7 @@ bool readEdge(const Evidence &evidence, Failure &failure) {
   static const Regex wrapper(
       R"((?:^|/)check-[\w-]+(?:\.util)?$|-stamps/|/stamps?/|^build\.ninja$|^runtimes/CMakeFiles/[^/]+$)");
   static const Regex runsOthers(R"(llvm-lit|lit\.py|cmake(?:\.exe)?"? --build)");
+  static const Regex runsTableGen(R"(-tblgen(?:\.exe)?"? -)");
   static const Regex object(R"(\.(?:o|obj|pch|gch)$)");
   static const Regex compiling(R"(^ERROR: \S+ Compiling )");
   static const Regex linked(
@@ -50,6 +51,9 @@ bool readEdge(const Evidence &evidence, Failure &failure) {
   if (!failure.cut)
     setKind(failure, failure.kind);
   failure.signature.add("target", stem(failure.target));
+  // TableGen writes headers and Python too. Stored signatures have these as exit-code.
+  if (failure.kind == FailureKind::ExitCode && evidence.find(runsTableGen))
+    failure.kind = FailureKind::TableGen;
   return true;
 }
 

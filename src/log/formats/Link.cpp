@@ -19,6 +19,7 @@ std::string symbolIn(const std::string &line, bool machO) {
       R"re(^(?:\S*/)?mold: error: undefined symbol: \S+\.o\)?: (.*)|)re"
       R"re(error: (?:undefined (?:hidden |protected )?(?:symbol|reference)(?: due to \S+)?|duplicate symbol): (.*?)(?: in \S+ and in \S+)?$|)re"
       R"re(error LNK20(?:19|01): unresolved external symbol (?:"(.*?)" \(|(\S+))|)re"
+      R"re(: undefined reference to (.*) \[--no-allow-shlib-undefined\]$|)re"
       // link.exe translates its words.
       R"re(error LNK20(?:19|01): [^"]*"(.*?)" ?\(\?|error LNK20(?:19|01): [^ -~]+ (\w+)|)re"
       R"re(error LNK2005: (?:"(.*?)" \(|(\S+) already)|)re"
