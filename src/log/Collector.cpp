@@ -213,11 +213,16 @@ void Collector::supersede(const std::string &test) {
         entries[index].source = Source::Superseded;
 }
 
-bool Collector::continuesLast(const Failure &failure) {
-  if (entries.empty() || entries.back().source == Source::Superseded || !failure.test.empty() ||
-      !failure.target.empty() || entries.back().failure.kind != failure.kind)
+bool Collector::continuesLast(const Failure &failure, Source source) {
+  if (entries.empty() || entries.back().source == Source::Superseded || !failure.test.empty())
     return false;
   Failure &last = entries.back().failure;
+  if (!failure.target.empty() && isTargetOf(failure, last)) {
+    last.target = failure.target;
+    return true;
+  }
+  if (source != Source::Loose || !failure.target.empty() || last.kind != failure.kind)
+    return false;
   // A report may show one crash as a message, then as a stack dump, and then in a debugger.
   if (failure.kind == FailureKind::Crash && last.signature.compatibleWith(failure.signature)) {
     fillGaps(last, failure);
@@ -232,12 +237,8 @@ bool Collector::continuesLast(const Failure &failure) {
 
 void Collector::add(Failure failure, Source source) {
   log.recognised = true;
-  if (source == Source::Loose && continuesLast(failure))
+  if (continuesLast(failure, source))
     return;
-  if (!entries.empty() && isTargetOf(failure, entries.back().failure)) {
-    entries.back().failure.target = failure.target;
-    return;
-  }
   const std::string key = keyOf(failure);
   if (const auto found = entriesByName.find(key); found != entriesByName.end()) {
     for (const size_t index : found->second) {

@@ -58,7 +58,7 @@ private:
 
   void add(Failure failure, Source source);
   /// True where `failure` only tells more of the last one, which then has taken it in.
-  bool continuesLast(const Failure &failure);
+  bool continuesLast(const Failure &failure, Source source);
   void supersede(const std::string &test);
   void nameAnonymousTest();
   void nameFailedListings();

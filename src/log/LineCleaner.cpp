@@ -169,13 +169,13 @@ std::string_view LineCleaner::decode(std::string_view line) {
 
 std::string_view LineCleaner::learnPrefix(std::string_view cleaned) {
   static const Regex anchored(
-      R"(^(.{0,80}?\S) ?\s*(?:\*{20} TEST '|-- Testing: \d|Command Output \(std|Exit Code: -?\d+$|)"
+      R"(^(.*?\S) ?\s*(?:\*{20} TEST '|-- Testing: \d|Command Output \(std|Exit Code: -?\d+$|)"
       R"(FAIL: \S+ :: |(?:Failed|Unresolved|Timed Out) Tests \(\d+\):$|FAILED: \S+$|CMake Error|)"
       R"(ERROR: \S*BUILD\S*:\d+:\d+: |)"
       R"(\[\d+/\d+\] (?:Building|Linking) |\[ *\d+%\] (?:Building|Linking) ))");
   // These may also stand in the middle of a word or a path, so a prefix must end clearly.
   static const Regex spaced(
-      R"(^(.{0,80}?(?:[:>|] |\] ?))\s*(?:g?make(?:\[\d+\])?: \*\*\* |ninja: build stopped|Stack dump:$|)"
+      R"(^(.*?(?:[:>|] |\] ?))\s*(?:g?make(?:\[\d+\])?: \*\*\* |ninja: build stopped|Stack dump:$|)"
       R"(PLEASE submit a bug|(?:\S*/)?ld(?:\.\w+)?: error: |/\S+:\d+:\d+: (?:fatal )?error: |#\d+ 0x))");
   // Such a line that is quoted by lit, a compiler or a person has no prefix.
   static const Regex quotation(
@@ -183,10 +183,12 @@ std::string_view LineCleaner::learnPrefix(std::string_view cleaned) {
   static const Regex digits(R"([0-9]+)");
   static const Regex spaces(R"((?:\\\s)+)");
   constexpr int mostPrefixes = 16;
+  constexpr size_t longestPrefix = 81;
   std::string_view prefix = anchored.search(cleaned)[1];
   if (prefix.empty())
     prefix = trimRight(spaced.search(cleaned)[1]);
-  if (prefix.empty() || quotation.matches(prefix) || ++prefixesLearned > mostPrefixes)
+  if (prefix.empty() || prefix.size() > longestPrefix || quotation.matches(prefix) ||
+      ++prefixesLearned > mostPrefixes)
     return cleaned;
   const std::string shape = digits.replaceAll(Regex::quote(replaceAll(prefix, {"\0", 1}, "")), "#");
   learned.emplace("^" + replaceAll(replaceAll(spaces.replaceAll(shape, "\\\\s*"), "\\#", "\\x23"),

@@ -166,8 +166,17 @@ private:
     passing.onResult(marker.type == Type::Result && !isFailingCode(marker.code));
   }
 
-  void endBlockAt(const Marker &marker) {
+  bool endsWithoutFailure(const Marker &marker) const {
     constexpr size_t headingLines = 2;
+    // Ninja would have said FAILED: this command succeeded.
+    if (in(Block::Kind::Loose))
+      return openedAfter == Type::NinjaProgress && marker.type == Type::NinjaProgress;
+    // A premerge comment names the output above Ninja's own line.
+    return in(Block::Kind::Edge) && marker.type == Type::Edge && marker.name == block->name &&
+           block->size() <= headingLines;
+  }
+
+  void endBlockAt(const Marker &marker) {
     const bool litStarts = marker.type == Type::LitStart || marker.type == Type::Result ||
                            marker.type == Type::Banner || marker.type == Type::List;
     if (in(Block::Kind::Loose) && marker.type == Type::MakeError && !isMakeGoal(marker.name))
@@ -175,12 +184,8 @@ private:
     if (in(Block::Kind::Edge) && litStarts) {
       collector.addUnexplained("the log does not show which test failed", block->name);
       block.reset();
-    } else if (in(Block::Kind::Loose) && openedAfter == Type::NinjaProgress &&
-               marker.type == Type::NinjaProgress) {
-      block.reset(); // Ninja would have said FAILED: this command succeeded.
-    } else if (in(Block::Kind::Edge) && marker.type == Type::Edge && marker.name == block->name &&
-               block->size() <= headingLines) {
-      block.reset(); // A premerge comment names the output above Ninja's own line.
+    } else if (endsWithoutFailure(marker)) {
+      block.reset();
     } else if (in(Block::Kind::Test)) {
       close(marker.type == Type::Rule ||
             (underSummary && (marker.type == Type::Fence || marker.type == Type::Summary)));

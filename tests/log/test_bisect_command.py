@@ -35,7 +35,7 @@ class BisectCommand(Story):
                          ["llc", "-O2", "a.ll"])
 
     def test_the_shell_sees_nothing_of_the_log_but_arguments(self):
-        odd = ["$(id)", "`id`", ";", "a'b", "x>y", "|", "&&", "*", "<"]
+        odd = ["a.ll", "$(id)", "`id`", ";", "a'b", "x>y", "|", "&&", "*", "<"]
         self.assertEqual(self.offered(dump("opt " + " ".join(odd))), ["opt", *odd])
         script = 'culprit() { eval "$5"; }; opt() { printf "%s\\n" "$@"; }; '
         script += self.failure(dump("opt " + " ".join(odd)))["reproduce"]

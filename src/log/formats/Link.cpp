@@ -58,6 +58,15 @@ void readObjects(const std::string &line, const LogContext &context, Failure &fa
   addOnce(failure.objects, bareObject.search(line)[1]);
 }
 
+/// GNU ld does not mark its errors as such.
+std::string_view unmarkedError(const Evidence &evidence) {
+  static const Regex remark(R"(^(?:= note: )?\S*\bld(?:\.\w+)?: (?:warning: .*|.*:$|(.*)))");
+  for (const std::string &line : evidence.output)
+    if (const std::string_view said = remark.search(line)[1]; !said.empty())
+      return said;
+  return "the linker failed";
+}
+
 bool readLink(const Evidence &evidence, Failure &failure) {
   static const Regex command(
       R"(^(?:FAILED: |: && |LINK[^:]*: command |.*cmd\.exe /C |\S*(?:\+\+|cc|clang)\S* -))");
@@ -68,7 +77,6 @@ bool readLink(const Evidence &evidence, Failure &failure) {
       R"((?:error: (.*)|((?:cannot|library not) .*))|.*fatal error (LNK\d+: .*)))");
   static const Regex gaveUp(
       "linker command failed|ld returned 1|ld terminated|relocation truncated|error: linking with");
-  static const Regex remark(R"(^(?:= note: )?\S*\bld(?:\.\w+)?: (?:warning: .*|.*:$|(.*)))");
   const bool apple = static_cast<bool>(evidence.find(machO));
   for (const std::string &line : evidence.output) {
     if (command.matches(line))
@@ -83,11 +91,7 @@ bool readLink(const Evidence &evidence, Failure &failure) {
     const Match said = evidence.find(complaint);
     if (!said && !evidence.find(gaveUp))
       return false;
-    failure.message = said.firstGroup();
-    // GNU ld does not mark its errors as such.
-    for (auto line = evidence.output.begin(); failure.message.empty(); ++line)
-      failure.message =
-          line == evidence.output.end() ? "the linker failed" : remark.search(*line)[1];
+    failure.message = said ? said.firstGroup() : unmarkedError(evidence);
     failure.signature.add("message", failure.cut ? "" : stableShape(said.firstGroup()));
   } else {
     static const Regex twice("duplicate symbol|multiple definition|LNK2005");
