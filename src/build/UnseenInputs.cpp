@@ -5,6 +5,12 @@
 #include <sys/stat.h>
 
 namespace culprit {
+namespace {
+
+/// Lists the files that something asked for when the folder was last built.
+constexpr auto askedFile = "CMakeFiles/culprit-asked-for";
+
+} // namespace
 
 UnseenInputs::Times UnseenInputs::Times::of(const fs::path &path) {
   constexpr std::int64_t second = 1'000'000'000;
@@ -23,17 +29,19 @@ UnseenInputs::UnseenInputs(fs::path built, fs::path source, fs::path other,
                            const Dependencies &dependencies)
     : build(std::move(built)), checkout(std::move(source)), wanted(std::move(other)),
       dependencies(dependencies) {
+  readCheckout();
   if (dependencies.files.empty())
     return;
   for (const std::string &file : compilerFilesOf(build))
     compiler.include(Times::of(file));
   readFlags();
-  readCheckout();
   for (const std::string &file : dependencies.files) {
     Times &times = inputTimes.emplace_back(hiddenTimesOf(file));
-    for (const std::string &name : askedFor[file])
+    for (const std::string &name : askedFor[file]) {
+      times.include({isIn(name, gone) ? INT64_MAX : 0});
       for (const std::string &path : namesakes[name])
         times.include(timesOfNamed(path));
+    }
     const Strings &alike = namesakes[std::string(baseName(file))];
     hasRivals.push_back(std::ssize(alike) > std::ranges::count(alike, file));
   }
@@ -74,8 +82,17 @@ void UnseenInputs::readCheckout() {
   const std::string found =
       git({"grep", "-IzoE", R"((__has_include|\.incbin)[^<"]*[<"][^>"]+)", "--", "*.h", "*.c",
            "*.cc", "*.cpp", "*.inc", "*.def", "*.[sS]", ":!*/test/*"});
+  std::set<std::string> asked;
   for (const Match &match : asks.searchAll(found))
-    askedFor[checkout / match[1]].emplace_back(baseName(match[2]));
+    asked.insert(askedFor[checkout / match[1]].emplace_back(baseName(match[2])));
+  const std::string before = wanted == checkout
+                                 ? readFile(build / askedFile).value_or("")
+                                 : run({.arguments = {"git", "-C", checkout, "ls-files"}}).output;
+  for (const std::string_view path : splitLines(before))
+    if (const std::string name(baseName(path)); asked.contains(name) &&
+                                                !fs::exists(wanted / path) &&
+                                                fs::exists(checkout / path) != (wanted == checkout))
+      gone.push_back(name);
 }
 
 UnseenInputs::Times UnseenInputs::hiddenTimesOf(const fs::path &path) {
@@ -146,6 +163,11 @@ void UnseenInputs::removeStale() {
     if (!output.starts_with('/') && !output.starts_with("..") &&
         fs::is_regular_file(build / output) && makeStale(output))
       fs::remove(build / output);
+  Strings asked;
+  for (const auto &[file, names] : askedFor)
+    for (const std::string &name : names)
+      append(asked, namesakes[name]);
+  writeFile(build / askedFile, join(asked, "\n"));
 }
 
 } // namespace culprit

@@ -57,6 +57,8 @@ private:
   std::unordered_map<std::string, Strings> namesakes;
   /// By source file: the files that it asks about, or takes in, without an #include.
   std::unordered_map<std::string, Strings> askedFor;
+  /// The names of those that the build saw, and that `wanted` lacks.
+  Strings gone;
   /// By index into the dependencies' files.
   std::vector<Times> inputTimes;
   std::vector<bool> hasRivals;

@@ -57,6 +57,9 @@ class Unseen(UserBuildStory):
         self.history.write(f"{FOLDER}/Eager.h", "")
         guilty = self.history.commit("Add a header")
         self.assert_found(self.warm(), guilty)
+        shutil.rmtree(self.build)
+        self.make()
+        self.assert_found(self.warm("--work-dir", self.folder / "other"), guilty)
 
     def test_a_file_of_flags(self):
         self.history.write("llvm/flags.txt", "-DSLACK=0\n")
