@@ -24,6 +24,9 @@ struct BisectOptions {
   SearchFlags search;
   BuildOptions build;
   std::string buildDirectory;
+  bool noBuildDirectory = false;
+  /// The user did not name it, so it may lack what the test needs.
+  bool foundBuildDirectory = false;
   std::string pinTest;
   int mostProblems = 5;
   Strings toolchains;

@@ -41,8 +41,10 @@ bool hidesDefaults(const Standing &at) {
 }
 
 bool needsOwnBuild(const Standing &at) {
-  return at.last == nullptr || (at.last->userBuild && at.verdict->status == Status::NotReproduced &&
-                                at.request.origin.configuration.known);
+  return at.last == nullptr ||
+         (at.last->userBuild && at.verdict->status == Status::NotReproduced &&
+          (at.request.origin.configuration.known ||
+           (at.request.options.foundBuildDirectory && !at.badEndWas(Outcome::Good))));
 }
 
 bool needsFullBuild(const Standing &at) {
@@ -166,16 +168,6 @@ struct Climb {
   }
 };
 
-void offerUserBuild(const Request &request, const Recipe &recipe, const Workspace &workspace) {
-  if (recipe.userBuild || request.options.unattended || !recipe.options.prebuilt.empty() ||
-      fs::exists(workspace.buildDirectory(recipe)))
-    return;
-  if (const fs::path found = findUserBuild(request.context.requireRepository()); !found.empty())
-    announce(fmt::format("This starts with a whole build. To start from the one that you have, "
-                         "stop it and add --build-dir {}",
-                         shellJoin({fs::proximate(found)})));
-}
-
 } // namespace
 
 Answers decideHere(const Request &request, const std::vector<Job> &jobs, Workspace &workspace,
@@ -188,7 +180,6 @@ Answers decideHere(const Request &request, const std::vector<Job> &jobs, Workspa
   Recipes recipes = {request, jobs, workspace};
   const auto least = request.options.buildDirectory.empty() ? recipes.lean() : recipes.users();
   const Recipe first = least ? *least : recipes.full().value();
-  offerUserBuild(request, first, workspace);
   Climb climb = {request, workspace, notices};
   if (request.options.dryRun) {
     append(notices, first.notices);

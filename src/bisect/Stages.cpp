@@ -8,8 +8,9 @@
 namespace culprit {
 namespace {
 
-constexpr std::array stages = {&sharedStage, &rangeStage, &extendStage, &beforeRangeStage,
-                               &goneStage,   &mergeStage, &explainStage};
+constexpr std::array stages = {&sharedStage, &transplantStage,  &rangeStage,
+                               &extendStage, &beforeRangeStage, &goneStage,
+                               &mergeStage,  &explainStage,     &restateStage};
 
 /// Empty where no stage has searched.
 std::optional<Verdict> runStages(Case &at) {

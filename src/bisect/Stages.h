@@ -6,6 +6,8 @@
 
 namespace culprit {
 
+struct Transplanted;
+
 /// One search of one range.
 struct Searched {
   RangeTrials trials;
@@ -18,6 +20,9 @@ struct Searched {
 struct Lessons {
   /// Of the request's range.
   std::vector<SearchResult> proven;
+  /// The last verdict that was reached on the user's built commit instead, or null.
+  std::shared_ptr<const Transplanted> transplanted;
+  bool hasBuiltBadEnd = false;
   /// By guilty commit: its hunks, and the folders whose other tests have been run.
   std::map<std::string, std::vector<GuiltyHunk>> hunks;
   std::set<std::pair<std::string, std::string>> foldersRun;
@@ -68,7 +73,9 @@ extern const Stage extendStage;
 extern const Stage goneStage;
 extern const Stage mergeStage;
 extern const Stage rangeStage;
+extern const Stage restateStage;
 extern const Stage sharedStage;
+extern const Stage transplantStage;
 
 /// Takes each job through the stages. They share the executor, and so the states that it has built.
 /// After an interruption, or trouble of the machine's, that job and the rest are `interrupted`.

@@ -59,6 +59,9 @@ RunResult Builder::step(Strings arguments, Obstacle stage) {
   // the user has compiled with a precompiled header.
   if (!atUserPaths || addsHeader)
     command.environment["CCACHE_NODIRECT"] = "1";
+  // Without these, ccache passes by whatever uses a precompiled header.
+  command.environment["CCACHE_SLOPPINESS"] =
+      "pch_defines,time_macros," + environmentValue("CCACHE_SLOPPINESS");
   if (stage == Obstacle::Ninja)
     command.environment["CCACHE_COMPILERCHECK"] = compilerCheckFor(site.build);
   ProcessResult process = site.runLogged(command);
@@ -135,7 +138,7 @@ RunResult Builder::configureBorrowed(bool hasRecipe) {
     return runCMake(recipe.arguments());
   if (!hasRecipe && !recipe.options.cmakeArguments.empty())
     return runCMake(recipe.options.cmakeArguments);
-  return step({"ninja", "-C", site.build, "build.ninja"}, Obstacle::CMake);
+  return step({ninjaOf(site.build), "-C", site.build, "build.ninja"}, Obstacle::CMake);
 }
 
 RunResult Builder::configure(const Repository &repository, const std::string &commit,
@@ -179,8 +182,8 @@ RunResult Builder::configure(const Repository &repository, const std::string &co
 
 RunResult Builder::runNinja(const Strings &targets, bool keepGoing) {
   showStatus(site.label + ": building");
-  Strings command =
-      site.warmStart != nullptr ? site.warmStart->ninja(site) : Strings{"ninja", "-C", site.build};
+  Strings command = site.warmStart != nullptr ? site.warmStart->ninja(site)
+                                              : Strings{ninjaOf(site.build), "-C", site.build};
   append(command, {"-k", keepGoing ? "0" : "1"});
   if (recipe.options.jobs > 0)
     append(command, {"-j", std::to_string(recipe.options.jobs)});

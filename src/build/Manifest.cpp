@@ -1,5 +1,6 @@
 #include "build/Manifest.h"
 
+#include "build/UserBuild.h"
 #include "sys/Process.h"
 
 #include <nlohmann/json.hpp>
@@ -66,7 +67,8 @@ Edge Manifest::parseStatement(std::string_view line) const {
 }
 
 void Manifest::readCommands() {
-  const std::string listing = run({.arguments = {"ninja", "-C", folder, "-t", "compdb"}}).output;
+  const std::string listing =
+      run({.arguments = {ninjaOf(folder), "-C", folder, "-t", "compdb"}}).output;
   for (const auto &entry : nlohmann::json::parse(listing, nullptr, false))
     if (entry.is_object())
       if (const auto found = byOutput.find(nameOf(entry.value("output", "")));

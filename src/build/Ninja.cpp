@@ -1,5 +1,6 @@
 #include "build/Ninja.h"
 
+#include "build/UserBuild.h"
 #include "text/Regex.h"
 
 #include <unordered_map>
@@ -16,7 +17,7 @@ std::string_view withoutFolder(std::string_view path, const BuildSite &site) {
 } // namespace
 
 std::string askNinja(const BuildSite &site, Strings tool) {
-  tool.insert(tool.begin(), {"ninja", "-C", site.build, "-t"});
+  tool.insert(tool.begin(), {ninjaOf(site.build), "-C", site.build, "-t"});
   return run({.arguments = tool}).output;
 }
 
@@ -44,7 +45,8 @@ std::set<std::string> filesBehind(const BuildSite &site, const Strings &targets)
 
 Dependencies::Dependencies(const fs::path &folder, const fs::path &build) {
   static const Regex heading(R"(^(.+): #deps \d+, deps mtime (\d+) )");
-  const std::string listing = run({.arguments = {"ninja", "-C", folder, "-t", "deps"}}).output;
+  const std::string listing =
+      run({.arguments = {ninjaOf(build), "-C", folder, "-t", "deps"}}).output;
   // A million lines name a few thousand files.
   std::unordered_map<std::string_view, size_t> numbers;
   Entry *entry = nullptr;

@@ -31,8 +31,17 @@ void Reuse::visit(const Edge &edge) {
   // A precompiled header holds the paths of its headers, and so is always made here.
   const bool isObject = edge.compiles() && edge.outputs[0].ends_with(".o");
   objects += isObject ? 1 : 0;
-  if ((isObject || edge.generates()) && compare(edge) == Match::Same)
+  if ((isObject || edge.generates()) && compare(edge) == Match::Same) {
     reusable[&edge] = outputs.recordOf(edge.outputs[0]);
+  } else if (isObject) {
+    const UserOutputs::Record *record = outputs.recordOf(edge.outputs[0]);
+    if (record == nullptr)
+      ++obstacles[Obstacle::OutOfDate];
+    else
+      ++obstacles[hasSameCommand(edge, *record->edge) ? Obstacle::OtherSource
+                                                      : Obstacle::OtherCommand];
+    secondsToCompile += outputs.secondsOf(edge.outputs[0]);
+  }
 }
 
 bool Reuse::waits(const Edge &edge) {

@@ -19,6 +19,11 @@ public:
   Strings toGenerate;
   /// How many objects the targets need.
   size_t objects = 0;
+  enum class Obstacle : std::uint8_t { OutOfDate, OtherCommand, OtherSource };
+  /// How many of those cannot be copied for each reason.
+  std::map<Obstacle, size_t> obstacles;
+  /// How long those took to compile in the user's build.
+  double secondsToCompile = 0;
 
 private:
   enum class Match : std::uint8_t { Same, Undecided, Different };

@@ -1,6 +1,7 @@
 #include "build/UserBuild.h"
 
 #include "culprit/support/Error.h"
+#include "locate/Tree.h"
 #include "text/Regex.h"
 
 #include <fmt/format.h>
@@ -65,6 +66,11 @@ fs::path configuredSourceOf(const fs::path &build) {
   return cacheValue(build, "CMAKE_HOME_DIRECTORY");
 }
 
+std::string ninjaOf(const fs::path &build) {
+  const std::string named = cacheValue(build, "CMAKE_MAKE_PROGRAM");
+  return cacheValue(build, "CMAKE_GENERATOR") == "Ninja" && fs::exists(named) ? named : "ninja";
+}
+
 void requireBuildOf(const fs::path &checkout, const fs::path &build) {
   const std::string source = cacheValue(build, "CMAKE_HOME_DIRECTORY");
   if (!source.empty() && !belongsTo(checkout, source))
@@ -120,6 +126,20 @@ Moves UserBuild::movesTo(const BuildSite &site) const {
   return {{build, site.build}, {checkout, site.source}};
 }
 
+bool UserBuild::isCurrent(const Strings &programs, const Repository &repository) const {
+  auto made = fs::file_time_type::max();
+  std::error_code missing;
+  for (const std::string &program : programs)
+    if (const auto time = fs::last_write_time(build / "bin" / program, missing); !missing)
+      made = std::min(made, time);
+  const auto isNewer = [&](const std::string &path) {
+    return !isInTestFolder(path) && fs::last_write_time(checkout / path, missing) > made;
+  };
+  return made != fs::file_time_type::max() &&
+         std::ranges::none_of(split(repository.git({"ls-files", "*.h", "*.td", "*.def"}), "\n"),
+                              isNewer);
+}
+
 fs::path findUserBuild(const Repository &repository) {
   const fs::path root = fs::canonical(repository.root());
   std::pair<fs::file_time_type, fs::path> newest = {fs::file_time_type::min(), {}};
@@ -127,7 +147,10 @@ fs::path findUserBuild(const Repository &repository) {
     std::error_code error;
     for (const auto &entry : fs::directory_iterator(parent, error))
       if (const auto built = fs::last_write_time(entry.path() / ".ninja_deps", error);
-          !error && belongsTo(root, cacheValue(entry.path(), "CMAKE_HOME_DIRECTORY")))
+          !error && !fs::exists(entry.path() / "CMakeLists.txt") &&
+          fs::equivalent(cacheValue(entry.path(), "CMAKE_CACHEFILE_DIR"), entry.path(), error) &&
+          fs::equivalent(configuredSourceOf(entry.path()),
+                         fs::exists(root / "llvm/CMakeLists.txt") ? root / "llvm" : root, error))
         newest = std::max(newest, {built, entry.path()});
   }
   return newest.second;

@@ -23,6 +23,9 @@ struct UserBuild {
   Strings settingsAt(const BuildSite &site) const;
   /// From its paths to those of `site`.
   Moves movesTo(const BuildSite &site) const;
+  /// Whether it has built these programs since a header of the checkout last changed, so that
+  /// `commit` can be built from it with little compiling.
+  bool isCurrent(const Strings &programs, const Repository &repository) const;
 
   /// The one that is checked out.
   std::string commit;
@@ -38,10 +41,14 @@ struct UserBuild {
 /// The folder of the top CMakeLists.txt of a configured build.
 fs::path configuredSourceOf(const fs::path &build);
 
+/// The Ninja that a build was configured with. Another version may not read its records.
+std::string ninjaOf(const fs::path &build);
+
 /// Throws Error where `build` was configured from another checkout, whose source it would build.
 void requireBuildOf(const fs::path &checkout, const fs::path &build);
 
-/// The folder in or beside the checkout in which Ninja last built it, or an empty path.
+/// The folder in or beside the checkout in which Ninja last built its top project, or an empty
+/// path. One that was moved, or that holds the source too, does not count.
 fs::path findUserBuild(const Repository &repository);
 
 } // namespace culprit

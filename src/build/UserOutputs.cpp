@@ -82,9 +82,10 @@ void UserOutputs::dropChangedCommands(const fs::path &scratch) {
     writeFile(scratch / "empty" / output, "");
   }
   writeFile(scratch / "empty/commands.ninja", "builddir = ..\n" + text);
-  const ProcessResult asked = run({.arguments = {"ninja", "-n", "-f", "commands.ninja"},
-                                   .directory = scratch / "empty",
-                                   .environment = {{"NINJA_STATUS", "changed "}}});
+  const ProcessResult asked =
+      run({.arguments = {ninjaOf(manifest.folder), "-n", "-f", "commands.ninja"},
+           .directory = scratch / "empty",
+           .environment = {{"NINJA_STATUS", "changed "}}});
   if (!asked.succeeded())
     logged.clear();
   for (std::string_view line : splitLines(asked.output))
@@ -159,6 +160,11 @@ std::optional<UserOutputs::Record> UserOutputs::check(const std::string &output)
   };
   return std::ranges::all_of(record.inputs, isOlder) ? std::optional(std::move(record))
                                                      : std::nullopt;
+}
+
+double UserOutputs::secondsOf(const std::string &output) const {
+  const auto found = logged.find(output);
+  return found == logged.end() ? 0 : static_cast<double>(found->second.duration) / second;
 }
 
 const UserOutputs::Record *UserOutputs::recordOf(const std::string &output) {

@@ -30,6 +30,8 @@ public:
 
   /// Null unless the output was made by its present command from its inputs as they are now.
   const Record *recordOf(const std::string &output);
+  /// How long its command last took, or 0.
+  double secondsOf(const std::string &output) const;
 
   /// Any output that is newer than this file has been rewritten since the records were read.
   const fs::path marker;

@@ -5,6 +5,7 @@
 #include "sys/Progress.h"
 #include "text/Display.h"
 
+#include <array>
 #include <fmt/format.h>
 
 namespace culprit {
@@ -25,6 +26,19 @@ void requireOwnOutputs(const Manifest &manifest, const BuildSite &site, const Us
         throw Error(fmt::format("with the settings of {}, the build would overwrite {}; leave out "
                                 "--build-dir, or change that setting with --cmake-arg",
                                 user.build.string(), output));
+}
+
+std::string whyLittleIsReused(const Reuse &reuse) {
+  constexpr std::array reasons = {
+      "are missing or out of date in your build, as after a checkout, even one that came back",
+      "are compiled with another command here", "read files that differ in this commit"};
+  const auto &[obstacle, count] =
+      *std::ranges::max_element(reuse.obstacles, {}, [](auto &one) { return one.second; });
+  return fmt::format(" Most of the rest {}.{}", reasons.at(static_cast<size_t>(obstacle)),
+                     reuse.secondsToCompile < 1
+                         ? ""
+                         : fmt::format(" Compiling them took your build {} of one core.",
+                                       formatDuration(reuse.secondsToCompile)));
 }
 
 } // namespace
@@ -108,6 +122,8 @@ Strings WarmStart::offer(const BuildSite &site, const Strings &targets, const St
   if (firstOffer.empty() && reuse.toGenerate.empty()) {
     firstOffer = fmt::format("The first build could take {} of its {} from {}.", objects,
                              countOf(reuse.objects, "object"), user.build.string());
+    if (2 * objects < reuse.objects)
+      firstOffer += whyLittleIsReused(reuse);
     announce(firstOffer);
   }
   return reuse.toGenerate;
@@ -115,7 +131,7 @@ Strings WarmStart::offer(const BuildSite &site, const Strings &targets, const St
 
 Strings WarmStart::ninja(const BuildSite &site) const {
   Strings command = atUserPaths ? UserPaths(user, site).launcher() : Strings();
-  append(command, {"ninja", "-C", site.build, "-f", manifestFile});
+  append(command, {ninjaOf(site.build), "-C", site.build, "-f", manifestFile});
   return command;
 }
 

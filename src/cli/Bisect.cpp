@@ -14,6 +14,23 @@ struct BisectArguments : BisectOptions {
   std::string format = "text";
 };
 
+/// Unless the options say how or where to build.
+void takeUserBuild(const Context &context, BisectOptions &options) {
+  const Repository &repository = context.requireRepository();
+  const BuildOptions &build = options.build;
+  if (options.noBuildDirectory || !build.cmakeArguments.empty() ||
+      !(options.buildDirectory + options.search.remote + build.prebuilt + build.host +
+        build.sourceDirectory + build.setup)
+           .empty())
+    return;
+  options.buildDirectory = findUserBuild(repository);
+  options.foundBuildDirectory = !options.buildDirectory.empty();
+  if (options.foundBuildDirectory)
+    announce(fmt::format(
+        "Your build in {} is used, and only read. To start from nothing, pass --no-build-dir.",
+        fs::proximate(options.buildDirectory).string()));
+}
+
 int runBisect(const Context &context, BisectArguments options) {
   options.isPublished = options.format == "markdown" || options.format == "html";
   const bool ofCommits = options.toolchains.empty();
@@ -22,7 +39,7 @@ int runBisect(const Context &context, BisectArguments options) {
   options.repeated = context.given.howToSearch;
   append(options.repeated, options.isPublished ? Strings() : context.given.where);
   if (ofCommits)
-    context.requireRepository();
+    takeUserBuild(context, options);
   Report input = readInput(context, options.input);
   recall(context, options.database, input);
   for (const Finding &finding : input.findings)
@@ -44,7 +61,11 @@ CommandSpec bisectCommand() {
   BisectArguments &o = *values;
   const Specs subject = repeated(
       {{"--build-dir", "DIR", &o.buildDirectory,
-        "Take the settings and the compiled files from this build of yours. It is only read."},
+        "Take the settings and the compiled files from this build of yours, which is only read. "
+        "The default is the newest build in or beside the checkout."},
+       excluding({"--build-dir"},
+                 {"--no-build-dir", "", &o.noBuildDirectory,
+                  "Start from nothing, although a build of yours is in or beside the checkout."}),
        excluding({"--test", "INPUT"},
                  {"--run", "COMMAND", &o.command,
                   "Run this shell command here instead of a test, with each commit's tools on its "

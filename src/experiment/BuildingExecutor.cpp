@@ -117,8 +117,10 @@ bool BuildingExecutor::dropShortcut(const Trial &trial, const RunResult &result,
   static const Regex lacksBackend("unable to get target|No available targets|invalid target");
   if (!trial.check.runsTest() || !(surprise.untestable || surprise.unconfirmed))
     return false;
+  // What only lit.cfg.py calls cannot be why a test fails otherwise, once it has shown the failure.
+  const bool mayLackFeature = surprise.unconfirmed || result.kind != RunResult::Kind::Failed;
   if (result.ranTest() && (alsoBuild(pathsNamedIn(result.output, site.build)) ||
-                           (surprise.untestable && alsoBuild(calledByLit))))
+                           (surprise.untestable && mayLackFeature && alsoBuild(calledByLit))))
     return true;
   // The rest may take hours, which only the bad end is worth.
   if (!surprise.unconfirmed)

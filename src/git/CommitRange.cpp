@@ -84,16 +84,28 @@ CommitRange::CommitRange(const Repository &repository, const std::string &good,
 CommitRange CommitRange::backwards() const {
   CommitRange range = *this;
   range.reverts.assign(commits.size(), 0);
+  range.runsBackwards = true;
   for (size_t position = 0; position <= size(); ++position) {
     const size_t newer = std::min(size() - position + 1, size());
     GitCommit &state = range.commits[position] = commits[size() - position];
-    range.undone.push_back(commits[newer]);
+    range.changers.push_back(commits[newer]);
     state.subject = commits[newer].subject;
     state.message = commits[newer].message;
     range.positions[state.id] = position;
     range.changed[position] = position == 0 ? std::vector<FileChange>() : changed[newer];
     for (FileChange &change : range.changed[position])
       std::swap(change.before, change.after);
+  }
+  return range;
+}
+
+CommitRange CommitRange::standingFor(const std::vector<GitCommit> &originals) const {
+  CommitRange range = *this;
+  range.changers = originals;
+  for (size_t position = 1; position <= size(); ++position) {
+    range.commits[position].author = originals.at(position).author;
+    range.commits[position].time = originals[position].time;
+    range.positions[originals[position].id] = position;
   }
   return range;
 }

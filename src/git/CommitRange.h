@@ -17,10 +17,13 @@ public:
   /// The same states of the source, newest first, for finding the commit that ended a failure.
   /// Each position then has the message of the commit that it undoes.
   CommitRange backwards() const;
-  bool isBackwards() const { return !undone.empty(); }
+  /// The same range, for commits that repeat the changes of `originals`, one for each position.
+  /// Each position then has its original's message, author and time.
+  CommitRange standingFor(const std::vector<GitCommit> &originals) const;
+  bool isBackwards() const { return runsBackwards; }
   /// The commit that makes the difference between this position and the one before.
   const GitCommit &changer(size_t position) const {
-    return (isBackwards() ? undone : commits).at(position);
+    return (changers.empty() ? commits : changers).at(position);
   }
 
   size_t size() const { return commits.size() - 1; }
@@ -48,7 +51,8 @@ private:
 
   Repository repository;
   std::vector<GitCommit> commits;
-  std::vector<GitCommit> undone;
+  std::vector<GitCommit> changers;
+  bool runsBackwards = false;
   std::vector<std::vector<FileChange>> changed;
   std::map<std::string, size_t> positions;
   std::vector<size_t> reverts;

@@ -42,6 +42,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Proof, {
     {Proof::Boundary, "boundary"},
     {Proof::Added, "added"},
     {Proof::Replay, "replay"},
+    {Proof::Transplant, "transplant"},
 })
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Cause, {

@@ -14,8 +14,8 @@ namespace {
 const CommitSummary *provenCulprit(const Finding &finding) {
   const auto &verdict = finding.verdict;
   const bool proven = verdict && verdict->status == Status::Found && verdict->proof &&
-                      verdict->proof != Proof::Revert && !verdict->laterUnchecked &&
-                      verdict->commits.size() == 1;
+                      verdict->proof != Proof::Revert && verdict->proof != Proof::Transplant &&
+                      !verdict->laterUnchecked && verdict->commits.size() == 1;
   return proven && verdict->commits[0].pullRequest != 0 ? verdict->commits.data() : nullptr;
 }
 

@@ -16,8 +16,10 @@ const char *explain(Proof proof) {
   case Proof::Replay:
     return "the test passes in an empty Output/ folder, and fails among the files that the parent "
            "commit's test leaves there";
+  case Proof::Transplant:
+    return "the failure is absent from your built commit, and shows there once this one is added";
   case Proof::Revert:
-    return "reverting it fixes the bad revision; it need not be the first commit that fails";
+    return "reverting it makes the test pass; it need not be the first commit that fails";
   }
   return "";
 }

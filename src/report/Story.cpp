@@ -42,9 +42,15 @@ std::string answerWithoutCulprit(const Verdict &verdict) {
   return "";
 }
 
+bool claimsLess(const Verdict &verdict) {
+  return verdict.laterUnchecked || verdict.proof == Proof::Transplant;
+}
+
 /// What a proof shows by itself, where a later commit may be needed too.
 std::string lesserClaim(const Verdict &verdict) {
   const std::string name = nameFor(verdict.upstream.value_or(*verdict.guiltyCommit()));
+  if (verdict.proof == Proof::Transplant)
+    return fmt::format("Adding {} to your built commit brings the failure.", name);
   return (verdict.proof ? verdict.proof : verdict.earlierProof) == Proof::Revert
              ? fmt::format("Reverting {} fixes it, but a later commit may share the blame.", name)
              : fmt::format("The failure first shows at {}, but a later commit may share the blame.",
@@ -92,7 +98,7 @@ std::string answerOf(const std::vector<Story> &stories) {
     const std::string name = nameFor(only->commits[0]);
     if (only->diagnosis && only->diagnosis->cause == Cause::Fix)
       return name + " is the fix.";
-    if (only->laterUnchecked)
+    if (claimsLess(*only))
       return lesserClaim(*only);
     if (only->upstream)
       return fmt::format("{} is to blame, which the merge {} brought in.", nameFor(*only->upstream),
@@ -108,7 +114,7 @@ std::string answerOf(const std::vector<Story> &stories) {
     const auto &verdict = story.first().verdict;
     if (verdict && verdict->accused)
       accused = nameFor(*verdict->accused);
-    if (story.guilty() != nullptr && verdict->laterUnchecked)
+    if (story.guilty() != nullptr && claimsLess(*verdict))
       claims.push_back(lesserClaim(*verdict));
     else if (story.guilty() != nullptr)
       guilty.push_back(nameFor(*story.guilty()));

@@ -1,6 +1,9 @@
 #include "bisect/Simulation.h"
 
+#include "search/Transplant.h"
+
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace culprit {
 namespace {
@@ -75,6 +78,22 @@ void plantMachineTrouble(SimulatedHistory &history, Dice &dice) {
   }
 }
 
+void plantOlderBuild(SimulatedHistory &history, Dice &dice) {
+  // Where the range changes the test, nothing before that is transplanted.
+  history.hasOlderBuild = dice.percent(30) && history.withoutTest.until == 0 &&
+                          history.markedXfail.until == 0 && history.size() > 1;
+  for (size_t position = 1; position <= history.size(); ++position)
+    if (dice.percent(15))
+      history.heavy.insert(position);
+  if (!history.hasOlderBuild || !dice.percent(10))
+    return;
+  history.decoy = 2 + dice.below(history.size() - 1);
+  history.reliedOn = 1 + dice.below(history.decoy - 1);
+  history.decoyHasSameDetails = dice.percent(5);
+  history.known[history.decoy].suspicion = 100;
+  history.reaching.insert({history.decoy, history.reliedOn});
+}
+
 } // namespace
 
 SimulatedHistory SimulatedHistory::generate(unsigned seed) {
@@ -101,7 +120,19 @@ SimulatedHistory SimulatedHistory::generate(unsigned seed) {
   for (size_t position = 1; position <= commits; ++position)
     if (dice.percent(15))
       history.reaching.insert(position);
+  plantOlderBuild(history, dice);
   return history;
+}
+
+std::vector<Candidate> SimulatedHistory::candidates(Experiment & /*experiment*/) {
+  std::vector<Candidate> all(known.begin(), known.begin() + static_cast<std::ptrdiff_t>(last + 1));
+  for (const size_t position : leftOut)
+    all[position] = {.inert = true, .unlikely = true};
+  return all;
+}
+
+Terms SimulatedHistory::termsFor(const Trial & /*trial*/, const Question & /*question*/) {
+  return {.environment = fmt::format("{}", fmt::join(leftOut, " "))};
 }
 
 std::optional<Trial> SimulatedHistory::trialOf(const State &state) {
@@ -138,7 +169,8 @@ RunResult SimulatedHistory::runOne(const Trial &trial) {
     throw MachineTrouble("an outage");
   const size_t position = std::stoul(trial.source.commit);
   const auto applies = [&](size_t commit) {
-    return commit <= position && !isIn(std::to_string(commit), trial.source.reverted());
+    return commit <= position && !leftOut.contains(commit) &&
+           !isIn(std::to_string(commit), trial.source.reverted());
   };
   // Reverting the commit that mended something brings that back.
   const auto lasts = [&](const Stretch &stretch) {
@@ -154,6 +186,11 @@ RunResult SimulatedHistory::runOne(const Trial &trial) {
   const bool broken =
       std::ranges::any_of(culprits, breaks) || lasts(mended) || lasts({partner, partnerMendedAt});
   const double draw = static_cast<double>(random()) / (std::mt19937::max() + 1.0);
+  if (decoy != 0 && applies(decoy) && leftOut.contains(reliedOn) && !broken) {
+    Failure failure = simulatedFailure();
+    failure.message = decoyHasSameDetails ? "" : "other details";
+    return {.kind = RunResult::Kind::Failed, .failures = {failure}, .testSeconds = 0.5};
+  }
   if (!brokenMachine.has(now) && draw >= (broken ? rateAfter : rateBefore))
     return {.kind = RunResult::Kind::Passed, .testSeconds = 0.5};
   return {.kind = RunResult::Kind::Failed,
@@ -171,11 +208,45 @@ std::vector<RunResult> SimulatedHistory::run(const std::vector<Trial> &trials,
   return results;
 }
 
+std::optional<Conclusion> SimulatedHistory::transplant(Experiment &experiment) {
+  constexpr size_t catchUp = 600;
+  std::vector<Transplant> transplants(last + 1);
+  for (size_t position = 1; position <= last; ++position) {
+    transplants[position] = {mayMatter(position) ? known[position].suspicion : 0, {position}};
+    for (size_t object = 0; heavy.contains(position) && object < catchUp; ++object)
+      transplants[position].objects.push_back(last + 1 + object);
+  }
+  const auto hasLoggedDetails = [&](const Trial &trial) {
+    const Failure *shown = experiment.failureIn(trial);
+    return shown != nullptr && shown->message.empty();
+  };
+  for (const Subset &chosen : roundsOfTransplants(transplants, catchUp)) {
+    experiment.startAgain();
+    leftOut.clear();
+    for (size_t position = 1; position <= last; ++position)
+      if (!chosen.contains(position))
+        leftOut.insert(position);
+    if (chosen.empty() || experiment.observe(trialAt(last)).outcome != Outcome::Bad ||
+        !hasLoggedDetails(trialAt(last)))
+      continue;
+    Conclusion conclusion = bisect(*this, experiment, {});
+    if (conclusion.result.status == Status::Found && conclusion.result.failureRate == 0 &&
+        hasLoggedDetails(conclusion.failing))
+      return conclusion;
+    break;
+  }
+  return std::nullopt;
+}
+
 Conclusion SimulatedHistory::bisectUntilItEnds(Journal &journal) {
   for (;; journal.reopen()) {
     try {
       built.clear();
       Experiment experiment(*this, journal, {simulatedFailure()}, /*fresh=*/false);
+      if (const auto found = hasOlderBuild ? transplant(experiment) : std::nullopt)
+        return *found;
+      leftOut.clear();
+      experiment.startAgain();
       return bisect(*this, experiment, {});
     } catch (const MachineTrouble &) {
       continue;
@@ -202,6 +273,7 @@ Conclusion SimulatedHistory::solve() {
 
 size_t SimulatedHistory::bisectPlainly() {
   outage = {};
+  leftOut.clear();
   if (breaksInBetween)
     brokenMachine = {0, SIZE_MAX};
   size_t good = 0;
@@ -222,6 +294,9 @@ std::string SimulatedHistory::describe() const {
     text += fmt::format(", culprit {}", culprit);
   if (partner != 0)
     text += fmt::format(", partner {} mended at {}", partner, partnerMendedAt);
+  if (hasOlderBuild)
+    text += fmt::format(", older build, decoy {} needs {}, heavy {}", decoy, reliedOn,
+                        fmt::join(heavy, " "));
   for (const auto &[name, stretch] :
        {std::pair("mended", mended), std::pair("unbuildable", unbuildable),
         std::pair("XFAIL", markedXfail), std::pair("no test", withoutTest),

@@ -27,9 +27,7 @@ struct SimulatedHistory : Series, Executor {
 
   size_t size() const override { return last; }
   std::optional<Trial> trialOf(const State &state) override;
-  std::vector<Candidate> candidates(Experiment & /*experiment*/) override {
-    return {known.begin(), known.begin() + static_cast<std::ptrdiff_t>(last + 1)};
-  }
+  std::vector<Candidate> candidates(Experiment &experiment) override;
   bool canRevert(size_t position) override { return known[position].revertible; }
   double cost(const State &state) override;
   void markBuilt(const State &state) override { built.insert(state.position); }
@@ -37,7 +35,7 @@ struct SimulatedHistory : Series, Executor {
   bool mayMatter(size_t position) override;
 
   std::vector<RunResult> run(const std::vector<Trial> &trials, const Question &question) override;
-  Terms termsFor(const Trial & /*trial*/, const Question & /*question*/) override { return {}; }
+  Terms termsFor(const Trial &trial, const Question &question) override;
   bool distrust(Doubt /*doubt*/) override { return false; }
 
   /// Runs the engine as a user would: again after each outage, with the same journal.
@@ -73,6 +71,14 @@ struct SimulatedHistory : Series, Executor {
   size_t earlierBadEnd = 0;
   /// The machine breaks for good between that bisection and this one.
   bool breaksInBetween = false;
+  /// The user has a build from before the range, which lacks every commit of it. Adding one of the
+  /// `heavy` ones would compile nearly everything.
+  bool hasOlderBuild = false;
+  std::set<size_t> heavy;
+  /// An innocent commit that fails in the same way on a tree without the one that it relies on.
+  size_t decoy = 0;
+  size_t reliedOn = 0;
+  bool decoyHasSameDetails = false;
 
   std::mt19937 random;
   size_t runs = 0;
@@ -81,6 +87,10 @@ private:
   RunResult runOne(const Trial &trial);
   Conclusion bisectUntilItEnds(Journal &journal);
 
+  /// Empty where adding commits to the older build settles nothing.
+  std::optional<Conclusion> transplant(Experiment &experiment);
+
+  std::set<size_t> leftOut;
   size_t last;
   std::set<size_t> built;
 };

@@ -108,6 +108,20 @@ TEST_CASE("a culprit that cannot be reverted is found inside a stretch that does
   }
 }
 
+TEST_CASE("a suspect that fails on the older tree for another reason is not blamed") {
+  for (const bool reliesOnHeavyCommit : {false, true}) {
+    SimulatedHistory history = revertibleHistory(12, {9});
+    history.hasOlderBuild = true;
+    history.decoy = 5;
+    history.reliedOn = 2;
+    history.reaching = {2, 5};
+    history.known[5].suspicion = 100;
+    history.heavy = {9, reliesOnHeavyCommit ? history.reliedOn : 0};
+    history.decoyHasSameDetails = !reliesOnHeavyCommit;
+    CHECK(history.solve().result.positions == Positions{9});
+  }
+}
+
 TEST_CASE("a test that never passes on this machine blames nobody") {
   SimulatedHistory history(9);
   history.withoutTest = {0, 4};

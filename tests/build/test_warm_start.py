@@ -90,11 +90,12 @@ class WarmStart(UserBuildStory):
         self.make()
         self.assert_found(self.warm(), guilty)
 
-    def test_a_build_is_offered_and_one_that_will_not_do_is_refused(self):
+    def test_a_build_is_found_and_one_that_will_not_do_is_refused(self):
         break_splitting(self.history)
         self.make()
         bisect = ["bisect", "--test", SPLIT_TEST, "--good", self.good]
-        self.assertIn("add --build-dir build\n", self.culprit(*bisect, "--dry-run").stderr)
+        self.assertIn("Your build in build is used",
+                      self.culprit(*bisect, "--dry-run").stderr)
         self.assert_refused([*bisect, "--build-dir", self.folder], "no CMakeCache.txt")
         shutil.copytree(self.build, self.folder / "copy")
         self.assert_refused([*bisect, "--build-dir", self.folder / "copy"], "moved or copied")

@@ -15,7 +15,7 @@ enum class Status : std::uint8_t {
   NotReproduced,
   Interrupted
 };
-enum class Proof : std::uint8_t { Boundary, Added, Replay, Revert };
+enum class Proof : std::uint8_t { Boundary, Added, Replay, Revert, Transplant };
 /// docs/verdicts.md gives the order in which they are tried.
 enum class Cause : std::uint8_t {
   StaleOutput,

@@ -14,6 +14,7 @@ StageResult searchRange(const Case &at) {
   const CommitRange &range = at.request.range;
   Lessons &lessons = at.lessons;
   lessons.searchesLeft = at.job.isAlike ? lessons.searchesLeft - 1 : at.options().mostProblems;
+  lessons.hasBuiltBadEnd = true;
   RangeTrials trials = at.trialsOf(range);
   if (const std::string refusal = at.experiment.termsFor(trials.at(range.size())).refusal;
       !refusal.empty())

@@ -1,0 +1,213 @@
+#include "bisect/NearBuild.h"
+
+#include "sys/Interrupt.h"
+#include "text/Regex.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <functional>
+
+namespace culprit {
+namespace {
+
+/// Reading more of them takes longer than a build, and few merge onto so old a tree.
+constexpr size_t mostRead = 500;
+
+bool isCode(const FileChange &change) {
+  return !isDocumentation(change.path) && !isPlainTest(change.path);
+}
+
+/// A file that no command has read yet gets a number of its own.
+std::vector<size_t> staleObjects(const std::vector<FileChange> &changes, const BuildGraph &graph) {
+  Subset stale;
+  for (const FileChange &change : changes) {
+    std::ranges::copy(graph.affectedBy(change.path), std::inserter(stale, stale.end()));
+    if (extension(change.path) == ".cpp" && change.before.id.empty() && isCode(change))
+      stale.insert(std::hash<std::string>()(change.path) | graph.seconds().size());
+  }
+  return {stale.begin(), stale.end()};
+}
+
+/// It may change every command, which no graph shows.
+bool changesFlags(const FileChange &change) {
+  return isCMakeFile(change.path) &&
+         (baseName(change.path) != "CMakeLists.txt" || !contains(dirName(change.path), "/"));
+}
+
+} // namespace
+
+NearBuild::NearBuild(const RangeTrials &whole, std::string builtCommit)
+    : built(std::move(builtCommit)), whole(whole), repository(whole.repository),
+      differences(repository.changes(built, whole.range.bad().id)), withTest(built) {
+  Overlay files;
+  for (const FileChange &change : differences)
+    // A suite's own configuration goes with its CMake files.
+    if (whole.isTestInput(change.path) &&
+        (!baseName(change.path).starts_with("lit.") || baseName(change.path) == "lit.local.cfg"))
+      files[change.path] = contentAt(repository, whole.range.bad().id, change.path);
+  if (!files.empty())
+    withTest = commitOverlay(repository, built, files);
+  for (size_t position = 1; position <= whole.range.size(); ++position)
+    testChangedAt = whole.changesTest(position) ? position : testChangedAt;
+}
+
+bool NearBuild::mayBeFar() const {
+  constexpr int many = 32;
+  return std::ranges::count_if(differences, isCode) >= many ||
+         std::ranges::any_of(differences, [](const FileChange &change) {
+           return isCode(change) && isSourceFile(change.path) &&
+                  !extension(change.path).starts_with(".c");
+         });
+}
+
+void NearBuild::weigh(const BuildGraph &graph, const Trace &trace,
+                      const std::vector<Suspect> &suspects) {
+  constexpr double weightOfTrace = 7;
+  const CommitRange &range = whole.range;
+  for (const size_t object : staleObjects(differences, graph)) {
+    ++catchUp;
+    catchUpSeconds += object < graph.seconds().size() ? graph.seconds()[object] : 0;
+  }
+  const Strings ids = split(
+      repository.git({"rev-list", "--first-parent", "--reverse",
+                      fmt::format("--max-count={}", mostRead + 1), range.bad().id, "^" + built}),
+      "\n");
+  const double even = 1 / static_cast<double>(range.size());
+  for (const std::string &id : ids) {
+    checkInterrupt();
+    const size_t position = range.positionOf(id).value_or(0);
+    Between &one = lacking.emplace_back(Between{repository.commit(id)});
+    one.changes = repository.changes(one.commit.parents.empty() ? "" : one.commit.parents[0], id);
+    std::erase_if(one.changes, std::not_fn(isCode));
+    // The lines that fail may be newer than the commit, and may never have passed with it.
+    one.position = position > testChangedAt ? position : 0;
+    Transplant &transplant =
+        transplants.emplace_back(Transplant{0, staleObjects(one.changes, graph)});
+    const bool isRead = std::ranges::any_of(one.changes, [&](const FileChange &change) {
+      return !isSourceFile(change.path) || !change.isEdit() || graph.reads(change.path);
+    });
+    if (!isRead || !trace.mayBeChangedBy(repository, one.changes))
+      continue;
+    const auto suspect = std::ranges::find(suspects, id, [](auto &any) { return any.commit.id; });
+    transplant.suspicion = (suspect != suspects.end() ? suspect->probability + even : even) *
+                           std::exp(weightOfTrace * trace.reachOf(repository, one.changes));
+    if (one.commit.parents.size() != 1 || std::ranges::any_of(one.changes, changesFlags))
+      transplant.objects = staleObjects(differences, graph);
+  }
+  for (size_t position = range.size(); position > testChangedAt && present.size() < mostRead;
+       --position)
+    if (ids.size() <= mostRead && !isIn(range[position].id, ids) &&
+        range[position].parents.size() == 1 &&
+        trace.mayBeChangedBy(repository, range.changes(position)))
+      present.insert(present.begin(), {range[position], {}, position});
+}
+
+std::optional<std::string> NearBuild::edited(const std::string &commit, Edit::Kind kind,
+                                             const Between &one) const {
+  checkInterrupt();
+  const auto files = filesOf(repository, {commit, {{kind, {one.commit.id}}}});
+  if (!files)
+    return std::nullopt;
+  return files->empty() ? commit : commitOverlay(repository, commit, *files);
+}
+
+bool NearBuild::touches(size_t index, const std::string &path) const {
+  return std::ranges::count(lacking[index].changes, path, &FileChange::path) > 0;
+}
+
+bool NearBuild::bring(Subset &chosen, const Subset &needed) const {
+  Subset more = chosen;
+  more.insert(needed.begin(), needed.end());
+  if (more == chosen ||
+      objectsOf(transplants, more) > objectsOf(transplants, chosen) + catchUp / 32)
+    return false;
+  chosen = more;
+  return true;
+}
+
+std::vector<std::pair<std::string, size_t>> NearBuild::addAll(Subset &chosen) {
+  std::vector<std::pair<std::string, size_t>> states;
+  for (const size_t index : Subset(chosen)) {
+    const std::string onto = states.empty() ? withTest : states.back().first;
+    if (const auto next = edited(onto, Edit::Kind::Pick, lacking[index])) {
+      if (*next != onto)
+        states.emplace_back(*next, index);
+      continue;
+    }
+    Subset sameFiles;
+    for (size_t earlier = 0; earlier < index; ++earlier)
+      if (std::ranges::any_of(lacking[index].changes,
+                              [&](auto &change) { return touches(earlier, change.path); }))
+        sameFiles.insert(earlier);
+    // What has been dropped once would otherwise be brought again for ever.
+    if (unmerged.insert(index).second && bring(chosen, sameFiles))
+      return addAll(chosen);
+    chosen.erase(index);
+  }
+  return states;
+}
+
+std::optional<ShortHistory> NearBuild::historyOf(Subset &chosen, bool undoes) {
+  std::string bottom = withTest;
+  std::vector<std::pair<std::string, GitCommit>> steps;
+  for (auto one = present.rbegin(); undoes && one != present.rend(); ++one)
+    if (const auto before = edited(bottom, Edit::Kind::Revert, *one); before && *before != bottom)
+      steps.insert(steps.begin(), {std::exchange(bottom, *before), one->commit});
+  const size_t own = steps.size();
+  size_t older = 0;
+  for (const auto &[state, index] : addAll(chosen)) {
+    if (lacking[index].position != 0) {
+      steps.emplace_back(state, lacking[index].commit);
+    } else {
+      bottom = state;
+      ++older;
+    }
+  }
+  if (steps.empty())
+    return std::nullopt;
+  // With this parent, 'git blame' finds who really wrote the test's lines.
+  const std::string start = writeCommit(repository, repository.commit(bottom).tree,
+                                        {whole.range[testChangedAt].id}, "The built commit");
+  std::string tip = start;
+  std::vector<GitCommit> originals = {repository.commit(start)};
+  for (const auto &[state, original] : steps) {
+    tip = writeCommit(repository, repository.commit(state).tree, {tip}, original.message);
+    originals.push_back(original);
+  }
+  size_t lastLeftOut = 0;
+  for (size_t index = 0; index < lacking.size(); ++index)
+    if (transplants[index].suspicion > 0 && !chosen.contains(index))
+      lastLeftOut = lacking[index].position;
+  return ShortHistory{CommitRange(repository, start, tip).standingFor(originals), own, older,
+                      lastLeftOut};
+}
+
+bool NearBuild::mend(Subset &chosen, const std::vector<Failure> &errors) const {
+  // GCC, Clang and the linkers each quote a name in their own way.
+  static const Regex quoted(R"((?:['`]|\xE2\x80\x98)(?:[\w:]*::)?([\w./]+))");
+  Subset needed;
+  Subset broken;
+  for (const Failure &error : errors) {
+    for (const Match &name : quoted.searchAll(error.message)) {
+      const Regex word("\\b" + Regex::quote(name[1]) + "\\b");
+      const auto has = [&](const TreeEntry &file) {
+        return !file.id.empty() && !file.isSubmodule() && word.matches(repository.blob(file.id));
+      };
+      const auto declares = [&](const FileChange &change) {
+        return change.before.id.empty() ? change.path.ends_with(name[1]) || has(change.after)
+                                        : has(change.after) && !has(change.before);
+      };
+      const auto first = std::ranges::find_if(
+          lacking, [&](const Between &one) { return std::ranges::any_of(one.changes, declares); });
+      if (first != lacking.end())
+        needed.insert(first - lacking.begin());
+    }
+    std::ranges::copy_if(chosen, std::inserter(broken, broken.end()),
+                         [&](size_t index) { return touches(index, error.file); });
+  }
+  return bring(chosen, needed) ||
+         std::erase_if(chosen, [&](size_t index) { return broken.contains(index); }) > 0;
+}
+
+} // namespace culprit

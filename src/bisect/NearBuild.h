@@ -1,0 +1,83 @@
+#pragma once
+
+#include "build/BuildGraph.h"
+#include "culprit/model/Report.h"
+#include "experiment/RangeTrials.h"
+#include "locate/Trace.h"
+#include "search/Transplant.h"
+
+namespace culprit {
+
+/// A short history that exists only in culprit's repository. It runs through the user's built
+/// commit, and each of its other commits makes the change of a real one.
+struct ShortHistory {
+  CommitRange range;
+  /// The last position that the built commit has, and how many older commits its good end adds.
+  size_t built = 0;
+  size_t older = 0;
+  /// The last position of the whole range whose commit may matter and is not in it, or 0.
+  size_t lastLeftOut = 0;
+};
+
+/// A guilty commit that was found in one.
+struct Transplanted {
+  std::string built;
+  ShortHistory history;
+  SearchResult result;
+};
+
+/// What lies between the user's built commit and the bad end, and what adding each part costs.
+class NearBuild {
+public:
+  NearBuild(const RangeTrials &whole, std::string built);
+
+  /// Whether the two may be many objects apart.
+  bool mayBeFar() const;
+  /// The built commit, with the test and its inputs as the bad end has them.
+  const std::string &base() const { return withTest; }
+  /// Prices and ranks the commits by the build and the trace of `base()`.
+  void weigh(const BuildGraph &graph, const Trace &trace, const std::vector<Suspect> &suspects);
+  std::vector<Subset> rounds() const { return roundsOfTransplants(transplants, catchUp); }
+
+  /// Adds the `chosen` commits to the base. With `undoes`, the history starts before those of the
+  /// range that the base has. `chosen` gains what its commits need to merge, and loses those that
+  /// still conflict. Empty where no commit is left that could be blamed.
+  std::optional<ShortHistory> historyOf(Subset &chosen, bool undoes);
+  /// Brings the commits that declare what the compiler misses, or else drops those that do not
+  /// compile. Returns whether `chosen` has changed.
+  bool mend(Subset &chosen, const std::vector<Failure> &errors) const;
+
+  const std::string built;
+  /// What building the bad end would compile, and how long that would take on one core.
+  size_t catchUp = 0;
+  double catchUpSeconds = 0;
+
+private:
+  struct Between {
+    GitCommit commit;
+    std::vector<FileChange> changes;
+    /// In the whole range. It is 0 for a commit that cannot be blamed here.
+    size_t position = 0;
+  };
+
+  std::optional<std::string> edited(const std::string &commit, Edit::Kind kind,
+                                    const Between &one) const;
+  bool touches(size_t index, const std::string &path) const;
+  /// Adds `needed` unless that is dear.
+  bool bring(Subset &chosen, const Subset &needed) const;
+  /// The state after each commit, with its index.
+  std::vector<std::pair<std::string, size_t>> addAll(Subset &chosen);
+
+  const RangeTrials &whole;
+  const Repository &repository;
+  std::vector<FileChange> differences;
+  std::string withTest;
+  size_t testChangedAt = 0;
+  /// Oldest first. `transplants` corresponds to `lacking`.
+  std::vector<Between> present;
+  std::vector<Between> lacking;
+  std::vector<Transplant> transplants;
+  Subset unmerged;
+};
+
+} // namespace culprit

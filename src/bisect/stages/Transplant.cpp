@@ -1,0 +1,262 @@
+// For a user's build that is far from the bad end: the suspects are brought to it instead.
+
+#include "bisect/Stages.h"
+
+#include "bisect/NearBuild.h"
+#include "log/Paths.h"
+#include "sys/Progress.h"
+#include "text/Display.h"
+
+#include <fmt/format.h>
+
+namespace culprit {
+namespace {
+
+/// On an older tree, many a commit fails in the same way for another reason.
+bool hasLoggedDetails(const Failure &logged, const Failure *shown) {
+  const auto agrees = [&](std::string Failure::*detail) {
+    return (logged.*detail).empty() || stableText(logged.*detail) == stableText(shown->*detail);
+  };
+  return shown != nullptr && agrees(&Failure::message) && agrees(&Failure::expected) &&
+         agrees(&Failure::actual);
+}
+
+bool showsLoggedFailure(const Case &at, const Trial &trial) {
+  return at.experiment.observe(trial).outcome == Outcome::Bad &&
+         hasLoggedDetails(at.job.failure, at.experiment.failureIn(trial));
+}
+
+/// Names the probe by commits that the user has.
+void nameByBuiltCommit(const Transplanted &found, ProbeRecord &probe) {
+  const ShortHistory &history = found.history;
+  const auto position = history.range.positionOf(probe.commit);
+  probe.commit = found.built;
+  if (!position || *position + history.older == history.built)
+    return;
+  const std::string change =
+      *position < history.built
+          ? "without " + countOf(history.built - *position, "later suspect")
+          : fmt::format("with {} added",
+                        countOf(*position + history.older - history.built, "commit"));
+  probe.experiment = change + (probe.experiment.empty() ? "" : ", ") + probe.experiment;
+}
+
+/// What the search of the short history says of the whole range.
+Verdict verdictForRange(const Case &at, const Transplanted &found, const Searched &search) {
+  const auto inRange = [&](size_t position) {
+    return position == 0
+               ? 0
+               : at.request.range.positionOf(found.history.range.changer(position).id).value();
+  };
+  Conclusion conclusion = search.conclusion;
+  SearchResult &result = conclusion.result;
+  const bool isAdded = search.position() > found.history.built;
+  result.proof = isAdded ? Proof::Transplant : Proof::Revert;
+  for (size_t *position : {result.positions.data(), &result.superseded, &result.without})
+    *position = inRange(*position);
+  std::ranges::transform(conclusion.also, conclusion.also.begin(), inRange);
+  result.skippedLateCheck |= found.history.lastLeftOut > result.positions[0];
+  const Request &request = at.request;
+  Verdict verdict =
+      verdictOf({{request.repository, request.range, at.job.check, at.job.failure, request.pinned},
+                 conclusion},
+                at);
+  for (auto *probes : {&verdict.probes, &verdict.control})
+    for (ProbeRecord &probe : *probes)
+      nameByBuiltCommit(found, probe);
+  verdict.notes.push_back(fmt::format(
+      "The bad end was not built. The suspects were {} {}, which your build has, and the failure "
+      "there has the log's details. To build the range's own commits, pass --proof boundary.",
+      isAdded ? "added to" : "reverted on", shortId(found.built)));
+  return verdict;
+}
+
+StageResult answerFrom(const Case &at, const std::shared_ptr<const Transplanted> &found,
+                       const std::shared_ptr<const Searched> &search) {
+  at.lessons.transplanted = found;
+  return {search, [&at, found, search](Verdict &verdict) {
+            verdict = verdictForRange(at, *found, *search);
+          }};
+}
+
+/// A test that fails like an earlier one has its verdict, if it passes the same control.
+StageResult shareTransplant(const Case &at) {
+  const auto found = at.lessons.transplanted;
+  const CommitRange &range = found->history.range;
+  const RangeTrials whole = at.trialsOf(at.request.range);
+  const bool hasSameTest = NearBuild(whole, range.bad().id).base() == range.bad().id;
+  for (size_t position = 1; position <= whole.range.size(); ++position)
+    if (!hasSameTest || whole.changesTest(position))
+      return {};
+  const RangeTrials trials = at.trialsOf(range);
+  const auto [passing, failing] = found->result.sides(range.size());
+  Conclusion own = {found->result, trials.of(passing).value(), trials.of(failing).value()};
+  own.result.confidence = 0;
+  if (!showsLoggedFailure(at, own.failing))
+    return {};
+  const ControlResult control = runControl(at.experiment, own.passing, own.failing, 1);
+  own.control = control.sides;
+  return control.holds ? answerFrom(at, found, std::make_shared<Searched>(Searched{trials, own}))
+                       : StageResult();
+}
+
+/// The first of the rounds' histories whose end shows the log's failure.
+std::optional<ShortHistory> historyThatFails(const Case &at, NearBuild &near, bool builtFails) {
+  constexpr int mostRepairs = 3;
+  for (Subset chosen : near.rounds()) {
+    for (int repairs = 0; repairs <= mostRepairs; ++repairs) {
+      auto history = near.historyOf(chosen, builtFails);
+      if (!history)
+        break;
+      at.experiment.startAgain();
+      const Trial end = at.trialsOf(history->range).at(history->range.size());
+      if (!chosen.empty())
+        announce(fmt::format("adding {} to your built commit", countOf(chosen.size(), "commit")));
+      if (showsLoggedFailure(at, end))
+        return history;
+      std::vector<Failure> errors = at.experiment.failuresOf(end);
+      std::erase_if(errors, [](const Failure &error) { return !error.isBuildFailure(); });
+      if (!near.mend(chosen, errors))
+        break;
+    }
+  }
+  return std::nullopt;
+}
+
+StageResult searchOnBuiltCommit(const Case &at, const RangeTrials &whole, NearBuild &near) {
+  Experiment &experiment = at.experiment;
+  Trial base = whole.at(whole.range.size());
+  base.source.commit = near.base();
+  announce(fmt::format("Your build is of {}, so the suspects are tried there first.",
+                       shortId(near.built)));
+  const bool builtFails = showsLoggedFailure(at, base);
+  if (!experiment.storedRuns(base).empty() && !experiment.storedRuns(base)[0].ranTest())
+    return {};
+  // A resumed run has to build the tools again that the graph and the trace are read from.
+  experiment.capture(base);
+  const auto graph = experiment.capture(base, Capture::Graph).graph;
+  if (!graph || !graph->isWhole)
+    return {};
+  near.weigh(*graph, Trace(experiment.capture(base, Capture::Trace).trace),
+             at.request.findings.at(at.job.index).suspects);
+  const auto history = historyThatFails(at, near, builtFails);
+  if (!history)
+    return {};
+  const auto search = at.search(at.trialsOf(history->range),
+                                {.mostSeconds = near.catchUpSeconds / 6 + at.spareSeconds() / 4});
+  const SearchResult &result = search->conclusion.result;
+  if (result.status != Status::Found || result.failureRate > 0 || result.proof == Proof::Replay ||
+      (search->position() <= history->built ? result.revertHelps != true : builtFails) ||
+      !hasLoggedDetails(at.job.failure, experiment.failureIn(search->conclusion.failing)))
+    return {};
+  return answerFrom(at, std::make_shared<Transplanted>(Transplanted{near.built, *history, result}),
+                    search);
+}
+
+StageResult transplant(const Case &at) {
+  Lessons &lessons = at.lessons;
+  if (StageResult shared =
+          at.job.isAlike && lessons.transplanted ? shareTransplant(at) : StageResult();
+      shared.search || (at.job.isAlike && lessons.searchesLeft <= 0))
+    return shared;
+  const RangeTrials whole = at.trialsOf(at.request.range);
+  const Trial badEnd = whole.at(whole.range.size());
+  const UserBuild *user = at.experiment.termsFor(badEnd).recipe->userBuild.get();
+  if (user == nullptr || at.experiment.lookUp(badEnd))
+    return {};
+  NearBuild near(whole, user->commit);
+  Strings programs;
+  for (const RunCommand &command : whole.test.commands)
+    if (const Tool *tool = at.request.context.rules.toolFor(command.program);
+        tool == nullptr || !tool->helper)
+      addOnce(programs, command.program);
+  if (!near.mayBeFar() || !user->isCurrent(programs, at.request.context.requireRepository()))
+    return {};
+  try {
+    if (StageResult result = searchOnBuiltCommit(at, whole, near); result.search) {
+      lessons.searchesLeft = at.job.isAlike ? lessons.searchesLeft - 1 : at.options().mostProblems;
+      return result;
+    }
+  } catch (const OverBudget &) {
+    announce("Going on from your built commit would cost too much.");
+  }
+  at.experiment.startAgain();
+  announce("That settles nothing, so the bad end is built" +
+           (near.catchUp > 0
+                ? fmt::format(", which compiles about {}.", countOf(near.catchUp, "file"))
+                : "."));
+  return {};
+}
+
+bool mayTransplant(const Case &at) {
+  const BisectOptions &options = at.options();
+  const Failure &logged = at.job.failure;
+  // Without a log, nothing says which failure on the older tree is the one that is meant.
+  const bool hasDetails = !(logged.message + logged.actual).empty() &&
+                          logged.kind != FailureKind::Unknown &&
+                          logged.kind != FailureKind::Timeout;
+  return !at.latest && !at.lessons.hasBuiltBadEnd && hasDetails && at.job.check.hasTestFile() &&
+         options.looksOutsideRange && at.request.origin.head.empty() &&
+         options.search.proof != "boundary" &&
+         options.search.confidence <= SearchFlags().confidence;
+}
+
+/// Whether the text that each of the patch's hunks replaces is in the commit.
+bool fits(const std::string &patch, const Tree &tree) {
+  static const Regex file(R"((?m)^--- a/(.*)\n\+\+\+ .*\n((?:[-+ @\\].*\n)+))");
+  static const Regex hunk(R"((?m)^@@.*\n((?:[-+ ].*\n)+))");
+  static const Regex marks(R"((?m)^(?:\+.*\n|[- ]))");
+  const auto files = file.searchAll(patch);
+  return !files.empty() && std::ranges::all_of(files, [&](const Match &one) {
+    const std::string text = tree.read(std::string(trim(one[1]))).value_or("");
+    return std::ranges::all_of(hunk.searchAll(one[2]), [&](const Match &lines) {
+      return contains(text, marks.replaceAll(lines[1], ""));
+    });
+  });
+}
+
+/// Where a line of `from` stands in `to`.
+int movedLine(const std::string &from, const std::string &to, int line) {
+  int shift = 0;
+  for (const Hunk &hunk : patchBetween(from, to, 0))
+    if (hunk.oldStart + std::max(hunk.oldCount, 1) <= line)
+      shift += hunk.newCount - hunk.oldCount;
+  return line + shift;
+}
+
+/// The explanation speaks of the short history's end, which the user does not have.
+StageResult restateExplanation(const Case &at) {
+  return {nullptr, [&at, found = at.lessons.transplanted](Verdict &verdict) {
+            const Repository &repository = at.request.repository;
+            const GitCommit &end = found->history.range.bad();
+            const bool isBuilt = end.tree == repository.commit(found->built).tree;
+            const Tree target = isBuilt ? Tree{repository, found->built} : at.request.badEnd();
+            if (!verdict.patch.empty() && !isBuilt && !fits(verdict.patch, target)) {
+              fs::remove(std::exchange(verdict.patchFile, ""));
+              verdict.patch.clear();
+              verdict.noPatch = "What mends your built commit does not apply at the bad end.";
+            }
+            verdict.patchBase = verdict.patch.empty() ? "" : found->built;
+            if (!verdict.patch.empty() && !isBuilt)
+              verdict.notes.emplace_back("The patch applies at the bad end, but was built and run "
+                                         "only on your built commit with the suspects added.");
+            const std::string &shown =
+                verdict.patch.empty() ? verdict.commits.at(0).id : target.commit;
+            for (GuiltyHunk &hunk : verdict.hunks)
+              hunk.line = movedLine(repository.read(end.id, hunk.path).value_or(""),
+                                    repository.read(shown, hunk.path).value_or(""), hunk.line);
+          }};
+}
+
+} // namespace
+
+const Stage transplantStage = {mayTransplant, transplant};
+
+const Stage restateStage = {[](const Case &at) {
+                              return at.latest && at.lessons.transplanted &&
+                                     at.latest->trials.range.bad().id ==
+                                         at.lessons.transplanted->history.range.bad().id;
+                            },
+                            restateExplanation};
+
+} // namespace culprit

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "search/Subset.h"
+
+namespace culprit {
+
+/// A commit that a build lacks, and that could be added to it.
+struct Transplant {
+  /// How likely it is to change the test's result. 0 where nothing suggests that it can.
+  double suspicion = 0;
+  /// The objects that it makes stale, by any numbering.
+  std::vector<size_t> objects;
+};
+
+size_t objectsOf(const std::vector<Transplant> &transplants, const Subset &chosen);
+
+/// Ever larger sets of commits to add to a build, the most suspicion for each object first.
+/// Building the bad end would compile `catchUp` objects, and all of these together compile at most
+/// a third of that. Empty where that is too few to be worth avoiding.
+std::vector<Subset> roundsOfTransplants(const std::vector<Transplant> &transplants, size_t catchUp);
+
+} // namespace culprit

@@ -1,0 +1,31 @@
+#include "search/Transplant.h"
+#include "Testing.h"
+
+#include <random>
+
+using namespace culprit;
+
+TEST_CASE("the cheap suspects are added first, and nothing that cannot matter") {
+  std::vector<Transplant> transplants = {{1, {1}}, {0, {2}}, {5, {}}, {0.1, {1, 3}}};
+  for (size_t object = 0; object < 30; ++object)
+    transplants[2].objects.push_back(10 + object);
+  CHECK(roundsOfTransplants(transplants, 600) == std::vector<Subset>{{0, 3}, {0, 2, 3}});
+  CHECK(roundsOfTransplants(transplants, 20).empty());
+}
+
+TEST_CASE("all rounds together compile at most a third of what the bad end would") {
+  for (unsigned seed = 0; seed < 50; ++seed) {
+    std::mt19937 random(seed);
+    const size_t catchUp = 32 + random() % 2000;
+    std::vector<Transplant> transplants(40);
+    for (Transplant &transplant : transplants) {
+      transplant.suspicion = static_cast<double>(random() % 4);
+      for (size_t left = 1 + random() % (1 + random() % 60); left > 0; --left)
+        transplant.objects.push_back(random() % catchUp);
+    }
+    size_t total = 0;
+    for (const Subset &round : roundsOfTransplants(transplants, catchUp))
+      total += objectsOf(transplants, round);
+    CHECK(total <= catchUp / 3);
+  }
+}
