@@ -57,7 +57,7 @@ RunResult Builder::step(Strings arguments, Obstacle stage) {
         {{"CCACHE_BASEDIR", site.source.parent_path()}, {"CCACHE_NOHASHDIR", "1"}});
   // ccache's direct mode overlooks a new header that hides another. But only that mode finds what
   // the user has compiled with a precompiled header.
-  if (!atUserPaths || addsHeader)
+  if (!atUserPaths || addsHeader || !site.warmStart->mayUseDirectMode())
     command.environment["CCACHE_NODIRECT"] = "1";
   // Without these, ccache passes by whatever uses a precompiled header.
   command.environment["CCACHE_SLOPPINESS"] =

@@ -31,6 +31,8 @@ void Reuse::visit(const Edge &edge) {
   // A precompiled header holds the paths of its headers, and so is always made here.
   const bool isObject = edge.compiles() && edge.outputs[0].ends_with(".o");
   objects += isObject ? 1 : 0;
+  hasPrecompiledHeader |= edge.compiles() && !isObject;
+  hasUnseenChange = hasUnseenChange || (edge.compiles() && unseen.makeStale(edge.outputs[0]));
   if ((isObject || edge.generates()) && compare(edge) == Match::Same) {
     reusable[&edge] = outputs.recordOf(edge.outputs[0]);
   } else if (isObject) {

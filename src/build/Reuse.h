@@ -24,6 +24,8 @@ public:
   std::map<Obstacle, size_t> obstacles;
   /// How long those took to compile in the user's build.
   double secondsToCompile = 0;
+  bool hasPrecompiledHeader = false;
+  bool hasUnseenChange = false;
 
 private:
   enum class Match : std::uint8_t { Same, Undecided, Different };

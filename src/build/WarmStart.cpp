@@ -108,6 +108,7 @@ Strings WarmStart::offer(const BuildSite &site, const Strings &targets, const St
   }
 
   const Reuse reuse(user, *outputs, site, *manifest, targets, generated);
+  usesDirectMode = reuse.hasPrecompiledHeader && !reuse.hasUnseenChange;
   std::set<fs::path> stale = std::exchange(scripts, {});
   size_t objects = 0;
   for (const auto &[edge, record] : reuse.reusable) {

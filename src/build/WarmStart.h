@@ -18,6 +18,8 @@ public:
   Strings ninja(const BuildSite &site) const;
   /// Whether commands run under the user's paths, and so print those.
   bool compilesAtUserPaths() const { return atUserPaths; }
+  /// The build has a precompiled header, and no input has changed unseen since the user's.
+  bool mayUseDirectMode() const { return usesDirectMode; }
   /// A sentence on what the first build could reuse, or "".
   const std::string &summary() const { return firstOffer; }
 
@@ -29,6 +31,7 @@ private:
   const UserBuild &user;
   std::optional<UserOutputs> outputs;
   bool atUserPaths = false;
+  bool usesDirectMode = false;
   std::optional<Manifest> manifest;
   std::int64_t manifestTime = 0;
   std::set<fs::path> scripts;
