@@ -29,7 +29,13 @@ RemoteExecutor::RemoteExecutor(const std::string &url, const fs::path &workDirec
   recipe.settings = bot.kept;
 }
 
-RemoteExecutor::~RemoteExecutor() { cancelAll(); }
+RemoteExecutor::~RemoteExecutor() {
+  try {
+    cancelAll();
+  } catch (const std::exception &) {
+    return; // the builds end by themselves
+  }
+}
 
 Terms RemoteExecutor::termsFor(const Trial &trial, const Question &question) {
   const bool isKnown = std::ranges::all_of(

@@ -18,29 +18,29 @@ void removeWriteAheadLog(const fs::path &database) {
 
 /// SQLite's backup takes in the write-ahead log, and crosses file systems. Wherever this is killed,
 /// one whole history remains.
-void moveHistory(const fs::path &from, const fs::path &to) {
+void moveHistory(const fs::path &old, const fs::path &to) {
   constexpr int waitMilliseconds = 30'000;
   const fs::path draft = to.string() + ".tmp";
-  const fs::path link = from.string() + ".tmp";
+  const fs::path link = old.string() + ".tmp";
   fs::remove(draft);
   fs::remove(link);
   removeWriteAheadLog(draft);
   removeWriteAheadLog(to);
   {
-    SQLite::Database guard(from, SQLite::OPEN_READWRITE, waitMilliseconds);
+    SQLite::Database guard(old, SQLite::OPEN_READWRITE, waitMilliseconds);
     const SQLite::Transaction noWriters(guard, SQLite::TransactionBehavior::IMMEDIATE);
-    SQLite::Database source(from, SQLite::OPEN_READONLY, waitMilliseconds);
+    SQLite::Database source(old, SQLite::OPEN_READONLY, waitMilliseconds);
     SQLite::Database copy(draft, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
     SQLite::Backup(copy, source).executeStep();
   }
-  fs::permissions(draft, fs::status(from).permissions());
+  fs::permissions(draft, fs::status(old).permissions());
   flushToDisk(draft);
   fs::rename(draft, to);
   flushToDisk(to.parent_path());
   // A job that names the old place with --db or --work-dir still finds its history.
   fs::create_symlink(to, link);
-  fs::rename(link, from);
-  removeWriteAheadLog(from);
+  fs::rename(link, old);
+  removeWriteAheadLog(old);
 }
 
 /// False where a nightly run is using it.
@@ -68,7 +68,7 @@ bool bringAlong(const fs::path &from, const fs::path &to) try {
 } // namespace
 
 fs::path locateHistory(const Context &context, const std::string &database) {
-  const fs::path wanted = context.historyFile(database);
+  fs::path wanted = context.historyFile(database);
   const fs::path cached = context.workDirectory / "history.db";
   if (!database.empty() || !fs::exists(cached))
     return wanted;

@@ -142,7 +142,8 @@ private:
     };
     std::ranges::stable_sort(states, {}, costOf);
     for (const State &state : states) {
-      if (options.confidence <= SearchOptions().confidence && (allowance -= costOf(state)) < 0)
+      allowance -= options.confidence <= SearchOptions().confidence ? costOf(state) : 0;
+      if (allowance < 0)
         break;
       Tally tally;
       const Outcome side = sideOf(oracle, state, tally);

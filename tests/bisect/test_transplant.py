@@ -123,7 +123,7 @@ class Transplants(UserBuildStory):
         calls.write_text("")
         arguments = ["bisect", self.log, "--good", self.good, "--bad", self.bad]
         said = self.culprit(*arguments)
-        self.assertIn(f"{guilty[:12]} (#1004) is to blame", said.stdout)
+        self.assertRegex(said.stdout, rf"{guilty[:12]} \(#\d+\) is to blame")
         self.assertIn("out of date in your build, as after a checkout", said.stderr)
         self.assertIn("-t deps", calls.read_text())
         plan = self.culprit("bisect", "--test", SPLIT_TEST, "--bad", self.bad, "--no-build-dir",

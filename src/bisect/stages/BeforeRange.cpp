@@ -110,14 +110,14 @@ bool goodEndFails(const Case &at) {
 
 } // namespace
 
-const Stage extendStage = {[](const Case &at) { return goodEndFails(at) && at.options().extend; },
-                           extendBackwards};
+constexpr Stage extendStage = {
+    [](const Case &at) { return goodEndFails(at) && at.options().extend; }, extendBackwards};
 
 // After a search that was misled, the machine is the likelier cause.
-const Stage beforeRangeStage = {[](const Case &at) {
-                                  return goodEndFails(at) && !at.options().extend &&
-                                         at.latest->conclusion.notes.empty();
-                                },
-                                searchJustBefore};
+constexpr Stage beforeRangeStage = {[](const Case &at) {
+                                      return goodEndFails(at) && !at.options().extend &&
+                                             at.latest->conclusion.notes.empty();
+                                    },
+                                    searchJustBefore};
 
 } // namespace culprit

@@ -85,7 +85,7 @@ StageResult explainGuiltyCommit(const Case &at) {
 
 } // namespace
 
-const Stage explainStage = {
+constexpr Stage explainStage = {
     [](const Case &at) { return at.latest && at.latest->conclusion.singlesOut(); },
     explainGuiltyCommit};
 

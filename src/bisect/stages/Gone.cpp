@@ -38,9 +38,10 @@ StageResult findRevert(const Case &at) {
 
 } // namespace
 
-const Stage goneStage = {[](const Case &at) {
-                           return at.ended(Status::NotReproduced) && at.options().looksOutsideRange;
-                         },
-                         findRevert};
+constexpr Stage goneStage = {[](const Case &at) {
+                               return at.ended(Status::NotReproduced) &&
+                                      at.options().looksOutsideRange;
+                             },
+                             findRevert};
 
 } // namespace culprit

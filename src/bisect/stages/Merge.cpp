@@ -101,6 +101,6 @@ bool blamesMerge(const Case &at) {
 
 } // namespace
 
-const Stage mergeStage = {blamesMerge, searchInsideMerge};
+constexpr Stage mergeStage = {blamesMerge, searchInsideMerge};
 
 } // namespace culprit

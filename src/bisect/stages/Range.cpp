@@ -37,7 +37,7 @@ StageResult searchRange(const Case &at) {
 
 } // namespace
 
-const Stage rangeStage = {
+constexpr Stage rangeStage = {
     [](const Case &at) { return !at.latest && (!at.job.isAlike || at.lessons.searchesLeft > 0); },
     searchRange};
 

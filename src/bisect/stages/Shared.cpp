@@ -29,6 +29,6 @@ StageResult shareVerdict(const Case &at) {
 
 } // namespace
 
-const Stage sharedStage = {[](const Case &at) { return at.job.isAlike; }, shareVerdict};
+constexpr Stage sharedStage = {[](const Case &at) { return at.job.isAlike; }, shareVerdict};
 
 } // namespace culprit

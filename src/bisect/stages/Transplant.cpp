@@ -250,13 +250,13 @@ StageResult restateExplanation(const Case &at) {
 
 } // namespace
 
-const Stage transplantStage = {mayTransplant, transplant};
+constexpr Stage transplantStage = {mayTransplant, transplant};
 
-const Stage restateStage = {[](const Case &at) {
-                              return at.latest && at.lessons.transplanted &&
-                                     at.latest->trials.range.bad().id ==
-                                         at.lessons.transplanted->history.range.bad().id;
-                            },
-                            restateExplanation};
+constexpr Stage restateStage = {[](const Case &at) {
+                                  return at.latest && at.lessons.transplanted &&
+                                         at.latest->trials.range.bad().id ==
+                                             at.lessons.transplanted->history.range.bad().id;
+                                },
+                                restateExplanation};
 
 } // namespace culprit

@@ -79,7 +79,7 @@ void readNotes(const Evidence &evidence, size_t first, Failure &failure) {
       failure.signature.add("after", stableShape(quotedBelow(lines, index).value_or("")));
     if (!previous || atStart)
       failure.actual = text;
-    (previous ? scanned : guess) = {match.number(1), match.number(2), text};
+    (previous ? scanned : guess) = Noted{match.number(1), match.number(2), text};
   }
   if (const Match directive = tiedToLine.search(failure.message); directive && scanned.line > 0)
     failure.actual = lineThatHadToMatch(evidence, scanned, guess, directive[1] == "SAME");
