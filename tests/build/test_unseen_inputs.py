@@ -58,7 +58,9 @@ class Unseen(UserBuildStory):
         guilty = self.history.commit("Add a header")
         self.assert_found(self.warm(), guilty)
         shutil.rmtree(self.build)
+        self.environment["CCACHE_RECACHE"] = "1"  # or ccache gives the user the old object too
         self.make()
+        del self.environment["CCACHE_RECACHE"]
         self.assert_found(self.warm("--work-dir", self.folder / "other"), guilty)
 
     def test_a_file_of_flags(self):
