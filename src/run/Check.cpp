@@ -8,8 +8,10 @@ namespace culprit {
 namespace {
 
 /// The first that knows a failure is the one that looks for it.
-constexpr std::array kinds = {&configureCheck, &buildCheck,   &unitTestCheck, &litTestCheck,
-                              &litTestsCheck,  &commandCheck, &symbolsCheck};
+constexpr std::array kinds = {&configureCheck,    &buildCheck,        &unitTestCheck,
+                              &litTestCheck,      &litTestsCheck,     &commandCheck,
+                              &symbolsCheck,      &litBatchCheck,     &targetsCheck,
+                              &noAssertionsCheck, &otherCompilerCheck};
 
 } // namespace
 

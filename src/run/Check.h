@@ -36,9 +36,13 @@ struct CheckKind {
 extern const CheckKind buildCheck;
 extern const CheckKind commandCheck;
 extern const CheckKind configureCheck;
+extern const CheckKind litBatchCheck;
 extern const CheckKind litTestCheck;
 extern const CheckKind litTestsCheck;
+extern const CheckKind noAssertionsCheck;
+extern const CheckKind otherCompilerCheck;
 extern const CheckKind symbolsCheck;
+extern const CheckKind targetsCheck;
 extern const CheckKind unitTestCheck;
 
 /// What a trial runs.

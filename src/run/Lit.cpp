@@ -138,18 +138,26 @@ Strings findLit(const fs::path &build, const std::string &chosen) {
   throw Error("cannot find lit; install it (on Debian: apt install llvm-19-tools) or pass --lit");
 }
 
-std::map<std::string, bool> runLitOnMany(const Strings &command, const Strings &tests, int seconds,
-                                         const BuildSite &site) {
+std::map<std::string, std::string> litCodesOf(const Strings &command, const Strings &tests,
+                                              int seconds, const BuildSite &site) {
   Strings more = {"-q", fmt::format("--max-time={}", seconds)};
   append(more, tests);
-  std::map<std::string, bool> passed;
+  std::map<std::string, std::string> codes;
   for (const Json &test : startLit({.command = command, .timeoutSeconds = 2.0 * seconds}, more,
                                    pythonCacheFor(site), site)
                               .second) {
     const std::string name = textOf(test, "name");
-    if (const std::string code = textOf(test, "code"); code == "PASS" || code == "FAIL")
-      passed[name.substr(name.rfind(" :: ") + 4)] = code == "PASS";
+    codes[name.substr(name.rfind(" :: ") + 4)] = textOf(test, "code");
   }
+  return codes;
+}
+
+std::map<std::string, bool> runLitOnMany(const Strings &command, const Strings &tests, int seconds,
+                                         const BuildSite &site) {
+  std::map<std::string, bool> passed;
+  for (const auto &[name, code] : litCodesOf(command, tests, seconds, site))
+    if (code == "PASS" || code == "FAIL")
+      passed[name] = code == "PASS";
   return passed;
 }
 

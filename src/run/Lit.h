@@ -24,6 +24,10 @@ RunResult runLit(const LitRequest &request, const BuildSite &site, const Rules &
 std::map<std::string, bool> runLitOnMany(const Strings &command, const Strings &tests, int seconds,
                                          const BuildSite &site);
 
+/// The same, with lit's own code for each test, such as "XFAIL".
+std::map<std::string, std::string> litCodesOf(const Strings &command, const Strings &tests,
+                                              int seconds, const BuildSite &site);
+
 /// lit does not quote the paths that it substitutes, so below a folder with a space most tests fail
 /// at every commit. Throws Error for such a `test`.
 void refuseSpaces(const fs::path &folder, std::string_view test, std::string_view wayOut);
