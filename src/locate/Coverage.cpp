@@ -161,28 +161,9 @@ std::vector<Candidate> likelyTests(const std::string &source, const Tree &tree, 
   return candidates;
 }
 
-} // namespace
-
-std::vector<TreeEntry> testsBelow(const Tree &tree, const std::string &folder) {
-  const auto entry = tree.repository.entry(tree.commit, folder);
-  if (!entry || !entry->isDirectory())
-    return {};
-  std::vector<TreeEntry> tests = tree.repository.listRecursively(entry->id);
-  for (TreeEntry &test : tests)
-    test.name = joinPath(folder, test.name);
-  std::erase_if(tests, [](const TreeEntry &test) {
-    return !isPlainTest(test.name) || contains(test.name, "/Inputs/") ||
-           baseName(test.name).starts_with("lit.");
-  });
-  std::ranges::sort(tests, {}, &TreeEntry::name);
-  return tests;
-}
-
-std::vector<CoveringTest> testsCovering(const std::string &source, const Tree &tree,
-                                        const Rules &rules, Mapper &mapper, size_t limit) {
+std::vector<CoveringTest> mappedTests(std::vector<Candidate> candidates, const std::string &source,
+                                      const Tree &tree, Mapper &mapper, size_t limit) {
   constexpr size_t filesThatCount = 10;
-  showStatus("looking for the tests of " + source);
-  std::vector<Candidate> candidates = likelyTests(source, tree, rules, mapper);
   keepMostPromising(candidates, 4 * limit);
   std::vector<CoveringTest> tests;
   for (const auto &[test, promise] : candidates) {
@@ -204,6 +185,47 @@ std::vector<CoveringTest> testsCovering(const std::string &source, const Tree &t
   std::ranges::stable_sort(tests, std::greater(), &CoveringTest::score);
   tests.resize(std::min(tests.size(), limit));
   return tests;
+}
+
+} // namespace
+
+std::vector<TreeEntry> testsBelow(const Tree &tree, const std::string &folder) {
+  const auto entry = tree.repository.entry(tree.commit, folder);
+  if (!entry || !entry->isDirectory())
+    return {};
+  std::vector<TreeEntry> tests = tree.repository.listRecursively(entry->id);
+  for (TreeEntry &test : tests)
+    test.name = joinPath(folder, test.name);
+  std::erase_if(tests, [](const TreeEntry &test) {
+    return !isPlainTest(test.name) || contains(test.name, "/Inputs/") ||
+           baseName(test.name).starts_with("lit.");
+  });
+  std::ranges::sort(tests, {}, &TreeEntry::name);
+  return tests;
+}
+
+std::vector<CoveringTest> testsCovering(const std::string &source, const Tree &tree,
+                                        const Rules &rules, Mapper &mapper, size_t limit) {
+  showStatus("looking for the tests of " + source);
+  return mappedTests(likelyTests(source, tree, rules, mapper), source, tree, mapper, limit);
+}
+
+RankedTests rankTestsFor(const std::string &source, const Tree &tree, const Rules &rules,
+                         Mapper &mapper) {
+  constexpr size_t mostMapped = 10;
+  // What a test gets for running a pass that the source implements.
+  constexpr double promising = 7;
+  showStatus("looking for the tests of " + source);
+  std::vector<Candidate> candidates = likelyTests(source, tree, rules, mapper);
+  keepMostPromising(candidates, candidates.size());
+  RankedTests ranked;
+  for (const CoveringTest &test : mappedTests(candidates, source, tree, mapper, mostMapped))
+    ranked.likely.push_back(test.path);
+  const Strings mapped = ranked.likely;
+  for (const auto &[test, promise] : candidates)
+    if (!isIn(test.name, mapped))
+      (promise >= promising ? ranked.likely : ranked.others).push_back(test.name);
+  return ranked;
 }
 
 } // namespace culprit

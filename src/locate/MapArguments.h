@@ -18,6 +18,15 @@ mapArguments(const Strings &arguments, const Repository &repository, const std::
 std::vector<CoveringTest> testsCovering(const std::string &source, const Tree &tree,
                                         const Rules &rules, Mapper &mapper, size_t limit);
 
+/// Thousands of a project's tests, in the order in which they may notice a change to one source.
+struct RankedTests {
+  /// Mapping leads to the source, or their RUN lines or history do.
+  Strings likely;
+  Strings others;
+};
+RankedTests rankTestsFor(const std::string &source, const Tree &tree, const Rules &rules,
+                         Mapper &mapper);
+
 /// The lit tests below a folder, each with its whole path as its name.
 std::vector<TreeEntry> testsBelow(const Tree &tree, const std::string &folder);
 
