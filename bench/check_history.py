@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs `culprit check` on each of a history's last commits, and lists what it raises.
 
-Further arguments, such as --build-dir, go to culprit. The checkout is only read.
+Further arguments, such as --build-dir or --no-build, go to culprit. The checkout is only read.
 """
 import argparse
 import json
@@ -20,22 +20,23 @@ def main() -> None:
     commits = subprocess.check_output(
         ["git", "rev-list", "--first-parent", f"--max-count={options.commits}", options.tip],
         cwd=options.checkout, text=True).split()
-    alarms = errors = 0
+    alarms = incomplete = errors = 0
     with tempfile.TemporaryDirectory(prefix="culprit-check-") as work:
         for commit in commits:
             done = subprocess.run(
                 [options.culprit, "check", commit, "--base", f"{commit}~", "--format=json",
                  "--repo", options.checkout, "--work-dir", work, *more],
                 capture_output=True, text=True)
-            if done.returncode > 1:
+            incomplete += done.returncode == 3
+            if done.returncode not in (0, 1, 3):
                 errors += 1
                 print(commit[:12], done.stderr.splitlines()[-1], flush=True)
                 continue
             for failure in json.loads(done.stdout)["failures"]:
                 alarms += 1
-                print(commit[:12], failure["verdict"]["cause"],
-                      failure.get("test") or failure["file"], flush=True)
-    print(f"{len(commits)} commits, {alarms} alarms, {errors} errors")
+                print(commit[:12], failure["verdict"].get("cause", failure["kind"]),
+                      failure.get("test") or failure.get("file"), flush=True)
+    print(f"{len(commits)} commits, {alarms} alarms, {incomplete} incomplete, {errors} errors")
 
 
 if __name__ == "__main__":

@@ -21,23 +21,6 @@ bool generatesCode(const RunCommand &command) {
          });
 }
 
-} // namespace
-
-std::vector<LitTest> testsChanged(const std::string &from, const std::string &to, const Tree &tree,
-                                  const Rules &rules) {
-  std::vector<LitTest> tests;
-  for (const FileChange &change : tree.repository.changes(from, to)) {
-    const Suite *suite = rules.suiteOf(change.path);
-    if (!isInTestFolder(change.path) || contains(change.path, "/Inputs/") ||
-        (suite != nullptr && suite->unit))
-      continue;
-    if (LitTest test = LitTest::parse(change.path, tree.read(change.path).value_or(""));
-        !test.runLines.empty())
-      tests.push_back(std::move(test));
-  }
-  return tests;
-}
-
 std::vector<UnguardedBackend> unguardedBackends(const LitTest &test, const Tree &tree,
                                                 const Rules &rules) {
   // Any other condition may imply the back end in a way that only lit knows.
@@ -56,6 +39,57 @@ std::vector<UnguardedBackend> unguardedBackends(const LitTest &test, const Tree 
     found.push_back({backend, isCertain && isPlain && !contains(guards, "unsupported")});
   }
   return found;
+}
+
+} // namespace
+
+bool isOnlyForPeople(const std::string &path) {
+  return !isInTestFolder(path) && !isCMakeFile(path) &&
+         (isDocumentation(path) || path.starts_with('.') || baseName(path).starts_with('.') ||
+          (contains("/" + path, "/docs/") && !isSourceFile(path)));
+}
+
+bool mayReachAnyTest(const std::string &path) {
+  // Of a test folder, CMake reads its own files and lit's templates, and MLIR compiles test/lib.
+  if (isInTestFolder(path))
+    return !contains(path, "/Inputs/") &&
+           (isCMakeFile(path) || extension(path) == ".in" || contains(path, "test/lib/"));
+  return !isOnlyForPeople(path);
+}
+
+std::vector<LitTest> testsChanged(const std::string &from, const std::string &to, const Tree &tree,
+                                  const Rules &rules) {
+  // The tests of libc++ and of LLDB's API need no RUN line.
+  static const Regex implicit(R"(\.(?:pass|verify|fail)\.cpp$|/API/.*/Test\w+\.py$)");
+  std::vector<LitTest> tests;
+  for (const FileChange &change : tree.repository.changes(from, to)) {
+    const Suite *suite = rules.suiteOf(change.path);
+    if (!isInTestFolder(change.path) || contains(change.path, "/Inputs/") ||
+        (suite != nullptr && suite->unit))
+      continue;
+    if (LitTest test = LitTest::parse(change.path, tree.read(change.path).value_or(""));
+        !test.runLines.empty() || (!test.text.empty() && implicit.matches(test.path)))
+      tests.push_back(std::move(test));
+  }
+  return tests;
+}
+
+std::vector<UnguardedBackend> newlyUnguarded(const LitTest &test, const Tree &before,
+                                             const Tree &tree, const Rules &rules) {
+  std::vector<UnguardedBackend> backends = unguardedBackends(test, tree, rules);
+  if (const auto text = backends.empty() ? std::nullopt : before.read(test.path))
+    for (const UnguardedBackend &old :
+         unguardedBackends(LitTest::parse(test.path, *text), before, rules))
+      std::erase_if(backends, [&](const UnguardedBackend &one) {
+        return one.backend == old.backend && one.isCertain && old.isCertain;
+      });
+  return backends;
+}
+
+size_t wordsSharedWith(const std::string &paths, const std::string &test) {
+  return std::ranges::count_if(split(toLower(test), "/-_."), [&](const std::string &word) {
+    return word.size() > 2 && contains(paths, word);
+  });
 }
 
 bool mayMeetOldOutput(const LitTest &test, const Tree &before) {
@@ -80,9 +114,7 @@ std::vector<LitTest> testsReachedBy(const std::vector<FileChange> &changes,
   for (const FileChange &change : changes)
     touched += isInTestFolder(change.path) ? "" : toLower(change.path) + "\n";
   std::ranges::stable_sort(tests, std::greater(), [&](const LitTest &test) {
-    return std::ranges::count_if(split(toLower(test.path), "/-_."), [&](const std::string &word) {
-      return word.size() > 2 && contains(touched, word);
-    });
+    return wordsSharedWith(touched, test.path);
   });
   tests.resize(touched.empty() ? 0 : std::min(tests.size(), mostMapped));
   std::erase_if(tests, [&](const LitTest &test) {
