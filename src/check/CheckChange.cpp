@@ -37,7 +37,8 @@ std::optional<Base> givenOrFoundBase(const Repository &user, const CheckOptions 
                                      const std::optional<Destination> &destination) {
   if (options.base.empty())
     return findBase(user, tip, destination);
-  return Base{user.resolve(options.base, "base"), options.base, "as --base says"};
+  const std::string commit = user.resolve(options.base, "base");
+  return Base{commit, commit == options.base ? shortId(commit) : options.base, "as --base says"};
 }
 
 std::vector<Wanted> whatIsWanted(const Repository &user, const CheckOptions &options) {
