@@ -26,7 +26,10 @@ std::vector<LineEdit> editsOf(const Repository &repository, const std::string &c
   for (const auto &[path, after] : overlay) {
     const auto before = contentAt(repository, commit, path);
     const Patch patch = before && after ? patchBetween(before->text, after->text, 0) : Patch();
-    if (patch.empty() && before != after)
+    const bool hasLineEdits = before && after && (!patch.empty() || before->text == after->text);
+    if (hasLineEdits && before->mode != after->mode)
+      edits.push_back({.path = path, .mode = after->mode});
+    if (!hasLineEdits && before != after)
       edits.push_back({path, 1, before ? before->text : "", after ? after->text : "", true, after});
     for (const Hunk &hunk : patch)
       edits.push_back({path, firstLineOf(hunk.oldStart, hunk.oldCount),
@@ -46,8 +49,10 @@ Overlay applyEdits(const Repository &repository, const std::string &commit,
       overlay[edit.path] = edit.wholeFile ? edit.content : contentAt(repository, commit, edit.path);
     if (edit.wholeFile)
       continue;
-    std::string &text = overlay[edit.path].value().text;
-    text.replace(offsetOfLine(text, edit.line), edit.removed.size(), edit.added);
+    FileContent &file = overlay[edit.path].value();
+    if (edit.mode != 0)
+      file.mode = edit.mode;
+    file.text.replace(offsetOfLine(file.text, edit.line), edit.removed.size(), edit.added);
   }
   return overlay;
 }

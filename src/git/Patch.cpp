@@ -58,6 +58,46 @@ bool carry(const MaybeContent &from, const MaybeContent &to, MaybeContent &curre
   return current.has_value();
 }
 
+std::string patchOfText(const std::string &path, const MaybeContent &before,
+                        const MaybeContent &after) {
+  git_diff_options options;
+  git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
+  options.flags = GIT_DIFF_SHOW_BINARY;
+  const auto bytes = [](auto &side) { return side ? side->text.data() : nullptr; };
+  const auto size = [](auto &side) { return side ? side->text.size() : 0; };
+  git_patch *made = nullptr;
+  checkGit(git_patch_from_buffers(&made, bytes(before), size(before), path.c_str(), bytes(after),
+                                  size(after), path.c_str(), &options),
+           "compare two texts");
+  const Owned<git_patch> patch(made, git_patch_free);
+  git_buf buffer = {};
+  checkGit(git_patch_to_buf(&buffer, patch.get()), "print a patch");
+  const Owned<git_buf> owner(&buffer, git_buf_dispose);
+  std::string text(buffer.ptr, buffer.size);
+  // libgit2 takes every buffer for a plain file.
+  if (const size_t mode = text.find(" 100644\n"); mode < text.find("\n@@"))
+    text.replace(mode + 1, 6, fmt::format("{:o}", (before ? before : after)->mode));
+  return text;
+}
+
+std::string patchOfMode(const std::string &path, const FileContent &before,
+                        const FileContent &after) {
+  constexpr unsigned symbolicLink = 0120000;
+  if (before.mode == symbolicLink || after.mode == symbolicLink)
+    return patchOfText(path, before, std::nullopt) + patchOfText(path, std::nullopt, after);
+  // Equal texts get no header from libgit2, which knows how to quote the path in it.
+  const bool onlyMode = before.text == after.text;
+  std::string text =
+      patchOfText(path, FileContent{onlyMode ? before.text + "\n" : before.text}, after);
+  const size_t header = text.find('\n') + 1;
+  if (onlyMode)
+    text.resize(header);
+  else
+    text.erase(text.find(" 100644\n", header), 7);
+  return text.insert(header,
+                     fmt::format("old mode {:o}\nnew mode {:o}\n", before.mode, after.mode));
+}
+
 } // namespace
 
 std::optional<Overlay> revertOnto(const Repository &repository, const std::string &onto,
@@ -211,30 +251,11 @@ std::string unifiedDiff(std::string_view before, std::string_view after, unsigne
 
 std::string patchText(const Repository &repository, const std::string &commit,
                       const Overlay &overlay) {
-  git_diff_options options;
-  git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
-  options.flags = GIT_DIFF_SHOW_BINARY;
   std::string text;
-  for (const auto &[path, after] : overlay) {
-    const MaybeContent before = contentAt(repository, commit, path);
-    if (before == after)
-      continue;
-    const auto bytes = [](auto &side) { return side ? side->text.data() : nullptr; };
-    const auto size = [](auto &side) { return side ? side->text.size() : 0; };
-    git_patch *made = nullptr;
-    checkGit(git_patch_from_buffers(&made, bytes(before), size(before), path.c_str(), bytes(after),
-                                    size(after), path.c_str(), &options),
-             "compare two texts");
-    const Owned<git_patch> patch(made, git_patch_free);
-    git_buf buffer = {};
-    checkGit(git_patch_to_buf(&buffer, patch.get()), "print a patch");
-    const Owned<git_buf> owner(&buffer, git_buf_dispose);
-    std::string part(buffer.ptr, buffer.size);
-    // libgit2 takes every buffer for a plain file.
-    if (const size_t mode = part.find(" 100644\n"); mode < part.find("\n@@"))
-      part.replace(mode + 1, 6, fmt::format("{:o}", (before ? before : after)->mode));
-    text += part;
-  }
+  for (const auto &[path, after] : overlay)
+    if (const MaybeContent before = contentAt(repository, commit, path); before != after)
+      text += before && after && before->mode != after->mode ? patchOfMode(path, *before, *after)
+                                                             : patchOfText(path, before, after);
   return text;
 }
 

@@ -80,6 +80,8 @@ struct LineEdit {
   /// A file that comes, goes or is binary has a single edit, which gives it this content.
   bool wholeFile = false;
   std::optional<FileContent> content;
+  /// Where this is not 0, the edit only gives the file this mode.
+  unsigned mode = 0;
 
   bool operator==(const LineEdit &) const = default;
 };
@@ -90,6 +92,11 @@ std::vector<LineEdit> editsOf(const Repository &repository, const std::string &c
 /// The files of `commit` after some of those edits, in any order.
 Overlay applyEdits(const Repository &repository, const std::string &commit,
                    std::vector<LineEdit> edits);
+
+/// Makes the change that `overlay` makes to `from` on `onto`, even where git sees a conflict only
+/// because the lines beside it, or its comments, have changed. Empty where its code has.
+std::optional<Overlay> carryClosely(const Repository &repository, const std::string &onto,
+                                    const std::string &from, const Overlay &overlay);
 
 /// Where the line starts in the text, or the text's size if it has fewer lines.
 size_t offsetOfLine(std::string_view text, int line);
