@@ -33,10 +33,10 @@ std::vector<Job> jobsAlike(const std::vector<size_t> &group, const Context &cont
   std::ranges::stable_partition(
       jobs, [&](const Job &job) { return folders.emplace(dirName(job.check.path)).second; });
   if (jobs.size() > mostAlike) {
-    notices.push_back(fmt::format(
-        "{} tests fail like {}, and only {} of them were checked against its verdict; choose "
-        "others with --test.",
-        group.size() - 1, report.findings[group[0]].failure.title(), mostAlike));
+    notices.push_back(
+        fmt::format("{} tests fail like {}, and only {} of them get a control of their own; choose "
+                    "others with --test.",
+                    group.size() - 1, report.findings[group[0]].failure.title(), mostAlike));
     jobs.resize(mostAlike);
   }
   return jobs;
@@ -60,9 +60,8 @@ std::vector<Job> chooseJobs(const Context &context, const BisectOptions &options
           failure.test.empty()
               ? std::string(
                     "the log does not say which test or target failed; name one with --test")
-              : fmt::format(
-                    "bad revision {} has no test '{}'; check --bad, or name its path with --test",
-                    shortId(tree.commit), failure.test));
+              : fmt::format("bad revision {} has no test '{}'; {}", shortId(tree.commit),
+                            failure.test, adviceOnMissingTest(context, tree, failure.test)));
     } else if (!job) {
       notices.push_back(fmt::format("{} cannot be run at the bad revision, and is not bisected.",
                                     failure.title()));
@@ -73,9 +72,9 @@ std::vector<Job> chooseJobs(const Context &context, const BisectOptions &options
     }
   }
   if (problems > options.mostProblems)
-    notices.push_back(fmt::format(
-        "The limit left {} without a verdict; raise --max-problems, or choose with --test.",
-        countOf(problems - options.mostProblems, "further problem")));
+    notices.push_back(fmt::format("The limit left {} without a search. For any that has no "
+                                  "verdict, raise --max-problems, or choose with --test.",
+                                  countOf(problems - options.mostProblems, "further problem")));
   return jobs;
 }
 

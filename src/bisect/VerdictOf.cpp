@@ -59,6 +59,15 @@ Strings onMissingFailure(const Trial &badEnd, const Case &at) {
   Strings notes = {fmt::format("The bad end was built with {}; the log is {}.",
                                settings.empty() ? "the default settings" : shellJoin(settings),
                                at.experiment.recordOf(badEnd)->log)};
+  if (const Repository &checkout = at.request.context.requireRepository();
+      !at.options().uncommitted && !at.options().unattended &&
+      checkout.tryResolve("HEAD") == badEnd.source.commit &&
+      !checkout.tryGit({"--no-optional-locks", "status", "--porcelain", "--untracked-files=no"})
+           .value_or("")
+           .empty())
+    notes.insert(notes.begin(),
+                 "The checkout has uncommitted changes, which were not built. If the "
+                 "failure shows with them, pass --uncommitted.");
   if (!bot.unmatched.empty() && at.options().search.remote.empty())
     notes.push_back(fmt::format("The bot differs from this host: {}.", join(bot.unmatched, "; ")));
   if (!bot.known && !at.options().input.path.empty())

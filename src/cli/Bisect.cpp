@@ -34,6 +34,8 @@ void takeUserBuild(const Context &context, BisectOptions &options) {
 int runBisect(const Context &context, BisectArguments options) {
   options.isPublished = options.format == "markdown" || options.format == "html";
   const bool ofCommits = options.toolchains.empty();
+  if (namesTest(context, options.input.path))
+    options.tests.insert(options.tests.begin(), std::exchange(options.input.path, ""));
   if (ofCommits && options.input.path.empty() && options.tests.empty() && options.command.empty())
     throw Error("bisect needs a log, a URL, --test or --run; see 'culprit bisect --help'");
   options.repeated = context.given.howToSearch;

@@ -67,6 +67,8 @@ void takeGivenOptions(const CommandSpec &command, const CLI::App &parsed, Common
     if (const auto other = std::ranges::find_if(spec.excludes, isGiven);
         other != spec.excludes.end())
       throw Error(spec.name + " and " + *other + " do not go together; leave one of them out");
+    if (spec.name == "--build-dir")
+      common.buildDirectory = *std::get<std::string *>(spec.target);
     if (spec.repeatedIn != nullptr)
       append(common.*spec.repeatedIn, spec.words());
   }

@@ -77,42 +77,17 @@ private:
     if (std::error_code error;
         revision.empty() && fs::is_regular_file(tree.repository.root() / name, error))
       return {path};
-    const Strings found = isInside ? pathsEndingIn(path) : Strings();
+    const Strings found = isInside ? pathsEndingIn(tree, path) : Strings();
     if (found.empty())
       throw Error(
           fmt::format("{} has no test '{}', and no source file or folder of that name; "
-                      "give its path in the repository or its name in lit, or another --rev",
-                      revision.empty() ? "HEAD" : revision, given));
+                      "{}give its path in the repository or its name in lit, or another --rev",
+                      revision.empty() ? "HEAD" : revision, given, suggestTests(tree, name)));
     constexpr size_t mostNamesakes = 10;
     if (found.size() > (isFolder(found[0]) ? 1 : mostNamesakes))
       throw Error(fmt::format("'{}' could mean {} paths, such as {} and {}; give more of the path",
                               given, found.size(), found[0], found[1]));
     return found;
-  }
-
-  /// Whole file names come first, then tests and sources without their extension, then folders.
-  Strings pathsEndingIn(const std::string &name) const {
-    const std::string ending = "/" + name;
-    std::array<std::set<std::string>, 4> found;
-    for (const TreeEntry &file :
-         tree.repository.listRecursively(tree.repository.commit(tree.commit).tree)) {
-      const std::string_view path = file.name;
-      if (!contains(path, ending) || path.starts_with("utils/bazel/") ||
-          contains(path, "utils/gn/"))
-        continue;
-      const bool isTest = isPlainTest(path) && !contains(path, "/Inputs/");
-      const bool counts = isTest || (isSourceFile(path) && !isInTestFolder(path));
-      if (counts && path.ends_with(ending))
-        found[0].emplace(path);
-      else if (counts && path.substr(0, path.size() - extension(path).size()).ends_with(ending))
-        found[isTest ? 1 : 2].emplace(path);
-      else if (const size_t at = path.find(ending + "/"); counts && at != std::string_view::npos)
-        found[3].emplace(path.substr(0, at + ending.size()));
-    }
-    for (const auto &paths : found)
-      if (!paths.empty())
-        return {paths.begin(), paths.end()};
-    return {};
   }
 
   const Tree &tree;

@@ -29,6 +29,14 @@ bool isPlainTest(std::string_view path);
 /// The path of the lit test that `name` means: a path, "Suite :: path", or premerge's spelling.
 /// Empty where the tree has no such file.
 std::string findTest(const Tree &tree, const Rules &rules, const std::string &name);
+/// The same for a name that a person typed, which may be only the end of a path, with or without
+/// its extension. Several tests may have such a name.
+Strings testsNamed(const Tree &tree, const Rules &rules, const std::string &name);
+/// The tests and sources that end so; or else those that do but for their extension; or else the
+/// folders.
+Strings pathsEndingIn(const Tree &tree, const std::string &name);
+/// "did you mean TEST? If not, " where some test has nearly this name; or "".
+std::string suggestTests(const Tree &tree, const std::string &name);
 /// The path that "Suite :: path" has in llvm-project, whether or not any tree has it.
 std::string usualPathOf(const std::string &name, const Rules &rules);
 /// Replaces paths that the log could not place with the tree's own.

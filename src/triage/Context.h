@@ -14,6 +14,8 @@ struct CommonOptions {
   /// those that name this one's folders.
   Strings howToSearch;
   Strings where;
+  /// The value of --build-dir, for a command that has it.
+  std::string buildDirectory;
 };
 
 /// What every command starts from.

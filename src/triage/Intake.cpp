@@ -2,6 +2,7 @@
 
 #include "ci/BotConfiguration.h"
 #include "ci/GitHub.h"
+#include "locate/LitTest.h"
 #include "run/Check.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
@@ -71,6 +72,30 @@ ParsedLog readLogFile(const Context &context, const InputOptions &options) {
   return log;
 }
 
+/// The path of the test that `given` abbreviates. Any other name stays as it is.
+std::string wholeNameOf(const std::string &given, const Context &context, const Tree &tree,
+                        const Report &report, const std::string &pinned) {
+  const Repository &checkout = context.requireRepository();
+  const Rules &rules = context.rules;
+  std::string name = relativeToRepository(given, checkout);
+  if (!findTest(tree, rules, name).empty())
+    return name;
+  Strings tests = testsNamed(tree, rules, name);
+  if (const auto other =
+          tests.empty() && !pinned.empty() ? checkout.tryResolve(pinned) : std::nullopt)
+    tests = testsNamed({checkout, *other}, rules, name);
+  if (tests.size() < 2)
+    return tests.empty() ? name : tests[0];
+  Strings failed;
+  for (const Finding &finding : report.findings)
+    if (const std::string path = findTest(tree, rules, finding.failure.test); isIn(path, tests))
+      addOnce(failed, path);
+  if (failed.size() != 1)
+    throw Error(fmt::format("'{}' could mean {} tests, such as {} and {}; give more of the path",
+                            given, tests.size(), tests[0], tests[1]));
+  return failed[0];
+}
+
 } // namespace
 
 KnownRevisions revisionsOf(const Context &context) {
@@ -113,10 +138,35 @@ std::string relativeToRepository(const std::string &test, const Repository &repo
   return relative.starts_with("..") ? test : relative;
 }
 
-void selectTests(const Context &context, const Strings &tests, const Tree &tree, Report &report) {
+bool namesTest(const Context &context, const std::string &input) {
+  if (input.empty() || input == "-" || isUrl(input))
+    return false;
+  const bool isNamedLikeTest = isPlainTest(joinPath("test", baseName(input)));
+  if (std::error_code error; fs::exists(input, error)) {
+    // lit's output repeats the RUN lines of a test that fails.
+    const std::string text =
+        isNamedLikeTest && fs::is_regular_file(input, error) ? readFile(input).value_or("") : "";
+    return !contains(text, "*** TEST '") && !LitTest::parse(input, text).runLines.empty();
+  }
+  if (isNamedLikeTest || contains(input, " :: "))
+    return true;
+  const auto head = context.repository ? context.repository->tryResolve("HEAD") : std::nullopt;
+  return head && !testsNamed({context.requireRepository(), *head}, context.rules, input).empty();
+}
+
+std::string adviceOnMissingTest(const Context &context, const Tree &tree, const std::string &test) {
+  const Repository &checkout = context.requireRepository();
+  if (std::error_code error; fs::is_regular_file(checkout.root() / test, error) &&
+                             !test.starts_with('/') && checkout.tryResolve("HEAD") == tree.commit)
+    return "only the working tree has it, so pass --uncommitted";
+  return suggestTests(tree, test) + "check --bad, or name its path with --test";
+}
+
+void selectTests(const Context &context, const Strings &tests, const Tree &tree, Report &report,
+                 const std::string &pinned) {
   std::vector<Finding> selected;
   for (const std::string &given : tests) {
-    const Failure named = {.test = relativeToRepository(given, tree.repository)};
+    const Failure named = {.test = wholeNameOf(given, context, tree, report, pinned)};
     const auto wanted = checkFor(named, &tree, context.rules);
     const auto logged = std::ranges::find_if(report.findings, [&](const Finding &finding) {
       const auto check = checkFor(finding.failure, &tree, context.rules);

@@ -23,7 +23,15 @@ KnownRevisions revisionsOf(const Context &context);
 
 /// The failures that --test names: the log's own where it has them, and otherwise ones that any
 /// failure of the test matches. All of the log's without --test.
-void selectTests(const Context &context, const Strings &tests, const Tree &tree, Report &report);
+/// A test that the tree lacks is looked for in the revision `pinned`, if that is one.
+void selectTests(const Context &context, const Strings &tests, const Tree &tree, Report &report,
+                 const std::string &pinned = "");
+
+/// Whether what was given as INPUT is a lit test, and no log.
+bool namesTest(const Context &context, const std::string &input);
+
+/// The end of an error about a test that the tree does not have.
+std::string adviceOnMissingTest(const Context &context, const Tree &tree, const std::string &test);
 
 /// A TEST argument as a path in the repository where it is a file here; otherwise unchanged.
 std::string relativeToRepository(const std::string &test, const Repository &repository);
