@@ -20,7 +20,7 @@ BisectOptions completed(BisectOptions options, const Context &context) {
   // A fix usually brings its own test.
   if (const auto bad = context.requireRepository().tryResolve(options.ends.bad);
       options.findFix && bad && options.tests.size() == 1 && options.pinTest.empty() &&
-      findTest({context.requireRepository(), *bad}, context.rules, options.tests[0]).empty())
+      testsNamed({context.requireRepository(), *bad}, context.rules, options.tests[0]).empty())
     options.pinTest = options.ends.good.empty() ? "HEAD" : options.ends.good;
   return options;
 }
@@ -94,7 +94,7 @@ Bisected bisectReport(const Context &context, const BisectOptions &given, Report
   std::optional<Workspace> workspace;
   const CommitRange range = chooseRange(context, options, workspace, report);
   const Tree tree = {workspace.value().repository(), range.bad().id};
-  selectTests(context, options.tests, tree, report);
+  selectTests(context, options.tests, tree, report, options.pinTest);
 
   std::vector<Job> jobs;
   std::vector<size_t> answered;
@@ -123,6 +123,9 @@ Bisected bisectReport(const Context &context, const BisectOptions &given, Report
                                 : decideOnWorkers(request, jobs, *workspace);
     for (const Job &job : jobs)
       report.findings[job.index] = withAnswer(report.findings[job.index], request, job, answers);
+    // A nightly run stores and posts only what has passed a control of its own.
+    if (!options.unattended)
+      shareAmongFailures(tree, context.rules, report.findings);
   }
   const bool isAnswered = !answered.empty() && std::ranges::all_of(answered, [&](size_t index) {
     const auto &verdict = report.findings[index].verdict;

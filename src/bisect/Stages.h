@@ -3,6 +3,7 @@
 #include "bisect/Bisection.h"
 #include "bisect/CommitSeries.h"
 #include "bisect/Jobs.h"
+#include "explain/Explain.h"
 
 namespace culprit {
 
@@ -23,9 +24,8 @@ struct Lessons {
   /// The last verdict that was reached on the user's built commit instead, or null.
   std::shared_ptr<const Transplanted> transplanted;
   bool hasBuiltBadEnd = false;
-  /// By guilty commit: its hunks, and the folders whose other tests have been run.
-  std::map<std::string, std::vector<GuiltyHunk>> hunks;
-  std::set<std::pair<std::string, std::string>> foldersRun;
+  /// By guilty commit.
+  std::map<std::string, Learned> learned;
   /// How many more of the tests that fail alike may get a search of their own.
   int searchesLeft = 0;
 };
@@ -81,6 +81,10 @@ extern const Stage transplantStage;
 /// After an interruption, or trouble of the machine's, that job and the rest are `interrupted`.
 Answers decide(const Request &request, const std::vector<Job> &jobs, Executor &executor,
                Journal &journal);
+
+/// Gives the failures that got no search the commit on whose two sides they were seen to differ,
+/// and all that one commit broke the same update of its tests.
+void shareAmongFailures(const Tree &badEnd, const Rules &rules, std::vector<Finding> &findings);
 
 CommitSeriesOptions seriesOptionsOf(const BisectOptions &options);
 /// What a search says by itself, with its commits named and its notes.

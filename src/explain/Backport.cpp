@@ -6,6 +6,22 @@
 #include <fmt/format.h>
 
 namespace culprit {
+namespace {
+
+/// The proof leaves tests and documents alone, and git does not.
+std::string howToPick(const Repository &repository, const GitCommit &fix, const std::string &onto) {
+  const std::string command = fmt::format("git cherry-pick -x {}{}",
+                                          fix.parents.size() > 1 ? "-m 1 " : "", shortId(fix.id));
+  Strings conflicts;
+  pickAroundConflicts(repository, onto, fix.id, conflicts);
+  if (conflicts.empty())
+    return fmt::format("Run '{}' on {}. That alone fixes it there.", command, shortId(onto));
+  return fmt::format("Its code fixes it on {}, but '{}' stops there with a conflict in {}, which "
+                     "you have to resolve.",
+                     shortId(onto), command, shorten(join(conflicts, ", "), 300));
+}
+
+} // namespace
 
 SettledCause explainFix(const Blame &blame) {
   const CommitRange &range = blame.trials.range;
@@ -18,8 +34,7 @@ SettledCause explainFix(const Blame &blame) {
                   "this commit alone")
           : Remedy{{}, fmt::format("It does not apply to {} without conflicts.", failingEnd)};
   if (!remedy.files.empty())
-    diagnosis.fix = fmt::format("Run 'git cherry-pick -x {}' on {}. That alone fixes it there.",
-                                shortId(range.changer(blame.position).id), failingEnd);
+    diagnosis.fix = howToPick(blame.repository(), range.changer(blame.position), range.bad().id);
   return {diagnosis, [remedy] { return remedy; }};
 }
 

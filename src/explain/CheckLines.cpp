@@ -9,40 +9,6 @@
 namespace culprit {
 namespace {
 
-/// The way from the test's folder to its update script, or "".
-std::string wayToScript(const LitTest &test, const Tree &tree) {
-  std::string up;
-  for (std::string_view folder = dirName(test.path);; folder = dirName(folder), up += "../") {
-    for (const char *utils : {"utils/", "llvm/utils/"})
-      if (tree.has(joinPath(folder, utils + test.generatedBy)))
-        return up + utils + test.generatedBy;
-    if (folder.empty())
-      return "";
-  }
-}
-
-/// The script runs as a lit test beside the real one, and so finds the trial's tools.
-Remedy regenerate(const Blame &blame, const LitTest &test, const std::string &script) {
-  Trial driver = blame.badEnd();
-  driver.check.path =
-      joinPath(dirName(test.path), fmt::format("culprit-update{}", extension(test.path)));
-  const FileContent lines = {
-      fmt::format("{0}RUN: python3 -B %S/{1} '%S/{2}'\n{0}RUN: cp '%S/{2}' %t\n",
-                  commentMarkOf(test), script, baseName(test.path))};
-  const RunResult &result = blame.experiment.capture(
-      driver.with({.files = {{driver.check.path, lines}}}, "running " + test.generatedBy));
-  const auto text = result.leftovers.find(fmt::format("{}.tmp", baseName(driver.check.path)));
-  if (result.kind != RunResult::Kind::Passed || text == result.leftovers.end())
-    return {{},
-            result.ranTest()
-                ? fmt::format("{} failed; its output is in {}.", test.generatedBy, result.log)
-                : fmt::format("With {}, {}.", test.generatedBy, result.reason)};
-  FileContent file = contentAt(blame.repository(), driver.source.commit, test.path).value();
-  file.text = text->second;
-  return prove(blame, blame.badEnd(), {.files = {{test.path, file}}},
-               "the CHECK lines that " + test.generatedBy + " writes");
-}
-
 /// Puts the nearest real line in the place of the one that fails. False where there is none.
 bool correctLine(const Failure &failure, const std::string &output, std::string &text) {
   const size_t start = offsetOfLine(text, failure.line);
@@ -110,12 +76,15 @@ Remedy updateCheckLines(const Blame &blame) {
   const LitTest &test = blame.trials.test;
   if (test.generatedBy.empty())
     return correctLines(blame);
-  const std::string script = wayToScript(test, {blame.repository(), blame.trials.range.bad().id});
-  if (script.empty())
+  if (scriptOf(test, {blame.repository(), blame.trials.range.bad().id}).empty())
     return {
         {},
         fmt::format("{} wrote the CHECK lines, and the tree does not have it.", test.generatedBy)};
-  return regenerate(blame, test, script);
+  Remedy written = runUpdateScripts(blame, {test});
+  if (!written.whyNone.empty())
+    return written;
+  return prove(blame, blame.badEnd(), {.files = written.files},
+               "the CHECK lines that " + test.generatedBy + " writes");
 }
 
 } // namespace culprit

@@ -65,7 +65,9 @@ std::optional<SettledCause> checkConfiguration(const Blame &blame) {
   return SettledCause{{.cause = Cause::Configuration,
                        .why = fmt::format("It passes with the usual settings, and fails with {}.",
                                           shellJoin(needed)),
-                       .fix = "Revert the commit, or make it work in that configuration too.",
+                       .fix = blame.options.isUncommitted
+                                  ? "Make your change work in that configuration too."
+                                  : "Revert the commit, or make it work in that configuration too.",
                        .settings = needed}};
 }
 

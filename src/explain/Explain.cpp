@@ -4,6 +4,7 @@
 #include "explain/Causes.h"
 #include "explain/Hunks.h"
 #include "log/RunOutputs.h"
+#include "sys/Progress.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>
@@ -36,16 +37,44 @@ SettledCause causeOf(const Blame &blame, const std::optional<Diagnosis> &known) 
   return {};
 }
 
-void goBeyondCause(const Blame &blame, const SettledCause &cause, Explained &explained) {
+void offerPatch(const Blame &blame, Remedy remedy, Explained &explained) {
+  const bool isFirst = blame.learned.patches.empty();
+  const CheckedPatch checked = checkPatch(blame, remedy.files);
+  if (checked.breaks.empty()) {
+    remedy.files = checked.files;
+    explained.patchChecks = checked.checks;
+  } else {
+    remedy = {{},
+              fmt::format("The patch that was tried ends this failure, but breaks {}.",
+                          shorten(join(checked.breaks, ", "), 400))};
+    explained.patchBreaks = checked.breaks;
+  }
+  savePatch(remedy, {blame.repository(), blame.trials.range.bad().id},
+            blame.trials.range.changer(blame.position).id, blame.options.results, explained);
+  if (isFirst && !explained.patch.empty())
+    announce("patch: " + shellJoin({"git", "apply", explained.patchFile}));
+}
+
+void goBeyondCause(const Blame &blame, const SettledCause &settled, Explained &explained) {
+  const Cause cause = settled.diagnosis.cause;
   // These two need the tools of the proof, which later builds may push out.
-  if (blame.options.runsNeighbours && !blame.trials.range.isBackwards())
-    explained.alsoBreaks = brokenNeighbours(blame);
+  if (!blame.trials.range.isBackwards())
+    findOtherBrokenTests(blame, explained);
   if (blame.options.reduces)
     reduceInput(blame, explained);
-  savePatch(cause.remedy ? cause.remedy() : narrow(blame, /*wantsPatch=*/true, explained),
-            {blame.repository(), blame.trials.range.bad().id},
-            blame.trials.range.changer(blame.position).id, blame.options.results, explained);
-  if (cause.diagnosis.cause == Cause::Collision)
+  offerPatch(blame,
+             settled.remedy ? settled.remedy() : narrow(blame, /*wantsPatch=*/true, explained),
+             explained);
+  if (cause == Cause::Regression && !explained.patchBreaks.empty())
+    explained.diagnosis.value().fix = adviceOnRegression(blame, /*mayRevert=*/false);
+  // A collision's own patch has updated its test already.
+  const bool mayBeIntended =
+      cause == Cause::Regression || (cause == Cause::Collision && !explained.alsoBreaks.empty());
+  if (mayBeIntended && blame.trials.check.hasTestFile() && !blame.trials.isPinned() &&
+      blame.failure().kind == FailureKind::FileCheck && blame.proof != Proof::Added &&
+      blame.difference == 1)
+    updateBrokenTests(blame, explained);
+  if (settled.wantsHunks)
     narrow(blame, /*wantsPatch=*/false, explained);
 }
 

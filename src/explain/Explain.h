@@ -13,12 +13,37 @@ struct ExplainOptions {
   std::optional<double> narrowingSeconds;
   /// What a build in another configuration may take.
   double rebuildingSeconds = 0;
-  bool runsNeighbours = true;
+  /// What each check of a patch, or of other tests, may take.
+  double checkingSeconds = 0;
+  /// The guilty commit stands for the user's working tree.
+  bool isUncommitted = false;
   fs::path indexCache;
   /// Where patches and reduced inputs are saved.
   fs::path results;
   /// The user's build, or an empty path.
   fs::path userBuild;
+};
+
+/// A patch after the tests and targets that it may break have been tried with it.
+struct CheckedPatch {
+  Overlay files;
+  /// Those that pass or build only without it.
+  Strings breaks;
+  /// Whole sentences on what was tried, and what was not.
+  std::string checks;
+};
+
+/// What one guilty commit's failures have shown so far, so that the next need not show it again.
+struct Learned {
+  /// The search for hunks tries these first.
+  std::vector<GuiltyHunk> hunks;
+  /// What has been run on the two sides of a proof.
+  std::set<std::string> folders;
+  std::set<std::string> tests;
+  /// By the text of the patch before it was checked.
+  std::map<std::string, CheckedPatch> patches;
+  TestUpdate update;
+  Overlay updatedFiles;
 };
 
 /// A commit that has been proved guilty, and what is needed to say why.
@@ -40,8 +65,9 @@ struct Blame {
   Recipe recipe;
   /// The base on which the commit's premerge ran, or "".
   std::string premergeBase;
-  /// Hunks that broke another test. The search tries them first.
-  std::vector<GuiltyHunk> knownHunks;
+  /// The lit tests that fail in the log, by their paths at the bad end.
+  Strings failedTests;
+  Learned &learned;
   ExplainOptions options;
 
   const GitCommit &commit() const { return trials.range[position]; }

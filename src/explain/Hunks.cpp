@@ -86,7 +86,7 @@ double Hunks::cluesOf(size_t index, const Strings &words) const {
       });
   const bool atError = edit.path == failure.file && edit.line <= failure.line &&
                        failure.line <= edit.line + lineCount(edit.removed);
-  const bool known = std::ranges::any_of(blame.knownHunks, [&](const GuiltyHunk &hunk) {
+  const bool known = std::ranges::any_of(blame.learned.hunks, [&](const GuiltyHunk &hunk) {
     return hunk.path == edit.path && hunk.line == edit.line;
   });
   // A header is dear to try, so it waits until the rest has been.
@@ -101,7 +101,7 @@ std::vector<Member> Hunks::ranked() const {
   const Failure &failure = blame.failure();
   const Strings words =
       matchesIn(join({failure.expected, failure.actual, failure.message}, " "), word);
-  const bool traces = size() > 2 && blame.knownHunks.empty() && blame.trials.check.runsTest() &&
+  const bool traces = size() > 2 && blame.learned.hunks.empty() && blame.trials.check.runsTest() &&
                       failure.kind != FailureKind::Timeout;
   const Trace trace(traces ? blame.experiment.capture(blame.failing, Capture::Trace).trace : "");
   std::map<std::pair<std::string, std::string>, size_t> groups;
@@ -150,6 +150,12 @@ std::vector<GuiltyHunk> Hunks::describe(const Subset &subset) const {
   std::vector<GuiltyHunk> described;
   for (const size_t index : subset) {
     const LineEdit &edit = edits[index];
+    if (edit.mode != 0) {
+      described.push_back({edit.path, edit.line, "",
+                           fmt::format("@@ -1 +1 @@\n-mode {:o}\n+mode {:o}\n", edit.mode,
+                                       blame.repository().entry(commit, edit.path).value().mode)});
+      continue;
+    }
     const std::string_view text = texts.at(edit.path);
     const auto lines = [&](int first, int end) {
       const size_t start = offsetOfLine(text, first);

@@ -1,6 +1,6 @@
 #include "explain/Hunks.h"
 
-#include "build/BuildGraph.h"
+#include "explain/Budget.h"
 #include "model/Names.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
@@ -11,52 +11,6 @@ namespace culprit {
 namespace {
 
 constexpr auto tooDear = "that would take much longer than the search did; --narrow always does it";
-
-/// What the search for hunks may still spend. It goes by estimates, so that it never begins a
-/// build of hours.
-class Budget {
-public:
-  explicit Budget(const Blame &blame) : blame(blame), left(blame.options.narrowingSeconds) {}
-
-  bool affords(const Trial &trial) {
-    if (left == HUGE_VAL || blame.experiment.lookUp(trial))
-      return true;
-    const double seconds = secondsFor(trial);
-    if (seconds > left.value_or(0)) {
-      ranOut = true;
-      return false;
-    }
-    left = left.value_or(0) - seconds;
-    return true;
-  }
-
-  bool ranOut = false;
-
-private:
-  double secondsFor(const Trial &trial) {
-    // Guesses for what no graph prices.
-    constexpr double linking = 2;
-    constexpr double source = 5;
-    constexpr double other = 60;
-    const auto &graph = blame.experiment.capture(blame.badEnd(), Capture::Graph).graph;
-    Overlay files = filesOf(blame.repository(), trial.source).value_or(Overlay());
-    std::erase_if(files, [&](auto &file) { return trial.check.onlyReads(file.first); });
-    std::set<size_t> commands;
-    double total = files.empty() ? 0 : linking;
-    for (const auto &[path, content] : files) {
-      if (graph && graph->isWhole && !isCMakeFile(path))
-        std::ranges::copy(graph->affectedBy(path), std::inserter(commands, commands.end()));
-      else
-        total += extension(path).starts_with(".c") || isCMakeFile(path) ? source : other;
-    }
-    for (const size_t command : commands)
-      total += graph->seconds()[command];
-    return total;
-  }
-
-  const Blame &blame;
-  std::optional<double> left;
-};
 
 /// A failing trial, and the edit that undoes the whole commit there.
 struct Undoing {
@@ -175,11 +129,17 @@ private:
 };
 
 /// Tries at the bad end what made the test pass at the guilty commit.
-Remedy carriedToBadEnd(const Blame &blame, const Edit &edit, Budget &budget) {
-  const Trial carried = blame.badEnd().with(edit, "");
-  if (!filesOf(blame.repository(), carried.source))
-    return {{}, "Later commits changed the same lines, so the hunks cannot simply be undone."};
-  if (!budget.affords(carried))
+Remedy carriedToBadEnd(const Blame &blame, Edit edit, Budget &budget) {
+  const Repository &repository = blame.repository();
+  if (!filesOf(repository, blame.badEnd().with(edit, "").source)) {
+    const std::string &guilty = blame.commit().id;
+    const auto files = carryClosely(repository, blame.trials.range.bad().id, guilty,
+                                    filesOf(repository, {guilty, {edit}}).value_or(Overlay()));
+    if (!files || files->empty())
+      return {{}, "Later commits changed the same lines, so the hunks cannot simply be undone."};
+    edit = {.files = *files};
+  }
+  if (!budget.affords(blame.badEnd().with(edit, "")))
     return {{},
             fmt::format("Undoing the hunks was not tried at the bad end, because {}.", tooDear)};
   return prove(blame, blame.badEnd(), edit, "the guilty hunks undone");
@@ -208,7 +168,7 @@ Remedy withoutHunks(const Blame &blame, const Budget &budget) {
 } // namespace
 
 Remedy narrow(const Blame &blame, bool wantsPatch, Explained &explained) {
-  Budget budget(blame);
+  Budget budget(blame, blame.options.narrowingSeconds.value_or(0));
   auto undoing =
       blame.revertHelps == false ? std::nullopt : atBadEnd(blame, {blame.position}, budget);
   if (!undoing && blame.options.narrowingSeconds)
@@ -225,6 +185,10 @@ Remedy narrow(const Blame &blame, bool wantsPatch, Explained &explained) {
   if (names) {
     explained.hunks = search.hunks.describe(*fewest);
     explained.hunksSearched = search.hunks.size();
+    if (const GuiltyHunk &first = explained.hunks.front(); blame.learned.hunks.empty())
+      announce(
+          fmt::format("guilty lines: {}:{}{}", first.path, first.line,
+                      fewest->size() > 1 ? fmt::format(" and {} more", fewest->size() - 1) : ""));
   } else if (budget.ranOut) {
     explained.notes.push_back(
         fmt::format("The guilty lines were not singled out, because {}.", tooDear));

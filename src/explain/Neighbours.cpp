@@ -1,16 +1,64 @@
+// The tests besides the failing one that are cheap to run, and which of them the commit breaks.
+
 #include "explain/Causes.h"
+
+#include "sys/Interrupt.h"
 
 namespace culprit {
 namespace {
 
-/// The tests of the same folder that need no other tool, those with the most similar names first.
-Strings neighboursOf(const Blame &blame) {
+bool needsNoOtherTool(const LitTest &test, const LitTest &own, const Rules &rules) {
+  return !own.commands.empty() &&
+         std::ranges::all_of(test.commands, [&](const RunCommand &command) {
+           const Tool *tool = rules.toolFor(command.program);
+           return (tool != nullptr && tool->helper) ||
+                  std::ranges::count(own.commands, command.program, &RunCommand::program) > 0;
+         });
+}
+
+} // namespace
+
+std::map<std::string, bool> runTests(const Blame &blame, Trial trial, Strings tests,
+                                     double moreSeconds) {
+  // A run that ends sooner was not cut short, so what it left out is unsupported.
+  constexpr double longRun = 15;
+  const auto started = Clock::now();
+  std::map<std::string, bool> passed;
+  while (!tests.empty()) {
+    const auto last = Clock::now();
+    trial.check = {.kind = &litTestsCheck, .tests = tests};
+    passed.merge(blame.experiment.runNow({trial}).front().passed);
+    if (std::erase_if(tests, [&](const std::string &test) { return passed.contains(test); }) == 0 ||
+        secondsSince(last) < longRun || secondsSince(started) > moreSeconds)
+      break;
+  }
+  return passed;
+}
+
+Strings affordableTests(const Blame &blame, const std::string &commit, const Strings &paths) {
+  std::optional<bool> buildsMore;
+  Strings tests;
+  for (const std::string &path : paths) {
+    const LitTest test = LitTest::parse(path, blame.repository().read(commit, path).value_or(""));
+    if (test.runLines.empty())
+      continue;
+    const bool isAtHand = needsNoOtherTool(test, blame.trials.test, blame.rules);
+    if (!isAtHand && !buildsMore)
+      buildsMore = affordsWholeBuild(blame);
+    if (isAtHand || *buildsMore)
+      tests.push_back(path);
+  }
+  return tests;
+}
+
+Strings neighboursOf(const Blame &blame, const Trial &trial) {
   constexpr size_t mostRead = 400;
   constexpr size_t mostRun = 100;
-  const LitTest own = blame.testOf(blame.failing);
+  if (!trial.check.hasTestFile())
+    return {};
+  const LitTest own = blame.testOf(trial);
   const std::string_view name = baseName(own.path);
-  std::vector<TreeEntry> files =
-      blame.repository().list(blame.failing.source.commit, dirName(own.path));
+  std::vector<TreeEntry> files = blame.repository().list(trial.source.commit, dirName(own.path));
   std::erase_if(files, [&](const TreeEntry &file) {
     return file.isDirectory() || file.name == name || extension(file.name) != extension(name);
   });
@@ -18,40 +66,44 @@ Strings neighboursOf(const Blame &blame) {
     return std::ranges::mismatch(file.name, name).in2 - name.begin();
   });
   files.resize(std::min(files.size(), mostRead));
-  const auto isAtHand = [&](const RunCommand &command) {
-    const Tool *tool = blame.rules.toolFor(command.program);
-    return (tool != nullptr && tool->helper) ||
-           std::ranges::count(own.commands, command.program, &RunCommand::program) > 0;
-  };
   Strings tests;
   for (const TreeEntry &file : files)
     if (tests.size() < mostRun && blame.repository().has(file.id))
       if (const LitTest test = LitTest::parse("", blame.repository().blob(file.id));
-          !test.commands.empty() && std::ranges::all_of(test.commands, isAtHand))
+          !test.commands.empty() && needsNoOtherTool(test, own, blame.rules))
         tests.push_back(joinPath(dirName(own.path), file.name));
   return tests;
 }
 
-} // namespace
-
-Strings brokenNeighbours(const Blame &blame) {
+void findOtherBrokenTests(const Blame &blame, Explanation &explanation) {
   if (!blame.trials.check.hasTestFile() || blame.proof == Proof::Added ||
       blame.proof == Proof::Replay || blame.failure().kind == FailureKind::Timeout)
-    return {};
-  Strings tests = neighboursOf(blame);
+    return;
+  Learned &learned = blame.learned;
+  learned.tests.insert({blame.trials.check.path, blame.failing.check.path});
+  const auto wasRun = [&](const std::string &test) { return learned.tests.contains(test); };
+  Strings tests = blame.failedTests;
+  std::erase_if(tests, wasRun);
+  tests = affordableTests(blame, blame.failing.source.commit, tests);
+  const double moreSeconds = tests.empty() ? 0 : blame.options.checkingSeconds / 3;
+  if (const std::string folder(dirName(blame.failing.check.path));
+      learned.folders.insert(folder).second)
+    for (const std::string &test : neighboursOf(blame, blame.failing))
+      if (!wasRun(test)) {
+        addOnce(tests, test);
+        explanation.othersFolder = folder;
+      }
+  learned.tests.insert(tests.begin(), tests.end());
   // The failing side runs twice, so that few flaky tests get through.
   for (const bool shouldPass : {false, true, false}) {
-    if (tests.empty())
-      break;
-    Trial trial = shouldPass ? blame.passing : blame.failing;
-    trial.check = {.kind = &litTestsCheck, .tests = tests};
-    const auto passed = blame.experiment.runNow({trial}).front().passed;
+    const auto passed =
+        runTests(blame, shouldPass ? blame.passing : blame.failing, tests, moreSeconds);
+    explanation.othersRun = std::max(explanation.othersRun, passed.size());
     std::erase_if(tests, [&](const std::string &test) {
       return !passed.contains(test) || passed.at(test) != shouldPass;
     });
   }
-  std::ranges::sort(tests);
-  return tests;
+  explanation.alsoBreaks = tests;
 }
 
 } // namespace culprit

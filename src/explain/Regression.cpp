@@ -5,42 +5,53 @@
 namespace culprit {
 namespace {
 
-std::string whatChanged(const Blame &blame) {
-  const Failure &failure = blame.failure();
+/// To follow "The commit".
+const char *whatChanged(const Blame &blame) {
   if (!blame.trials.check.runsTest())
-    return "The commit breaks the build.";
+    return "breaks the build";
   if (blame.proof == Proof::Added)
-    return "The commit adds a test that fails.";
+    return "adds a test that fails";
   if (blame.difference < 1)
-    return "The commit makes the test fail more often.";
-  switch (failure.kind) {
+    return "makes the test fail more often";
+  switch (blame.failure().kind) {
   case FailureKind::Crash:
-    return "The commit makes the tool crash.";
+    return "makes the tool crash";
   case FailureKind::Sanitizer:
-    return "The commit makes a sanitizer stop the tool.";
+    return "makes a sanitizer stop the tool";
   case FailureKind::Timeout:
-    return "The commit makes the test run out of time.";
+    return "makes the test run out of time";
   case FailureKind::FileCheck:
-    return "The commit changes the tool's output, and the test expects the old one.";
+    return "changes the tool's output, and the test expects the old one";
   default:
-    return "The test's result changes with this commit.";
+    return "changes the test's result";
   }
 }
 
 } // namespace
 
+std::string adviceOnRegression(const Blame &blame, bool mayRevert) {
+  const bool isOwn = blame.options.isUncommitted;
+  std::string advice =
+      mayRevert ? "Revert the commit, or mend what it broke." : "Mend what the commit broke.";
+  if (isOwn)
+    advice = "Mend the guilty lines of your change.";
+  if (const LitTest &test = blame.trials.test; blame.failure().kind == FailureKind::FileCheck)
+    advice +=
+        fmt::format(" Only {} can judge whether the new output is right; if it is, {} {} instead.",
+                    isOwn ? "you" : "its author",
+                    test.generatedBy.empty() ? "update" : "run " + test.generatedBy + " on",
+                    blame.trials.check.path);
+  return advice;
+}
+
 std::optional<SettledCause> checkRegression(const Blame &blame) {
   const RangeTrials &trials = blame.trials;
   const Failure &failure = blame.failure();
-  Diagnosis diagnosis = {Cause::Regression, whatChanged(blame),
-                         blame.revertHelps.value_or(true)
-                             ? "Revert the commit, or mend what it broke."
-                             : "Mend what the commit broke."};
-  if (failure.kind == FailureKind::FileCheck)
-    diagnosis.fix += fmt::format(
-        " Only its author can judge whether the new output is right; if it is, {} {} instead.",
-        trials.test.generatedBy.empty() ? "update" : "run " + trials.test.generatedBy + " on",
-        trials.check.path);
+  Diagnosis diagnosis = {Cause::Regression,
+                         fmt::format("{} {}.",
+                                     blame.options.isUncommitted ? "Your change" : "The commit",
+                                     whatChanged(blame)),
+                         adviceOnRegression(blame, blame.revertHelps.value_or(true))};
   if (!trials.check.runsTest() || blame.proof == Proof::Added)
     return SettledCause{diagnosis};
 

@@ -53,11 +53,15 @@ std::optional<SettledCause> checkWrongTest(const Blame &blame) {
   if (!outputs || outputs->first != outputs->second)
     return std::nullopt;
 
+  Budget budget = Budget::forCause(blame);
+  if (auto collision = checkEarlierChange(blame, budget))
+    return collision;
+
   const std::string pattern = patternOf(failure.expected);
   const bool misplaced = contains(failure.message, "expected string") &&
                          matchesSomewhere(pattern, outputs->second).value_or(false);
   const bool unwanted = contains(failure.message, "excluded");
-  const Diagnosis diagnosis = {
+  Diagnosis diagnosis = {
       Cause::WrongTest,
       "The commit wrote the failing line, and the tool's output is the same with and without its "
       "code change: the expectation is wrong, or the change has no effect.",
@@ -66,6 +70,9 @@ std::optional<SettledCause> checkWrongTest(const Blame &blame) {
       {},
       fmt::format("-{}\n+{}\n", pattern,
                   unwanted ? failure.actual : nearestLine(pattern, outputs->second))};
+  if (budget.ranOut)
+    diagnosis.why += " It may also have passed before another recent commit, which would take long "
+                     "builds to show; --explain makes them.";
   return SettledCause{diagnosis, [&blame] { return updateCheckLines(blame); }};
 }
 

@@ -71,6 +71,18 @@ template <> struct JsonFields<Reduction> {
   }
 };
 
+template <> struct JsonFields<TestUpdate> {
+  static void list(auto &json, auto &update) {
+    json.known("patch", update.patch);
+    json.known("patch_base", update.patchBase);
+    json.known("patch_file", update.patchFile);
+    json.known("tests", update.tests);
+    json.known("commands", update.commands);
+    json.known("hand_written", update.handWritten);
+    json.known("not_updated", update.notUpdated);
+  }
+};
+
 template <> struct JsonFields<Verdict> {
   static void list(auto &json, auto &verdict) {
     json.always("status", verdict.status);
@@ -87,8 +99,13 @@ template <> struct JsonFields<Verdict> {
     json.known("patch_base", verdict.patchBase);
     json.known("patch_file", verdict.patchFile);
     json.known("no_patch", verdict.noPatch);
+    json.known("patch_checks", verdict.patchChecks);
+    json.known("patch_breaks", verdict.patchBreaks);
+    json.known("update", verdict.update);
     json.inlined("reduced", verdict.reduction);
     json.known("also_breaks", verdict.alsoBreaks);
+    json.known("others_run", verdict.othersRun);
+    json.known("others_folder", verdict.othersFolder);
     json.known("accused", idOf(verdict.accused));
     json.known("accused_details", verdict.accused);
     json.known("earlier", idOf(verdict.earlier));

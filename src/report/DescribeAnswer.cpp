@@ -102,8 +102,36 @@ void describePatch(const Verdict &verdict, Document::Section &section) {
                          undoes ? what : "")});
   section.fields.back().patch = {verdict.patch, verdict.patchFile};
   // The guilty lines have shown the other kind already.
-  if (!undoes)
-    section.attach(firstLinesOf(verdict.patch.substr(verdict.patch.find("--- ")), 30), "diff");
+  if (const size_t start = verdict.patch.find("--- "); !undoes)
+    section.attach(firstLinesOf(verdict.patch.substr(start == std::string::npos ? 0 : start), 30),
+                   "diff");
+  section.addProse("Checks of the patch", {verdict.patchChecks});
+}
+
+void describeUpdate(const TestUpdate &update, Document::Section &section) {
+  constexpr size_t mostListed = 5;
+  constexpr size_t longestCommand = 600;
+  const auto listed = [](const Strings &tests) {
+    return firstOf(tests, mostListed, [](const std::string &test) { return Document::Item{test}; });
+  };
+  // The advice above has said all that there is to say of a single test that was not updated.
+  if (update.patch.empty() && update.handWritten.size() + update.notUpdated.size() < 2)
+    return;
+  if (!update.patch.empty()) {
+    section.addProse("If the new output is intended",
+                     {fmt::format("This patch updates the CHECK lines of {} instead. lit passed "
+                                  "{} with it at the bad end.",
+                                  countOf(update.tests.size(), "test"),
+                                  update.tests.size() == 1 ? "that test" : "them")});
+    section.fields.back().patch = {update.patch, update.patchFile};
+    if (const std::string commands = join(update.commands, "\n"); commands.size() <= longestCommand)
+      section.addCode("To write it yourself", commands, "sh");
+    else
+      section.addProse("To write it yourself",
+                       {"Run each test's update script on it; --format json has the commands."});
+  }
+  section.add("Hand-written, so not updated", listed(update.handWritten));
+  section.add("Not mended by their script", listed(update.notUpdated));
 }
 
 } // namespace
@@ -137,6 +165,11 @@ void describeAnswer(const Story &story, Document::Section &section) {
     describePatch(verdict, section);
     section.addProse("Fix", {verdict.revertedBy ? "" : diagnosis.fix});
   }
+  std::set<std::string> updates;
+  for (const Finding *finding : story.problems)
+    if (const Verdict &verdict = finding->verdict.value();
+        verdict.update && !verdict.revertedBy && updates.insert(verdict.update->patch).second)
+      describeUpdate(*verdict.update, section);
 }
 
 } // namespace culprit

@@ -112,13 +112,17 @@ class Causes(Story):
         _, guilty = self.collide(hours=100)
         self.assert_found(self.bisect("--test", LANES), guilty, cause="regression")
 
-    def test_lines_written_after_the_code_changed_are_not_blamed_on_the_code(self):
+    def test_lines_that_pass_on_their_own_base_collide_with_the_change_since(self):
+        self.history.add_constant(CORE)
+        self.history.commit("[IR] Add a limit")
         self.history.replace(COMBINER, "Operand[0] != '%'", "Operand != \"%v\"")
-        self.history.commit("[AMDGPU] Detect trivially uniform arguments")
+        self.good = change = self.history.commit("[AMDGPU] Detect trivially uniform arguments")
+        self.history.add_constant(SPLITTER)
+        self.history.commit("[AMDGPU] Add a limit")
         self.history.write(LANES, self.history.read(LANES) + NEW_CHECKS)
         writer = self.history.commit("[AMDGPU] Test lanes of arguments")
-        self.history.add_harmless(2)
-        self.assert_found(self.bisect("--test", LANES), writer, cause="wrong-test")
+        self.assert_found(self.bisect("--test", LANES), writer, cause="collision",
+                          **{"with": change})
 
     def test_a_test_that_needs_assertions(self):
         added = "llvm/test/Other/debug.ll"

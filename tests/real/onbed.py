@@ -10,6 +10,7 @@ from bed.making import Bed
 
 class BedStory(harness.Story):
     stage = "llvm"
+    bed_stage = "clang"
     tests = ()
     bot_settings = ()
 
@@ -19,7 +20,7 @@ class BedStory(harness.Story):
         cls.addClassCleanup(scratch.cleanup)
         cls.folder = Path(scratch.name).resolve()
         cls.addClassCleanup(harness.end_leftovers, cls.folder)
-        cls.history = BedHistory(cls.folder / "src", Bed("clang"), cls.tests, stage=cls.stage)
+        cls.history = BedHistory(cls.folder / "src", Bed(cls.bed_stage), cls.tests, stage=cls.stage)
         cls.bot = Bot(cls.history, cls.folder / "build-bot", cls.bot_settings)
         cls.good = cls.history.first
         cls.environment = {**os.environ, "XDG_CACHE_HOME": str(cls.folder / "cache"),

@@ -126,6 +126,20 @@ struct Reduction {
   std::string diff;
 };
 
+/// What makes the broken tests expect the new output, in case that is intended.
+struct TestUpdate {
+  /// It applies at `patchBase`, and lit passed `tests` there with it. Empty where there are none.
+  std::string patch;
+  std::string patchBase;
+  std::string patchFile;
+  std::vector<std::string> tests;
+  /// The shell commands that write the same, from the top of the checkout.
+  std::vector<std::string> commands;
+  /// The broken tests that no script wrote, and those that their script did not mend.
+  std::vector<std::string> handWritten;
+  std::vector<std::string> notUpdated;
+};
+
 /// Why a commit is guilty, and what mends that.
 struct Explanation {
   std::optional<Diagnosis> diagnosis;
@@ -138,9 +152,17 @@ struct Explanation {
   std::string patchFile;
   /// Why there is none.
   std::string noPatch;
+  /// What else was built and run with the patch, and what was not.
+  std::string patchChecks;
+  /// The tests or targets that a patch broke, which is therefore not offered.
+  std::vector<std::string> patchBreaks;
+  std::optional<TestUpdate> update;
   std::optional<Reduction> reduction;
   /// Other tests that the guilty commit breaks.
   std::vector<std::string> alsoBreaks;
+  /// How many tests were run to find those: other failures of the log, and tests of this folder.
+  size_t othersRun = 0;
+  std::string othersFolder;
 };
 
 /// What has happened to a guilty commit up to `tip`. It holds only for a day, and is never stored.

@@ -78,21 +78,23 @@ StageResult searchJustBefore(const Case &at) {
 
 StageResult extendBackwards(const Case &at) {
   const Request &request = at.request;
-  std::string bad = request.range.good().id;
-  std::string reached = bad;
+  std::string failing = request.range.good().id;
+  std::string reached = failing;
   for (size_t step = std::max<size_t>(request.range.size(), 4);; step *= 2) {
     if (std::exchange(reached, ancestorOf(request.repository, reached, step)) == reached)
       return onlyNote(
           fmt::format("No good end was found back to {}, where this clone's history starts.",
                       shortId(reached)));
-    RangeTrials older = at.trialsOf({request.repository, reached, bad});
+    // It ends at the same bad end, where the patch has to apply.
+    RangeTrials older = at.trialsOf({request.repository, reached, request.range.bad().id});
     const Outcome outcome = at.experiment.observeSteadily(older.at(0));
     announce(fmt::format("extending: {} is {}", shortId(reached), nameOf(outcome)));
-    if (outcome == Outcome::Bad && older.at(0).check == at.job.check)
-      bad = reached;
+    if (outcome == Outcome::Bad)
+      failing = reached;
     if (outcome != Outcome::Good && outcome != Outcome::Absent)
       continue;
-    const auto search = at.search(std::move(older));
+    const size_t oldestFailing = older.range.positionOf(failing).value();
+    const auto search = at.search(std::move(older), {.first = {{oldestFailing}}});
     if (search->conclusion.neverPassed)
       return neverPassed(*search);
     return {search, [search, reached, &at](Verdict &verdict) {

@@ -3,6 +3,7 @@
 #include "bisect/Stages.h"
 
 #include "locate/Suspects.h"
+#include "sys/Progress.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>
@@ -19,14 +20,41 @@ ExplainOptions explainOptionsFor(const Case &at, const std::string &guilty) {
     narrowing = options.build.prebuilt.empty() ? at.spareSeconds() : 0;
   return {.findsFirstPass = options.search.explain,
           // One small input for each commit is enough.
-          .reduces = options.search.reduce && at.lessons.hunks[guilty].empty(),
+          .reduces = options.search.reduce && at.lessons.learned[guilty].hunks.empty(),
           .narrowingSeconds = narrowing,
           .rebuildingSeconds = options.search.explain ? HUGE_VAL : at.spareSeconds(),
-          .runsNeighbours =
-              at.lessons.foldersRun.emplace(guilty, dirName(at.job.check.path)).second,
+          .checkingSeconds = at.spareSeconds(),
+          .isUncommitted = options.uncommitted && guilty == at.request.origin.bad,
           .indexCache = at.request.context.indexCache(),
           .results = at.request.context.resultsFolder(),
           .userBuild = options.buildDirectory};
+}
+
+Strings failedTestsOf(const Request &request) {
+  constexpr size_t mostTests = 500;
+  const Tree tree = request.badEnd();
+  Strings tests;
+  for (const Finding &finding : request.findings)
+    if (const Failure &failure = finding.failure;
+        tests.size() < mostTests && !failure.test.empty() && failure.kind != FailureKind::Timeout)
+      addOnce(tests, findTest(tree, request.context.rules, failure.test));
+  return tests;
+}
+
+/// The report waits for the lines, the patch and the other failures, and the user need not.
+void announceVerdict(const Case &at) {
+  const auto &[trials, conclusion] = *at.latest;
+  if (conclusion.neverPassed)
+    return;
+  const GitCommit &commit = trials.range.changer(at.latest->position());
+  const Origin &origin = at.request.origin;
+  // The ids of replayed commits, of premerge's merge and of uncommitted work are culprit's own.
+  std::string name =
+      (conclusion.failing.source.replayed ? "" : shortId(commit.id) + " ") + commit.subject;
+  if (commit.id == origin.bad && (at.options().uncommitted || !origin.head.empty()))
+    name = origin.head.empty() ? "your uncommitted work" : "the pull request";
+  announce(fmt::format("found: {} is {} by {}", at.job.failure.title(),
+                       trials.range.isBackwards() ? "fixed" : "broken", name));
 }
 
 /// Any other cause is settled by a run in which the test passes.
@@ -40,6 +68,7 @@ StageResult explainGuiltyCommit(const Case &at) {
   const SearchResult &result = conclusion.result;
   const std::string &guilty = trials.range.changer(at.latest->position()).id;
   const std::string &base = at.request.origin.base;
+  announceVerdict(at);
   Explained explained =
       explain({.trials = trials,
                .experiment = at.experiment,
@@ -53,14 +82,18 @@ StageResult explainGuiltyCommit(const Case &at) {
                .also = conclusion.also,
                .recipe = *at.experiment.termsFor(conclusion.failing).recipe,
                .premergeBase = !base.empty() && trials.repository.tryResolve(base) ? base : "",
-               .knownHunks = at.lessons.hunks[guilty],
+               .failedTests = failedTestsOf(at.request),
+               .learned = at.lessons.learned[guilty],
                .options = explainOptionsFor(at, guilty)},
               conclusion.diagnosis);
   if (!explained.hunks.empty())
-    at.lessons.hunks[guilty] = explained.hunks;
-  if (const auto &replayed = conclusion.failing.source.replayed;
-      replayed && !explained.patch.empty())
-    explained.patchBase = replayed->end;
+    at.lessons.learned[guilty].hunks = explained.hunks;
+  if (const auto &replayed = conclusion.failing.source.replayed) {
+    if (!explained.patch.empty())
+      explained.patchBase = replayed->end;
+    if (explained.update && !explained.update->patch.empty())
+      explained.update->patchBase = replayed->end;
+  }
   if (Diagnosis &diagnosis = explained.diagnosis.value(); result.with != 0 && !diagnosis.with) {
     diagnosis.with = summarise(trials.range.changer(result.with));
     diagnosis.why += fmt::format(" It does so only together with {}, which is older.",
