@@ -41,8 +41,12 @@ public:
       : subject(subject), range(range), tree(tree), index(*mapper.indexFor(subject)),
         mapping{subject, rules, &tree, &index, subject.test.backends(rules)},
         llvmProject(tree.isLlvmProject()) {
+    const std::vector<ImplementationFile> shown = mapper.map(subject, implementationFilesShown);
     for (const ImplementationFile &file : filesTiedTo(subject, mapper)) {
-      implementation[file.path] = {implementation.size() + 1, file.score};
+      // A reason cites a file by its place in the report's list, or else 0.
+      const auto listed = std::ranges::find(shown, file.path, &ImplementationFile::path);
+      implementation[file.path] = {listed == shown.end() ? 0 : listed - shown.begin() + 1,
+                                   file.score};
       bestScore = std::max(bestScore, file.score);
     }
     for (const auto &[word, weight] : vocabularyOf(subject))
@@ -78,7 +82,10 @@ public:
       clues.values[TouchesImplementation] = best.second / bestScore;
       if (best.second * 3 > bestScore)
         clues.reasons.push_back(
-            fmt::format("it changes {} (implementation file {})", baseName(bestPath), best.first));
+            best.first == 0
+                ? fmt::format("it changes {}, which the test may use", baseName(bestPath))
+                : fmt::format("it changes {} (implementation file {})", baseName(bestPath),
+                              best.first));
     }
     readTestChanges(position, clues);
     if (clues.values[TouchesTest] == 0 && related == 0) {

@@ -49,6 +49,8 @@ struct Document {
     std::pair<std::string, std::string> patch;
     /// Of the fields that are added from now on.
     Tier tier = Tier::Answer;
+    /// A summary stands for it in text, which is to fit a screen.
+    bool isSummarised = false;
 
     std::vector<Field> fieldsOf(Tier wanted) const;
 

@@ -57,6 +57,41 @@ std::string lesserClaim(const Verdict &verdict) {
                            name);
 }
 
+/// The commit that reading singles out, or "".
+std::string mainSuspectOf(const Finding &finding) {
+  constexpr double likely = 0.5;
+  return !finding.suspects.empty() && finding.suspects[0].probability >= likely
+             ? finding.suspects[0].commit.id
+             : "";
+}
+
+bool haveOtherSuspects(const Finding &left, const Finding &right) {
+  const std::string ours = mainSuspectOf(left);
+  const std::string theirs = mainSuspectOf(right);
+  return !ours.empty() && !theirs.empty() && ours != theirs;
+}
+
+/// What a changed output has in common with others of the same cause. The words of a crash or an
+/// error say more than these, and have been compared already.
+Strings leadsOf(const Finding &finding) {
+  const Failure &failure = finding.failure;
+  if (failure.kind != FailureKind::FileCheck || finding.verdict || finding.problem)
+    return {};
+  const std::string_view hint =
+      nameOf(finding.hints.empty() ? Cause::Regression : finding.hints[0].cause);
+  // The first file alone may be one that every back end shares.
+  constexpr size_t filesCompared = 3;
+  std::string files;
+  for (size_t index = 0; index < std::min(finding.implementation.size(), filesCompared); ++index)
+    files += finding.implementation[index].path + " ";
+  Strings leads;
+  for (const std::string &lead :
+       {mainSuspectOf(finding), files, std::string(dirName(failure.test))})
+    if (!lead.empty())
+      leads.push_back(fmt::format("{} {}", hint, lead));
+  return leads;
+}
+
 } // namespace
 
 Strings Story::otherFailures() const {
@@ -78,16 +113,25 @@ Strings Story::otherFailures() const {
 std::vector<Story> storiesOf(const std::vector<Finding> &findings,
                              const std::vector<std::vector<size_t>> &groups) {
   std::vector<Story> stories;
+  std::map<std::string, size_t> byCulprit;
+  std::map<std::string, size_t> byLead;
   for (const std::vector<size_t> &group : groups) {
     const Story own = {{&findings[group[0]]}};
-    const auto same = std::ranges::find_if(stories, [&](const Story &other) {
-      return own.guilty() != nullptr && other.guilty() != nullptr &&
-             own.guilty()->id == other.guilty()->id;
+    const Strings leads = leadsOf(own.first());
+    const auto lead = std::ranges::find_if(leads, [&](const std::string &one) {
+      return byLead.contains(one) && !haveOtherSuspects(own.first(), stories[byLead[one]].first());
     });
-    Story &story = same != stories.end() ? *same : stories.emplace_back();
-    story.problems.push_back(&own.first());
-    for (size_t other = 1; other < group.size(); ++other)
-      story.alike.push_back(findings[group[other]].failure.title());
+    const bool isLikely = lead != leads.end();
+    size_t index = isLikely ? byLead[*lead] : stories.size();
+    if (own.guilty() != nullptr)
+      index = byCulprit.try_emplace(own.guilty()->id, index).first->second;
+    for (const std::string &one : leads)
+      byLead.try_emplace(one, index);
+    Story &story = index < stories.size() ? stories[index] : stories.emplace_back();
+    if (!isLikely)
+      story.problems.push_back(&own.first());
+    for (size_t other = isLikely ? 0 : 1; other < group.size(); ++other)
+      (isLikely ? story.likely : story.alike).push_back(findings[group[other]].failure.title());
   }
   return stories;
 }

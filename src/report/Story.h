@@ -10,6 +10,8 @@ struct Story {
   std::vector<const Finding *> problems;
   /// The titles of the failures that read like one of those.
   Strings alike;
+  /// The titles of failures that read otherwise, and that reading gives the same cause.
+  Strings likely;
 
   const Finding &first() const { return *problems.front(); }
   const CommitSummary *guilty() const {
@@ -17,9 +19,11 @@ struct Story {
   }
   /// Every other test or target that failed in it, or that was seen to break beside them.
   Strings otherFailures() const;
+  size_t failureCount() const { return problems.size() + alike.size() + likely.size(); }
 };
 
-/// `groups` are indices of `findings`.
+/// `groups` are indices of `findings`. Failures with one culprit, or one likely cause, are one
+/// story.
 std::vector<Story> storiesOf(const std::vector<Finding> &findings,
                              const std::vector<std::vector<size_t>> &groups);
 

@@ -13,6 +13,8 @@ public:
 
   std::string write(const Document &document) {
     for (const Document::Section &section : document.sections) {
+      if (section.isSummarised && !document.detailed)
+        continue;
       text += (text.empty() ? "" : "\n") + paint(section.title, bold) + "\n";
       using enum Document::Tier;
       for (const Document::Tier tier : {Answer, Evidence, Detail}) {

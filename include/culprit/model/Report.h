@@ -16,6 +16,9 @@ struct ImplementationFile {
   std::vector<std::string> functions;
 };
 
+/// How many of them a report for people lists.
+constexpr size_t implementationFilesShown = 5;
+
 struct Suspect {
   CommitSummary commit;
   double probability = 0;
