@@ -84,9 +84,22 @@ std::optional<Repository> Repository::find(const fs::path &directory) {
   return repository;
 }
 
+std::string Repository::refusalOf(const fs::path &directory) {
+  // The rest of git's message may be translated.
+  static const Regex advice("git config --global --add safe.directory .*");
+  const std::string said = findProgram("git") ? runGit(directory, {"rev-parse"}).errors : "";
+  const Match match = advice.search(said);
+  return match ? fmt::format("git refuses this checkout, because another user owns it; if you "
+                             "trust it, run: {}",
+                             match[0])
+               : "";
+}
+
 Repository Repository::open(const fs::path &directory) {
   if (auto repository = find(directory))
     return *repository;
+  if (const std::string refusal = refusalOf(directory); !refusal.empty())
+    throw Error(refusal);
   throw Error(fmt::format("{} is not in a git checkout ({}); name one with --repo",
                           fs::absolute(directory).lexically_normal().string(),
                           runGit(directory, {"rev-parse"}).complaint()));

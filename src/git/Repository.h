@@ -45,6 +45,8 @@ public:
   /// The repository that encloses `directory`, if any.
   static std::optional<Repository> find(const fs::path &directory);
   static Repository open(const fs::path &directory);
+  /// Why git will not open the repository that is there, and the way out; or "".
+  static std::string refusalOf(const fs::path &directory);
 
   /// The top of the working tree, or the git directory of a bare repository.
   const fs::path &root() const { return top; }

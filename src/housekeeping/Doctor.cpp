@@ -70,6 +70,9 @@ Checkup checkCompiler(const char *role, const char *variable, const char *usual,
 }
 
 Checkup checkCheckout(const Context &context) {
+  if (const std::string refusal = context.repository ? "" : Repository::refusalOf(".");
+      !refusal.empty())
+    return {"checkout", Health::Problem, "git does not open it", refusal};
   if (!context.repository)
     return {"checkout", Health::Warning,
             "this folder is not in a git checkout, so failures can be read but not bisected",
@@ -93,6 +96,19 @@ Checkup checkCheckout(const Context &context) {
   } catch (const Error &error) {
     return {"checkout", Health::Warning, root + " is a CMake project", error.what()};
   }
+}
+
+/// What the checkout itself asks for, if that is more than culprit needs.
+std::pair<int, int> oldestCMake(const Context &context) {
+  static const Regex required(R"((?im)^\s*cmake_minimum_required\s*\(\s*VERSION\s+(\d+)\.(\d+))");
+  std::pair oldest = {3, 20};
+  for (const char *file : {"llvm/CMakeLists.txt", "CMakeLists.txt"}) {
+    const std::string text =
+        context.repository ? readFile(context.repository->root() / file).value_or("") : "";
+    if (const Match match = required.search(text))
+      oldest = std::max(oldest, {match.number(1), match.number(2)});
+  }
+  return oldest;
 }
 
 Checkup checkDisk(const Context &context) {
@@ -133,7 +149,7 @@ Checkup checkToken(const std::string &githubApi) {
 std::vector<Checkup> checkMachine(const Context &context, const std::string &githubApi) {
   const std::vector<Program> programs = {
       {"git", {"git"}, "git", {2, 38}},
-      {"CMake", {"cmake"}, "cmake", {3, 20}},
+      {"CMake", {"cmake"}, "cmake", oldestCMake(context)},
       {"Ninja", {"ninja"}, "ninja-build", {1, 10}},
       {"Python", {"python3"}, "python3", {3, 8}},
       {"compiler cache", {"ccache", "sccache"}, "ccache", {}, "each probe compiles far more"},

@@ -31,6 +31,10 @@ std::string answerWithoutCulprit(const Verdict &verdict) {
   case Status::Flaky:
     return innocent + ": the test is flaky.";
   case Status::NotReproduced:
+    if (!verdict.revertedBy && !verdict.probes.empty() &&
+        verdict.probes[0].outcome == Outcome::Untestable)
+      return fmt::format("{}: the bad end could not be tested here ({}).", open,
+                         verdict.probes[0].reason);
     return verdict.revertedBy ? fmt::format("The failure is gone: {} reverted the guilty commit.",
                                             nameFor(*verdict.revertedBy))
                               : open + ": the failure does not show here.";
