@@ -119,6 +119,7 @@ template <> struct JsonFields<Verdict> {
     json.known("reasoned", verdict.reasoned);
     json.known("never_passed", verdict.neverPassed);
     json.known("later_unchecked", verdict.laterUnchecked);
+    json.known("built_commit", verdict.builtCommit);
     json.known("confidence", json.rounded(verdict.confidence));
     json.known("failure_rate", json.rounded(verdict.failureRate));
     json.always("builds", verdict.builds);

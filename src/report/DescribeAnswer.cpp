@@ -83,6 +83,10 @@ void describeHunks(const Verdict &verdict, Document::Section &section) {
                      {fmt::format("and {} more", verdict.hunks.size() - mostShown)});
 }
 
+const char *whereProven(const Verdict &verdict) {
+  return verdict.builtCommit.empty() ? "at the bad end" : "on your built commit";
+}
+
 void describePatch(const Verdict &verdict, Document::Section &section) {
   section.addProse("No patch", {verdict.noPatch});
   if (verdict.patch.empty())
@@ -94,12 +98,11 @@ void describePatch(const Verdict &verdict, Document::Section &section) {
                               Cause::MissingBuildDependency, Cause::Fix});
   const char *what =
       verdict.hunks.empty() ? "It undoes the commit's code. " : "It undoes these lines. ";
-  section.addProse(
-      "Patch",
-      {verdict.reasoned
-           ? "It follows from reading, and has not been built."
-           : fmt::format("{}It was built and run at the bad end, and the failure went away.",
-                         undoes ? what : "")});
+  section.addProse("Patch",
+                   {verdict.reasoned
+                        ? "It follows from reading, and has not been built."
+                        : fmt::format("{}It was built and run {}, and the failure went away.",
+                                      undoes ? what : "", whereProven(verdict))});
   section.fields.back().patch = {verdict.patch, verdict.patchFile};
   // The guilty lines have shown the other kind already.
   if (const size_t start = verdict.patch.find("--- "); !undoes)
@@ -108,7 +111,8 @@ void describePatch(const Verdict &verdict, Document::Section &section) {
   section.addProse("Checks of the patch", {verdict.patchChecks});
 }
 
-void describeUpdate(const TestUpdate &update, Document::Section &section) {
+void describeUpdate(const Verdict &verdict, Document::Section &section) {
+  const TestUpdate &update = verdict.update.value();
   constexpr size_t mostListed = 5;
   constexpr size_t longestCommand = 600;
   const auto listed = [](const Strings &tests) {
@@ -118,11 +122,12 @@ void describeUpdate(const TestUpdate &update, Document::Section &section) {
   if (update.patch.empty() && update.handWritten.size() + update.notUpdated.size() < 2)
     return;
   if (!update.patch.empty()) {
-    section.addProse("If the new output is intended",
-                     {fmt::format("This patch updates the CHECK lines of {} instead. lit passed "
-                                  "{} with it at the bad end.",
-                                  countOf(update.tests.size(), "test"),
-                                  update.tests.size() == 1 ? "that test" : "them")});
+    section.addProse(
+        "If the new output is intended",
+        {fmt::format("This patch updates the CHECK lines of {} instead. lit passed "
+                     "{} with it {}.",
+                     countOf(update.tests.size(), "test"),
+                     update.tests.size() == 1 ? "that test" : "them", whereProven(verdict))});
     section.fields.back().patch = {update.patch, update.patchFile};
     if (const std::string commands = join(update.commands, "\n"); commands.size() <= longestCommand)
       section.addCode("To write it yourself", commands, "sh");
@@ -169,7 +174,7 @@ void describeAnswer(const Story &story, Document::Section &section) {
   for (const Finding *finding : story.problems)
     if (const Verdict &verdict = finding->verdict.value();
         verdict.update && !verdict.revertedBy && updates.insert(verdict.update->patch).second)
-      describeUpdate(*verdict.update, section);
+      describeUpdate(verdict, section);
 }
 
 } // namespace culprit

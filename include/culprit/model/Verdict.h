@@ -214,6 +214,8 @@ struct Verdict : Explanation {
   bool neverPassed = false;
   /// A later commit than the guilty one may be needed for the failure too.
   bool laterUnchecked = false;
+  /// The commit of the user's build, if every trial stood on that and not on the range's own.
+  std::string builtCommit;
   std::optional<Afterwards> afterwards;
 
   /// The one commit that is proven guilty, in the range or before it; or null.

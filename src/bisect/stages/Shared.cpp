@@ -70,7 +70,8 @@ void shareAmongFailures(const Tree &badEnd, const Rules &rules, std::vector<Find
       if (other != verdict)
         takeLaterUpdate(*other, *verdict);
     for (const std::string &test : verdict->alsoBreaks)
-      if (verdict->status == Status::Found && verdict->failureRate == 0)
+      if (verdict->status == Status::Found && verdict->failureRate == 0 &&
+          verdict->builtCommit.empty())
         breakers.emplace(test, verdict);
   }
   for (Finding &finding : findings)

@@ -61,6 +61,7 @@ Verdict verdictForRange(const Case &at, const Transplanted &found, const Searche
       verdictOf({{request.repository, request.range, at.job.check, at.job.failure, request.pinned},
                  conclusion},
                 at);
+  verdict.builtCommit = found.built;
   for (auto *probes : {&verdict.probes, &verdict.control})
     for (ProbeRecord &probe : *probes)
       nameByBuiltCommit(found, probe);
@@ -225,26 +226,39 @@ int movedLine(const std::string &from, const std::string &to, int line) {
 }
 
 /// The explanation speaks of the short history's end, which the user does not have.
+void restate(const Request &request, const Transplanted &found, Verdict &verdict) {
+  const Repository &repository = request.repository;
+  const GitCommit &end = found.history.range.bad();
+  const bool isBuilt = end.tree == repository.commit(found.built).tree;
+  const Tree target = isBuilt ? Tree{repository, found.built} : request.badEnd();
+  const auto keeps = [&](auto &holder) {
+    if (!holder.patch.empty() && !isBuilt && !fits(holder.patch, target)) {
+      fs::remove(std::exchange(holder.patchFile, ""));
+      holder.patch.clear();
+      holder.patchBase.clear();
+      return false;
+    }
+    holder.patchBase = holder.patch.empty() ? "" : found.built;
+    return true;
+  };
+  if (verdict.update && !keeps(*verdict.update))
+    verdict.update.reset();
+  if (!keeps(verdict)) {
+    verdict.noPatch = "What mends your built commit does not apply at the bad end.";
+    verdict.patchChecks.clear();
+  } else if (!verdict.patch.empty() && !isBuilt) {
+    verdict.notes.emplace_back("The patch is for the bad end. On your built commit, it was tried "
+                               "with the suspects added.");
+  }
+  const std::string &shown = verdict.patch.empty() ? verdict.commits.at(0).id : target.commit;
+  for (GuiltyHunk &hunk : verdict.hunks)
+    hunk.line = movedLine(repository.read(end.id, hunk.path).value_or(""),
+                          repository.read(shown, hunk.path).value_or(""), hunk.line);
+}
+
 StageResult restateExplanation(const Case &at) {
   return {nullptr, [&at, found = at.lessons.transplanted](Verdict &verdict) {
-            const Repository &repository = at.request.repository;
-            const GitCommit &end = found->history.range.bad();
-            const bool isBuilt = end.tree == repository.commit(found->built).tree;
-            const Tree target = isBuilt ? Tree{repository, found->built} : at.request.badEnd();
-            if (!verdict.patch.empty() && !isBuilt && !fits(verdict.patch, target)) {
-              fs::remove(std::exchange(verdict.patchFile, ""));
-              verdict.patch.clear();
-              verdict.noPatch = "What mends your built commit does not apply at the bad end.";
-            }
-            verdict.patchBase = verdict.patch.empty() ? "" : found->built;
-            if (!verdict.patch.empty() && !isBuilt)
-              verdict.notes.emplace_back("The patch applies at the bad end, but was built and run "
-                                         "only on your built commit with the suspects added.");
-            const std::string &shown =
-                verdict.patch.empty() ? verdict.commits.at(0).id : target.commit;
-            for (GuiltyHunk &hunk : verdict.hunks)
-              hunk.line = movedLine(repository.read(end.id, hunk.path).value_or(""),
-                                    repository.read(shown, hunk.path).value_or(""), hunk.line);
+            restate(at.request, *found, verdict);
           }};
 }
 
