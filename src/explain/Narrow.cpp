@@ -29,8 +29,7 @@ std::optional<Undoing> atBadEnd(const Blame &blame, const std::vector<size_t> &p
                                 Budget &budget) {
   if (blame.proof == Proof::Revert)
     return Undoing{blame.failing, blame.passing.source.edits.back(), true};
-  const Undoing undoing = {blame.badEnd(), blame.trials.undoing(positions),
-                           blame.revertHelps == true};
+  Undoing undoing = {blame.badEnd(), blame.trials.undoing(positions), blame.revertHelps == true};
   const Trial reverted = undoing.failing.with(undoing.edit, "");
   if (undoing.files(blame.repository()).empty() || !budget.affords(reverted) ||
       blame.experiment.observe(reverted).outcome == Outcome::Untestable ||

@@ -61,6 +61,23 @@ std::string lesserClaim(const Verdict &verdict) {
                            name);
 }
 
+/// "" where it is enough to say who is to blame.
+std::string specialAnswerOf(const std::optional<Verdict> &only) {
+  if (!only || only->status != Status::Found || only->commits.empty())
+    return "";
+  const std::string name = nameFor(only->commits[0]);
+  if (only->diagnosis && only->diagnosis->cause == Cause::Fix)
+    return name + " is the fix.";
+  if (claimsLess(*only))
+    return lesserClaim(*only);
+  if (only->upstream)
+    return fmt::format("{} is to blame, which the merge {} brought in.", nameFor(*only->upstream),
+                       name);
+  if (only->byResolution)
+    return fmt::format("The way in which the merge {} was resolved is to blame.", name);
+  return "";
+}
+
 /// The commit that reading singles out, or "".
 std::string mainSuspectOf(const Finding &finding) {
   constexpr double likely = 0.5;
@@ -141,19 +158,9 @@ std::vector<Story> storiesOf(const std::vector<Finding> &findings,
 }
 
 std::string answerOf(const std::vector<Story> &stories) {
-  if (const auto &only = stories.size() == 1 ? stories[0].first().verdict : std::nullopt;
-      only && only->status == Status::Found && !only->commits.empty()) {
-    const std::string name = nameFor(only->commits[0]);
-    if (only->diagnosis && only->diagnosis->cause == Cause::Fix)
-      return name + " is the fix.";
-    if (claimsLess(*only))
-      return lesserClaim(*only);
-    if (only->upstream)
-      return fmt::format("{} is to blame, which the merge {} brought in.", nameFor(*only->upstream),
-                         name);
-    if (only->byResolution)
-      return fmt::format("The way in which the merge {} was resolved is to blame.", name);
-  }
+  if (std::string answer = stories.size() == 1 ? specialAnswerOf(stories[0].first().verdict) : "";
+      !answer.empty())
+    return answer;
   Strings guilty;
   Strings others;
   Strings claims;
