@@ -65,7 +65,7 @@ endforeach()
 set_tests_properties(story.few_builds story.remote story.nightly story.buildbot story.install
   story.surviving story.verdicts story.changing_machine story.manual story.stale_folders
   story.several_culprits story.warm_start story.shortcuts story.kinds_of_failure
-  story.innocent story.unseen_inputs story.secrets story.transplant
+  story.innocent story.unseen_inputs story.secrets story.transplant story.advice
   story.owner story.everyday story.check story.kinds_of_bot story.like_the_bot story.reproduce
   PROPERTIES LABELS slow COST 1000)
 # These need Buildbot, Chromium, dpkg or cross compilers, which scripts/set-up gets only from Debian.

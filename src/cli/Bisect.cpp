@@ -105,7 +105,7 @@ CommandSpec bisectCommand() {
                   buildSpecs(o.build),
                   {databaseSpec(o.database)}}),
           {"bisect https://lab.llvm.org/buildbot/#/builders/153/builds/7305",
-           "bisect failure.log --good HEAD~40 --build-dir build",
+           "bisect failure.log --good HEAD~40 --build-dir build", "bisect add.ll --good HEAD~40",
            "bisect --run 'llc crash.ll' --good HEAD~40 --build-dir build",
            "bisect --test llvm/test/CodeGen/AMDGPU/add.ll --good v1 --bad v2"},
           "The exit status is 0 if there is an answer, 1 if a verdict is ambiguous, not-reproduced "
