@@ -51,6 +51,8 @@ def snapshot(*folders):
 
 class Story(unittest.TestCase):
     maxDiff = None
+    # The bot's build stands beside the checkout only to share its ccache, and is not the user's.
+    finds_builds = False
 
     def setUp(self):
         scratch = tempfile.TemporaryDirectory(prefix="culprit-test-")
@@ -67,6 +69,9 @@ class Story(unittest.TestCase):
         self.environment["XDG_DATA_HOME"] = str(self.folder / "data")
 
     def culprit(self, *arguments, status=0, cwd=None, stdin=None):
+        if (arguments[:1] == ("bisect",) and (self.folder / "build-bot").exists()
+                and not self.finds_builds and "--build-dir" not in " ".join(map(str, arguments))):
+            arguments += ("--no-build-dir",)
         process = subprocess.run([CULPRIT, *map(str, arguments)], cwd=cwd or self.history.root,
                                  env=self.environment, capture_output=True, text=True,
                                  input=stdin or "", timeout=600)

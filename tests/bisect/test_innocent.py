@@ -74,7 +74,8 @@ class TwoCommits(Story):
         self.assert_found(self.bisect(*TEST, "--proof", "boundary"), guilty)
 
     def test_a_definition_that_cmake_turns_on_later(self):
-        self.history.replace(ATTRIBUTOR, "void llvm::", "#ifdef BRIEF\n#define usesWorkItemId(F) 1\n"
+        self.history.replace(ATTRIBUTOR, "void llvm::",
+                             "#ifdef BRIEF\n#define usesWorkItemId(F) 1\n"
                              "#endif\nvoid llvm::")
         self.history.commit("[AMDGPU] Allow the attributor to leave out workitem-id-x")
         self.history.add_harmless(3)

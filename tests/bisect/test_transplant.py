@@ -10,6 +10,8 @@ CHOICE = "Costs[Part] < Costs[Cheapest]"
 
 
 class Transplants(UserBuildStory):
+    finds_builds = True
+
     def setUp(self):
         super().setUp()
         history = self.history
@@ -18,7 +20,8 @@ class Transplants(UserBuildStory):
         parts = [f"Part{number}.cpp" for number in range(40)]
         for part in parts:
             history.write(f"llvm/lib/IR/{part}", '#include "llvm/IR/Limits.h"\n')
-        history.replace("llvm/lib/IR/CMakeLists.txt", "Module.cpp", " ".join(["Module.cpp", *parts]))
+        history.replace("llvm/lib/IR/CMakeLists.txt", "Module.cpp",
+                        " ".join(["Module.cpp", *parts]))
         history.replace(SPLITTER, '"AMDGPU.h"\n', '"AMDGPU.h"\n#include "llvm/IR/Limits.h"\n')
         self.before = history.commit("[IR] Split up the module")
 

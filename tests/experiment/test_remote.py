@@ -52,7 +52,8 @@ class Remote(Story):
         self.arguments += ["--proof", "boundary"]
         verdict = self.bisect(*self.arguments)
         self.assert_found(verdict, guilty, proof="boundary")
-        rounds = max(probe.get("round", 0) for probe in verdict["probes"] if "reverted" not in probe)
+        rounds = max(probe.get("round", 0) for probe in verdict["probes"]
+                     if "reverted" not in probe)
         print(f"{rounds} rounds, {verdict['builds']} builds")
         self.assertLessEqual(rounds, 4)
         self.assertEqual(list(self.work.glob("*/*/build-*")), [])

@@ -45,7 +45,8 @@ class Secrets(Story):
                              f'file(APPEND {self.folder}/seen "$ENV{{CULPRIT_SETUP_KEY}}")')
         self.history.commit("Look at the environment")
         self.environment["CULPRIT_SETUP_KEY"] = SECRET
-        said = self.culprit("bisect", "--test", SPLIT_TEST, "--good", self.good, "--format=markdown",
+        said = self.culprit("bisect", "--test", SPLIT_TEST, "--good", self.good,
+                            "--format=markdown",
                             "--setup", f'test "$CULPRIT_SETUP_KEY" = {SECRET}').stdout
         self.assertIn(self.guilty[:12], said)
         self.assertNotIn(SECRET, said)
