@@ -5,7 +5,10 @@
 #include "build/Builder.h"
 #include "experiment/RemoteExecutor.h"
 #include "locate/Suspects.h"
+#include "sys/Progress.h"
 #include "triage/Analysis.h"
+
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {
@@ -23,6 +26,29 @@ BisectOptions completed(BisectOptions options, const Context &context) {
       testsNamed({context.requireRepository(), *bad}, context.rules, options.tests[0]).empty())
     options.pinTest = options.ends.good.empty() ? "HEAD" : options.ends.good;
   return options;
+}
+
+/// Uses a build that belongs to the checkout and has the tests' suites, unless the options say how
+/// or where to build.
+void takeUserBuild(const Context &context, const std::vector<Job> &jobs, BisectOptions &options) {
+  const BuildOptions &build = options.build;
+  if (options.noBuildDirectory || options.unattended || !build.cmakeArguments.empty() ||
+      !(options.buildDirectory + options.search.remote + build.prebuilt + build.host +
+        build.sourceDirectory + build.setup)
+           .empty())
+    return;
+  const fs::path found = findUserBuild(context.requireRepository());
+  const auto lacksSuite = [&](const Job &job) {
+    const Suite *suite = context.rules.suiteOf(job.check.path);
+    return suite != nullptr && (suite->build.empty() || !fs::exists(found / suite->build));
+  };
+  if (found.empty() || std::ranges::any_of(jobs, lacksSuite))
+    return;
+  options.buildDirectory = found;
+  options.foundBuildDirectory = true;
+  announce(fmt::format(
+      "Your build in {} is used, and only read. To start from nothing, pass --no-build-dir.",
+      fs::proximate(found).string()));
 }
 
 Answers decideOnWorkers(const Request &request, const std::vector<Job> &jobs,
@@ -78,7 +104,7 @@ Finding withAnswer(Finding finding, const Request &request, const Job &job,
 } // namespace
 
 Bisected bisectReport(const Context &context, const BisectOptions &given, Report report) {
-  const BisectOptions options = completed(given, context);
+  BisectOptions options = completed(given, context);
   const auto isOfMachine = [](const Finding &finding) {
     return finding.failure.kind == FailureKind::Infra;
   };
@@ -107,6 +133,7 @@ Bisected bisectReport(const Context &context, const BisectOptions &given, Report
       jobs.push_back(job);
   }
   if (!jobs.empty()) {
+    takeUserBuild(context, jobs, options);
     const Request request = {context,
                              options,
                              report.origin,

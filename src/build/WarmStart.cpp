@@ -23,8 +23,8 @@ void requireOwnOutputs(const Manifest &manifest, const BuildSite &site, const Us
   for (const Edge &edge : manifest.edges)
     for (const std::string &output : edge.outputs)
       if (!edge.isPhony() && output.starts_with('/') && !isUnder(output, site.source.string()))
-        throw Error(fmt::format("with the settings of {}, the build would overwrite {}; leave out "
-                                "--build-dir, or change that setting with --cmake-arg",
+        throw Error(fmt::format("with the settings of {}, the build would overwrite {}; use "
+                                "--no-build-dir instead, or change that setting with --cmake-arg",
                                 user.build.string(), output));
 }
 

@@ -14,23 +14,6 @@ struct BisectArguments : BisectOptions {
   std::string format = "text";
 };
 
-/// Unless the options say how or where to build.
-void takeUserBuild(const Context &context, BisectOptions &options) {
-  const Repository &repository = context.requireRepository();
-  const BuildOptions &build = options.build;
-  if (options.noBuildDirectory || !build.cmakeArguments.empty() ||
-      !(options.buildDirectory + options.search.remote + build.prebuilt + build.host +
-        build.sourceDirectory + build.setup)
-           .empty())
-    return;
-  options.buildDirectory = findUserBuild(repository);
-  options.foundBuildDirectory = !options.buildDirectory.empty();
-  if (options.foundBuildDirectory)
-    announce(fmt::format(
-        "Your build in {} is used, and only read. To start from nothing, pass --no-build-dir.",
-        fs::proximate(options.buildDirectory).string()));
-}
-
 int runBisect(const Context &context, BisectArguments options) {
   options.isPublished = options.format == "markdown" || options.format == "html";
   const bool ofCommits = options.toolchains.empty();
@@ -41,7 +24,7 @@ int runBisect(const Context &context, BisectArguments options) {
   options.repeated = context.given.howToSearch;
   append(options.repeated, options.isPublished ? Strings() : context.given.where);
   if (ofCommits)
-    takeUserBuild(context, options);
+    context.requireRepository();
   Report input = readInput(context, options.input);
   recall(context, options.database, input);
   for (const Finding &finding : input.findings)

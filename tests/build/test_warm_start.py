@@ -96,6 +96,9 @@ class WarmStart(UserBuildStory):
         bisect = ["bisect", "--test", SPLIT_TEST, "--good", self.good]
         self.assertIn("Your build in build is used",
                       self.culprit(*bisect, "--dry-run").stderr)
+        (self.build / "test").rename(self.build / "other")
+        self.assertNotIn("Your build", self.culprit(*bisect, "--dry-run").stderr)
+        (self.build / "other").rename(self.build / "test")
         self.assert_refused([*bisect, "--build-dir", self.folder], "no CMakeCache.txt")
         shutil.copytree(self.build, self.folder / "copy")
         self.assert_refused([*bisect, "--build-dir", self.folder / "copy"], "moved or copied")
