@@ -1,5 +1,7 @@
 #include "cli/Commands.h"
 
+#include <fmt/format.h>
+
 namespace culprit {
 
 Strings OptionSpec::choices() const {
@@ -26,8 +28,6 @@ Strings OptionSpec::words() const {
 std::string_view programVersion() {
   return
 #include "Version.inc"
-
-#include <fmt/format.h>
       ;
 }
 

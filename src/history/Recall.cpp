@@ -1,6 +1,7 @@
 #include "history/Recall.h"
 
 #include "culprit/support/Error.h"
+#include "git/CommitRange.h"
 #include "history/Review.h"
 #include "log/Paths.h"
 #include "text/Display.h"
