@@ -2,6 +2,7 @@
 
 #include "text/Display.h"
 
+#include <array>
 #include <fmt/format.h>
 
 namespace culprit {

@@ -1,5 +1,7 @@
 #include "search/Rounds.h"
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 namespace culprit {
