@@ -151,9 +151,14 @@ std::vector<std::pair<std::string, size_t>> NearBuild::addAll(Subset &chosen) {
 std::optional<ShortHistory> NearBuild::historyOf(Subset &chosen, bool undoes) {
   std::string bottom = withTest;
   std::vector<std::pair<std::string, GitCommit>> steps;
-  for (auto one = present.rbegin(); undoes && one != present.rend(); ++one)
-    if (const auto before = edited(bottom, Edit::Kind::Revert, *one); before && *before != bottom)
+  size_t lastLeftOut = 0;
+  for (auto one = present.rbegin(); undoes && one != present.rend(); ++one) {
+    const auto before = edited(bottom, Edit::Kind::Revert, *one);
+    if (!before)
+      lastLeftOut = std::max(lastLeftOut, one->position);
+    else if (*before != bottom)
       steps.insert(steps.begin(), {std::exchange(bottom, *before), one->commit});
+  }
   const size_t own = steps.size();
   size_t older = 0;
   for (const auto &[state, index] : addAll(chosen)) {
@@ -175,10 +180,9 @@ std::optional<ShortHistory> NearBuild::historyOf(Subset &chosen, bool undoes) {
     tip = writeCommit(repository, repository.commit(state).tree, {tip}, original.message);
     originals.push_back(original);
   }
-  size_t lastLeftOut = 0;
   for (size_t index = 0; index < lacking.size(); ++index)
     if (transplants[index].suspicion > 0 && !chosen.contains(index))
-      lastLeftOut = lacking[index].position;
+      lastLeftOut = std::max(lastLeftOut, lacking[index].position);
   return ShortHistory{CommitRange(repository, start, tip).standingFor(originals), own, older,
                       lastLeftOut};
 }

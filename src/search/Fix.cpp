@@ -119,6 +119,10 @@ public:
     for (size_t first = blamed; !later.empty() && allowance >= 0; later.erase(later.begin())) {
       const auto fix =
           first == blamed && found.proof != Proof::Revert ? Fix() : tryBetween(first, later);
+      if (!fix && allowance >= 0) { // nothing between the two can be built
+        found = {Status::Ambiguous, {blamed, later[0]}};
+        break;
+      }
       found.skippedLateCheck |= !fix;
       if (fix && fix->position != 0)
         return *fix;

@@ -99,7 +99,7 @@ struct SearchResult {
   std::vector<LaterCulprit> later;
   /// As in State, for a proof by revert.
   bool sourcesOnly = false;
-  /// A later commit may be needed too: the check was too slow, or could not be built.
+  /// A later commit may be needed too: the check was too slow.
   bool skippedLateCheck = false;
   /// An earlier commit without which the bad end passes too, or 0.
   size_t with = 0;

@@ -44,4 +44,9 @@ std::vector<Subset> roundsOfTransplants(const std::vector<Transplant> &transplan
   return rounds;
 }
 
+bool isOnlyCause(const SearchResult &result) {
+  return result.status == Status::Found && result.failureRate == 0 && result.difference == 1 &&
+         result.revertHelps == true && result.later.empty();
+}
+
 } // namespace culprit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "search/Search.h"
 #include "search/Subset.h"
 
 namespace culprit {
@@ -18,5 +19,9 @@ size_t objectsOf(const std::vector<Transplant> &transplants, const Subset &chose
 /// Building the bad end would compile `catchUp` objects, and all of these together compile at most
 /// a third of that. Empty where that is too few to be worth avoiding.
 std::vector<Subset> roundsOfTransplants(const std::vector<Transplant> &transplants, size_t catchUp);
+
+/// Whether a search among added commits has found one that alone makes a steady difference. Where
+/// several fail, some may do so only on the older tree.
+bool isOnlyCause(const SearchResult &result);
 
 } // namespace culprit

@@ -230,10 +230,11 @@ std::optional<Conclusion> SimulatedHistory::transplant(Experiment &experiment) {
         !hasLoggedDetails(trialAt(last)))
       continue;
     Conclusion conclusion = bisect(*this, experiment, {});
-    if (conclusion.result.status == Status::Found && conclusion.result.failureRate == 0 &&
-        hasLoggedDetails(conclusion.failing))
+    if (!isOnlyCause(conclusion.result) || !hasLoggedDetails(conclusion.failing))
+      break;
+    if (std::none_of(leftOut.upper_bound(conclusion.result.positions[0]), leftOut.end(),
+                     [&](size_t later) { return mayMatter(later); }))
       return conclusion;
-    break;
   }
   return std::nullopt;
 }

@@ -122,6 +122,24 @@ TEST_CASE("a suspect that fails on the older tree for another reason is not blam
   }
 }
 
+TEST_CASE("a transplant blames nobody while a later commit that may matter is left out") {
+  SimulatedHistory history = revertibleHistory(12, {9});
+  history.hasOlderBuild = true;
+  history.mended = {3, 6};
+  history.heavy = {6, 9};
+  CHECK(history.solve().result.positions == Positions{9});
+}
+
+TEST_CASE("two commits with nothing between them that builds are both candidates") {
+  SimulatedHistory history = revertibleHistory(8, {5});
+  history.partner = 4;
+  history.unbuildable = {4, 5};
+  history.known[4].suspicion = 100;
+  const SearchResult result = history.solve().result;
+  CHECK(result.status == Status::Ambiguous);
+  CHECK(result.positions == Positions{4, 5});
+}
+
 TEST_CASE("a test that never passes on this machine blames nobody") {
   SimulatedHistory history(9);
   history.withoutTest = {0, 4};

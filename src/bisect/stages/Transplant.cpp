@@ -54,8 +54,6 @@ Verdict verdictForRange(const Case &at, const Transplanted &found, const Searche
   result.proof = isAdded ? Proof::Transplant : Proof::Revert;
   for (size_t *position : {result.positions.data(), &result.superseded, &result.without})
     *position = inRange(*position);
-  std::ranges::transform(conclusion.also, conclusion.also.begin(), inRange);
-  result.skippedLateCheck |= found.history.lastLeftOut > result.positions[0];
   const Request &request = at.request;
   Verdict verdict =
       verdictOf({{request.repository, request.range, at.job.check, at.job.failure, request.pinned},
@@ -101,25 +99,24 @@ StageResult shareTransplant(const Case &at) {
                        : StageResult();
 }
 
-/// The first of the rounds' histories whose end shows the log's failure.
-std::optional<ShortHistory> historyThatFails(const Case &at, NearBuild &near, bool builtFails) {
+/// The history of the `chosen` commits, if its end shows the log's failure.
+std::optional<ShortHistory> historyThatFails(const Case &at, NearBuild &near, Subset chosen,
+                                             bool builtFails) {
   constexpr int mostRepairs = 3;
-  for (Subset chosen : near.rounds()) {
-    for (int repairs = 0; repairs <= mostRepairs; ++repairs) {
-      auto history = near.historyOf(chosen, builtFails);
-      if (!history)
-        break;
-      at.experiment.startAgain();
-      const Trial end = at.trialsOf(history->range).at(history->range.size());
-      if (!chosen.empty())
-        announce(fmt::format("adding {} to your built commit", countOf(chosen.size(), "commit")));
-      if (showsLoggedFailure(at, end))
-        return history;
-      std::vector<Failure> errors = at.experiment.failuresOf(end);
-      std::erase_if(errors, [](const Failure &error) { return !error.isBuildFailure(); });
-      if (!near.mend(chosen, errors))
-        break;
-    }
+  for (int repairs = 0; repairs <= mostRepairs; ++repairs) {
+    auto history = near.historyOf(chosen, builtFails);
+    if (!history)
+      break;
+    at.experiment.startAgain();
+    const Trial end = at.trialsOf(history->range).at(history->range.size());
+    if (!chosen.empty())
+      announce(fmt::format("adding {} to your built commit", countOf(chosen.size(), "commit")));
+    if (showsLoggedFailure(at, end))
+      return history;
+    std::vector<Failure> errors = at.experiment.failuresOf(end);
+    std::erase_if(errors, [](const Failure &error) { return !error.isBuildFailure(); });
+    if (!near.mend(chosen, errors))
+      break;
   }
   return std::nullopt;
 }
@@ -140,18 +137,23 @@ StageResult searchOnBuiltCommit(const Case &at, const RangeTrials &whole, NearBu
     return {};
   near.weigh(*graph, Trace(experiment.capture(base, Capture::Trace).trace),
              at.request.findings.at(at.job.index).suspects);
-  const auto history = historyThatFails(at, near, builtFails);
-  if (!history)
-    return {};
-  const auto search = at.search(at.trialsOf(history->range),
-                                {.mostSeconds = near.catchUpSeconds / 6 + at.spareSeconds() / 4});
-  const SearchResult &result = search->conclusion.result;
-  if (result.status != Status::Found || result.failureRate > 0 || result.proof == Proof::Replay ||
-      (search->position() <= history->built ? result.revertHelps != true : builtFails) ||
-      !hasLoggedDetails(at.job.failure, experiment.failureIn(search->conclusion.failing)))
-    return {};
-  return answerFrom(at, std::make_shared<Transplanted>(Transplanted{near.built, *history, result}),
-                    search);
+  for (const Subset &chosen : near.rounds()) {
+    const auto history = historyThatFails(at, near, chosen, builtFails);
+    if (!history)
+      continue;
+    const auto search = at.search(at.trialsOf(history->range),
+                                  {.mostSeconds = near.catchUpSeconds / 6 + at.spareSeconds() / 4});
+    const SearchResult &result = search->conclusion.result;
+    if (!isOnlyCause(result) || (builtFails && search->position() > history->built) ||
+        !hasLoggedDetails(at.job.failure, experiment.failureIn(search->conclusion.failing)))
+      break;
+    // A later commit that was left out may have mended the failure, before another brought it back.
+    if (history->lastLeftOut <
+        whole.range.positionOf(history->range.changer(search->position()).id).value())
+      return answerFrom(
+          at, std::make_shared<Transplanted>(Transplanted{near.built, *history, result}), search);
+  }
+  return {};
 }
 
 StageResult transplant(const Case &at) {
