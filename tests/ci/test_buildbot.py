@@ -15,6 +15,8 @@ class RealMaster(Story):
         master.announce("amdgpu", self.good)
         green = master.build("amdgpu", 1, finished=False)
         self.assert_refused(["triage", green], "still running")
+        # A clone can fail while commits are being written to its source.
+        master.wait_for(lambda: master.get("builders/amdgpu/builds/1/steps/prepare")["steps"])
 
         # These wait while the first build runs, so they collapse. Nobody announces the culprit.
         announced = self.history.add_harmless(3)
