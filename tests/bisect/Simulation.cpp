@@ -163,6 +163,10 @@ bool SimulatedHistory::mayMatter(size_t position) {
          isIn(position, std::vector{mended.from, mended.until, partner, partnerMendedAt});
 }
 
+std::optional<Trial> SimulatedHistory::newTestOnParent(size_t position) {
+  return trialAt(position - 1).with({Edit::Kind::Restore, {std::to_string(position)}}, "");
+}
+
 RunResult SimulatedHistory::runOne(const Trial &trial) {
   const size_t now = runs++;
   if (outage.has(now))
@@ -176,7 +180,8 @@ RunResult SimulatedHistory::runOne(const Trial &trial) {
   const auto lasts = [&](const Stretch &stretch) {
     return stretch.until > stretch.from && applies(stretch.from) && !applies(stretch.until);
   };
-  if (withoutTest.has(position))
+  if (withoutTest.has(position) &&
+      std::ranges::count(trial.source.edits, Edit::Kind::Restore, &Edit::kind) == 0)
     return {RunResult::Kind::Absent};
   if (lasts(unbuildable))
     return {RunResult::Kind::Untestable};

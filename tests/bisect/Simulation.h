@@ -33,6 +33,7 @@ struct SimulatedHistory : Series, Executor {
   void markBuilt(const State &state) override { built.insert(state.position); }
   std::vector<size_t> rewritersOf(size_t position) override;
   bool mayMatter(size_t position) override;
+  std::optional<Trial> newTestOnParent(size_t position) override;
 
   std::vector<RunResult> run(const std::vector<Trial> &trials, const Question &question) override;
   Terms termsFor(const Trial &trial, const Question &question) override;
