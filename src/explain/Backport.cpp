@@ -28,7 +28,7 @@ SettledCause explainFix(const Blame &blame) {
   const std::string failingEnd = shortId(range.bad().id);
   Diagnosis diagnosis = {Cause::Fix, "The failure ends with this commit.",
                          "Backport it together with the earlier commits that it builds on."};
-  Remedy remedy =
+  const Remedy remedy =
       blame.trials.of({range.size(), {blame.position}})
           ? prove(blame, blame.badEnd(), blame.trials.undoing({blame.position}),
                   "this commit alone")
