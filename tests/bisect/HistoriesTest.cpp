@@ -120,13 +120,14 @@ TEST_CASE_FIXTURE(Project, "a bad end that fails in another way does not reprodu
   CHECK(nameOf(bisect().status) == "not-reproduced");
 }
 
-TEST_CASE_FIXTURE(Project, "only a revert finds a culprit inside a broken build") {
+TEST_CASE_FIXTURE(Project, "a revert narrows a broken build to the culprit and the mend") {
   const Strings stretch = {plant("BROKEN", fileB), plant(), mend("BROKEN", fileB)};
   addHarmless(2);
   proveByBoundary();
   checkAmbiguous(bisect(), stretch);
   options.search.proof = "any";
-  checkFound(bisect(), stretch[1], Proof::Revert);
+  // Nothing that builds has the one without the other.
+  checkAmbiguous(bisect(), {stretch[1], stretch[2]});
 }
 
 TEST_CASE_FIXTURE(Project, "a test that was added and later broken") {
