@@ -35,7 +35,7 @@ void onGuiltyCommit(const Searched &searched, const Case &at, Verdict &verdict) 
   if (conclusion.result.skippedLateCheck)
     notes.emplace_back("A later commit may be needed for the failure too. Checking that would take "
                        "long builds, which "
-                       "--confidence 0.999 allows.");
+                       "--confidence 0.999 allows, or states that fail in another way.");
   // These two are in nobody's history.
   if (!request.origin.head.empty() ||
       (request.options.uncommitted && guilty.id == request.origin.bad))

@@ -119,7 +119,9 @@ public:
     for (size_t first = blamed; !later.empty() && allowance >= 0; later.erase(later.begin())) {
       const auto fix =
           first == blamed && found.proof != Proof::Revert ? Fix() : tryBetween(first, later);
-      if (!fix && allowance >= 0) { // nothing between the two can be built
+      // Nothing that has the one without the other builds, so no run of the test can part them.
+      if (!fix && allowance >= 0 && !options.deterministic &&
+          !oracle.run({later[0] - 1}).failsOtherwise) {
         found = {Status::Ambiguous, {blamed, later[0]}};
         break;
       }
