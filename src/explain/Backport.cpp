@@ -28,14 +28,14 @@ SettledCause explainFix(const Blame &blame) {
   const std::string failingEnd = shortId(range.bad().id);
   Diagnosis diagnosis = {Cause::Fix, "The failure ends with this commit.",
                          "Backport it together with the earlier commits that it builds on."};
-  const Remedy remedy =
+  Remedy remedy =
       blame.trials.of({range.size(), {blame.position}})
           ? prove(blame, blame.badEnd(), blame.trials.undoing({blame.position}),
                   "this commit alone")
           : Remedy{{}, fmt::format("It does not apply to {} without conflicts.", failingEnd)};
   if (!remedy.files.empty())
     diagnosis.fix = howToPick(blame.repository(), range.changer(blame.position), range.bad().id);
-  return {diagnosis, [remedy] { return remedy; }};
+  return {diagnosis, [proven = std::move(remedy)] { return proven; }};
 }
 
 } // namespace culprit

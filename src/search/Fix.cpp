@@ -120,8 +120,7 @@ public:
       const auto fix =
           first == blamed && found.proof != Proof::Revert ? Fix() : tryBetween(first, later);
       // Nothing that has the one without the other builds, so no run of the test can part them.
-      if (!fix && allowance >= 0 && !options.deterministic &&
-          !oracle.run({later[0] - 1}).failsOtherwise) {
+      if (!fix && (first == blamed || found.revertHelps != true) && doesNotBuild(later[0] - 1)) {
         found = {Status::Ambiguous, {blamed, later[0]}};
         break;
       }
@@ -134,6 +133,11 @@ public:
   }
 
 private:
+  /// For a position that gave no answer, although there was time to try it.
+  bool doesNotBuild(size_t position) {
+    return allowance >= 0 && !options.deterministic && !oracle.run({position}).failsOtherwise;
+  }
+
   /// Runs one of the states that are alike from `first` until the `later` commits. Empty where none
   /// gives an answer in the time that is left.
   std::optional<Fix> tryBetween(size_t first, const std::vector<size_t> &later) {
