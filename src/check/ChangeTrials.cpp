@@ -80,7 +80,7 @@ Examined ChangeTrials::examine(const Trial &trial) {
   if (result.kind != RunResult::Kind::Failed || result.failures.empty())
     return {Examined::Result::NotRun, result.whyUntestable()};
   const Failure &failure = result.failures[0];
-  if (trial.check.kind != &unitTestCheck || failure.unitTest.empty())
+  if (trial.check.filter.empty() || failure.unitTest.empty())
     return lookInto(failure, trial.check);
   Check oneCase = trial.check;
   oneCase.filter = failure.unitTest;
