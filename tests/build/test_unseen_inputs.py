@@ -74,13 +74,15 @@ class Unseen(UserBuildStory):
     def upgrade(self, replaced, text):
         """As a package manager does it: the new file has an old time."""
         self.good = self.use_slack("#ifndef SLACK\n#define SLACK 0\n#endif")
-        self.make(f"-DCMAKE_CXX_COMPILER={self.folder}/c++")
         self.history.replace(SPLITTER, "F.Body.size();", "F.Body.size() * 1;")
         self.history.commit("[AMDGPU] Scale the costs in module splitting")
-        self.history.add_harmless(1)
+        bad = self.history.add_harmless(1)[-1]
+        # So the revert could take the old compiler's object.
+        self.history.git("checkout", "--quiet", self.good)
+        self.make(f"-DCMAKE_CXX_COMPILER={self.folder}/c++")
         replaced.write_text(text)
         os.utime(replaced, (1e9, 1e9))
-        verdict = self.warm("--narrow", "never")
+        verdict = self.warm("--bad", bad, "--narrow", "never")
         self.assertEqual((verdict["status"], verdict["earlier"]), ("already-failing", self.good))
 
     def test_a_compiler_that_was_upgraded_after_the_users_build(self):
