@@ -40,6 +40,18 @@ void readLogRules(TomlTable &file, Rules &rules) {
   });
 }
 
+void readMeasureRules(TomlTable &file, Rules &rules) {
+  file.forEach("measure", [&](TomlTable &row) {
+    Measure measure = {row.requiredText("name"), row.text("title"), row.flag("lower_is_worse"),
+                       row.patterns("patterns")};
+    measure.title = measure.title.empty() ? measure.name : measure.title;
+    rules.measures.push_back(std::move(measure));
+  });
+  file.forEach("function", [&](TomlTable &row) {
+    rules.functionParts.push_back({row.pattern("starts"), row.pattern("name")});
+  });
+}
+
 void readRules(TomlTable &file, Rules &rules) {
   file.forEach("project", [&](TomlTable &row) {
     rules.projects.push_back({row.requiredText("name"), row.texts("sources"), row.text("built_by"),
@@ -70,6 +82,7 @@ void readRules(TomlTable &file, Rules &rules) {
                               row.flag("in_tests"), row.flag("in_piped_output")});
   });
   readLogRules(file, rules);
+  readMeasureRules(file, rules);
   file.forEach("frame",
                [&](TomlTable &row) { rules.skippedFrames.push_back(row.pattern("pattern")); });
   file.forEach("noise", [&](TomlTable &row) { rules.noise.push_back(row.pattern("pattern")); });

@@ -43,6 +43,10 @@ const Host *Rules::hostFor(std::string_view triple) const {
   return firstWhere(hosts, [&](const Host &host) { return host.pattern.matches(triple); });
 }
 
+const Measure *Rules::measureNamed(std::string_view name) const {
+  return firstWhere(measures, [&](const Measure &measure) { return measure.name == name; });
+}
+
 const Setting *Rules::settingNamed(std::string_view name) const {
   return firstWhere(settings, [&](const Setting &rule) {
     return rule.name.matches(name) && !(rule.except && rule.except->matches(name));

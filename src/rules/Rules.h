@@ -100,6 +100,19 @@ struct Device {
   std::string file;
 };
 
+struct Measure {
+  std::string name;
+  std::string title;
+  bool lowerIsWorse = false;
+  std::vector<Regex> patterns;
+};
+
+/// Where a function's part of a compiler's output begins, and how it is named there.
+struct FunctionPart {
+  Regex starts;
+  Regex name;
+};
+
 struct Rules {
   std::vector<Project> projects;
   std::vector<Suite> suites;
@@ -120,6 +133,8 @@ struct Rules {
   std::vector<Device> devices;
   std::vector<Regex> noise;
   std::vector<Setting> settings;
+  std::vector<Measure> measures;
+  std::vector<FunctionPart> functionParts;
 
   /// The *.toml files of `directories`, followed by the built-in rules. Earlier rules win.
   static Rules load(const std::vector<fs::path> &directories = {});
@@ -132,6 +147,7 @@ struct Rules {
   const Tool *toolFor(std::string_view command) const;
   const Backend *backendNamed(std::string_view name) const;
   const Host *hostFor(std::string_view triple) const;
+  const Measure *measureNamed(std::string_view name) const;
   /// The rule for the name of a CMake setting.
   const Setting *settingNamed(std::string_view name) const;
   /// Takes a triple or an architecture.

@@ -175,6 +175,20 @@ std::optional<Regex> TomlTable::optionalPattern(const char *key) {
   return text(key).empty() ? std::nullopt : std::optional(pattern(key));
 }
 
+std::vector<Regex> TomlTable::patterns(const char *key) {
+  std::vector<Regex> all;
+  for (const std::string &source : texts(key)) {
+    try {
+      all.emplace_back(source);
+    } catch (const Error &error) {
+      node.fail(*node.table.get(key), error.what());
+    }
+  }
+  if (all.empty())
+    node.fail(node.table, fmt::format("this table needs a list of '{}'; add one", key));
+  return all;
+}
+
 void TomlTable::forEach(const char *key, const Reader &reader) {
   const toml::node *list =
       node.get(key, asked, &toml::node::is_array_of_tables, fmt::format("written as [[{}]]", key));

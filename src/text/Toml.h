@@ -28,6 +28,8 @@ public:
   std::optional<double> number(const char *key);
   Regex pattern(const char *key, bool whole = false);
   std::optional<Regex> optionalPattern(const char *key);
+  /// A list with at least one.
+  std::vector<Regex> patterns(const char *key);
   /// Calls `reader` for each [[key]].
   void forEach(const char *key, const Reader &reader);
 
