@@ -36,6 +36,8 @@ public:
   std::string note;
   /// What a person typed above loose errors.
   std::string command;
+  /// It is a heading or a sentence that names a failure.
+  bool mention = false;
   /// Its end was seen.
   bool complete = false;
   /// Its last line has no line end, and may be cut short.

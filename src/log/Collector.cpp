@@ -1,6 +1,7 @@
 #include "log/Collector.h"
 
 #include "log/Limits.h"
+#include "log/SpokenMeasure.h"
 #include "log/Toolchain.h"
 #include "log/formats/Formats.h"
 #include "text/Display.h"
@@ -92,11 +93,65 @@ void Collector::addBlock(Block &block) {
     noteToolchain(lines, log);
   if (failures.empty() && block.kind == Block::Kind::Edge)
     addUnexplained("the log does not show why this target failed", block.name);
+  if (failures.empty() && block.kind == Block::Kind::Loose)
+    addBareError(block, lines);
   // A shard's failures go by the names of their cases.
   if (block.kind == Block::Kind::Test && !failures.empty() && failures[0].test != block.name)
     supersede(block.name);
   for (Failure &failure : failures)
-    add(std::move(failure), block.kind == Block::Kind::Loose ? Source::Loose : Source::Block);
+    add(std::move(failure), block.kind == Block::Kind::Loose ? Source::Loose : Source::Block,
+        block.mention);
+}
+
+void Collector::addBareError(const Block &block, const Strings &lines) {
+  if (block.name.empty() && (log.recognised || log.bareError))
+    return;
+  std::optional<Failure> error = readBareError(lines, context);
+  if (!error)
+    return;
+  // make has named the target whose command printed it.
+  if (!block.name.empty() && (!unexplained || unexplained->target.empty())) {
+    addUnexplained(error->message, block.name);
+    unexplained->kind = FailureKind::ExitCode;
+    unexplained->cut = false;
+  }
+  log.bareError = std::move(error);
+}
+
+void Collector::addOpening(std::string_view text) {
+  if (opening.empty())
+    opening = text.substr(0, limits::pastedBytes);
+}
+
+/// People quote an error by itself, and again in the output of its test or build command.
+void Collector::dropExcerpts() {
+  const auto isNamed = [](const Failure &failure) {
+    return !failure.test.empty() || !failure.target.empty();
+  };
+  const auto wordsOf = [](const Failure &failure) {
+    return fmt::format("{}:{} {} {}", failure.file, failure.line, failure.message,
+                       join(failure.symbols, " "));
+  };
+  std::set<std::string> shown;
+  for (const Entry &entry : entries)
+    if (entry.source != Source::Superseded && isNamed(entry.failure))
+      shown.insert(wordsOf(entry.failure));
+  for (Entry &entry : entries)
+    if (entry.source == Source::Loose && !isNamed(entry.failure) &&
+        (entry.failure.kind != FailureKind::Crash || !entry.failure.file.empty()) &&
+        shown.contains(wordsOf(entry.failure)))
+      entry.source = Source::Superseded;
+}
+
+/// A title or a sentence names in short what the output shows in full.
+void Collector::dropMentions() {
+  const auto isShown = [](const Entry &entry) {
+    return entry.source != Source::Superseded && !entry.onlyMentioned;
+  };
+  bool known = std::ranges::any_of(entries, isShown);
+  for (Entry &entry : entries)
+    if (entry.onlyMentioned && entry.source != Source::Superseded && std::exchange(known, true))
+      entry.source = Source::Superseded;
 }
 
 void Collector::addListed(const std::string &test, std::string_view code, bool cut) {
@@ -235,10 +290,12 @@ bool Collector::continuesLast(const Failure &failure, Source source) {
   return true;
 }
 
-void Collector::add(Failure failure, Source source) {
+void Collector::add(Failure failure, Source source, bool mention) {
   log.recognised = true;
-  if (continuesLast(failure, source))
+  if (continuesLast(failure, source)) {
+    entries.back().onlyMentioned &= mention;
     return;
+  }
   const std::string key = keyOf(failure);
   if (const auto found = entriesByName.find(key); found != entriesByName.end()) {
     for (const size_t index : found->second) {
@@ -250,7 +307,9 @@ void Collector::add(Failure failure, Source source) {
           (known.source != Source::Listed &&
            !known.failure.signature.compatibleWith(failure.signature)))
         continue;
-      if (known.source == Source::Listed || (known.failure.cut && !failure.cut) ||
+      const bool nowShown = known.onlyMentioned && !mention;
+      known.onlyMentioned &= mention;
+      if (known.source == Source::Listed || nowShown || (known.failure.cut && !failure.cut) ||
           failure.signature.parts().size() > known.failure.signature.parts().size()) {
         failure.note = std::max(failure.note, known.failure.note);
         known.failure = std::move(failure);
@@ -270,6 +329,7 @@ void Collector::add(Failure failure, Source source) {
   bytes += sizeOf(failure);
   entriesByName[key].push_back(entries.size());
   entries.push_back({std::move(failure), source, step, source == Source::Listed});
+  entries.back().onlyMentioned = mention;
 }
 
 /// In a log cut at its start, the first output has no banner, and only the summary has its name.
@@ -292,8 +352,10 @@ void Collector::nameAnonymousTest() {
 }
 
 ParsedLog Collector::finish() {
+  dropMentions();
   nameFailedListings();
   nameAnonymousTest();
+  dropExcerpts();
   for (Entry &entry : entries)
     if (entry.source != Source::Superseded)
       log.failures.push_back(std::move(entry.failure));
@@ -304,6 +366,8 @@ ParsedLog Collector::finish() {
   }
   if (log.failures.empty() && unexplained)
     log.failures.push_back(*unexplained);
+  if (log.failures.empty())
+    log.measure = measureSpokenOf(opening);
   const auto cut = std::ranges::count_if(log.failures, &Failure::cut);
   if (cut > 0)
     addNotice(fmt::format("The log is incomplete: it lacks some or all of the output of {}.",

@@ -40,6 +40,8 @@ public:
   /// made-up test of that program as failed, without any output.
   void addFailedListing(const std::string &program, Block &output);
   void addNotice(std::string_view notice) { addOnce(log.notices, notice); }
+  /// The start of a text, where a reporter says what is wrong.
+  void addOpening(std::string_view text);
 
   ParsedLog finish();
 
@@ -54,9 +56,13 @@ private:
     size_t step = 0;
     bool listed = false;
     bool insideTest = false;
+    bool onlyMentioned = false;
   };
 
-  void add(Failure failure, Source source);
+  void add(Failure failure, Source source, bool mention = false);
+  void addBareError(const Block &block, const Strings &lines);
+  void dropMentions();
+  void dropExcerpts();
   /// True where `failure` only tells more of the last one, which then has taken it in.
   bool continuesLast(const Failure &failure, Source source);
   void supersede(const std::string &test);
@@ -68,6 +74,7 @@ private:
   std::optional<Failure> unexplained;
   std::optional<Failure> litComplaint;
   std::map<std::string, Failure> failedListings;
+  std::string opening;
   size_t step = 0;
   size_t bytes = 0;
 };

@@ -145,9 +145,12 @@ std::string_view withoutKnownPrefixes(std::string_view line, bool mayHaveTabs = 
 std::string_view LineCleaner::clean(const RawLine &raw) {
   std::string_view line = raw.plain && !webPage ? raw.text : decode(raw.text);
   line = withoutKnownPrefixes(line, !raw.plain);
-  // People start a code block on the line of its fence.
+  // People start and end a code block on the line of its fence.
   if (line.starts_with("```") && contains(trim(line.substr(3)), " "))
     line = trimLeft(line.substr(std::min(line.find_first_not_of('`'), line.size())));
+  if (line.ends_with("```") && !line.ends_with(" ```") && contains(line, ": ") &&
+      line.find("```") == line.size() - 3)
+    line = trimRight(line.substr(0, line.size() - 3));
   if (learned)
     line = withoutKnownPrefixes(line.substr(learned->search(line)[0].size()), !raw.plain);
   return line;

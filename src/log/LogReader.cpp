@@ -5,6 +5,13 @@
 
 namespace culprit {
 
+void ParsedLog::acceptBareError() {
+  if (recognised || !bareError)
+    return;
+  failures.push_back(*bareError);
+  recognised = true;
+}
+
 struct LogReader::State {
   Collector collector;
 };

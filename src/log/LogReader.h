@@ -6,6 +6,8 @@
 #include "log/RunProgress.h"
 #include "rules/Rules.h"
 
+#include <optional>
+
 namespace culprit {
 
 struct ParsedLog {
@@ -26,6 +28,13 @@ struct ParsedLog {
   /// Some failure's output, or the log itself, is incomplete.
   bool cut = false;
   RunProgress progress;
+  /// The first line that calls itself an error, of a program that culprit does not know.
+  std::optional<Failure> bareError;
+  /// Where there is no failure, the number that the text says got worse, as --measure names it.
+  std::string measure;
+
+  /// For a text that a person has brought as a failure, and that shows nothing better.
+  void acceptBareError();
 };
 
 /// Turns logs into failures. Several logs of one build may be read in turn; a failure that they

@@ -42,6 +42,10 @@ std::string barePath(std::string_view path) {
   path = trim(path);
   if (const size_t start = path.rfind(" /"); start != std::string_view::npos)
     path.remove_prefix(start + 1);
+  // A relative path may have a space, but several words before it are a sentence.
+  static const Regex afterWords(R"(^(?:.*: |[^/\\<]* [^/\\]* |[^/\\]* ([A-Za-z]:|\.\.?/)))");
+  const Match words = afterWords.search(path);
+  path.remove_prefix(words[0].size() - words[1].size());
   consumePrefix(path, "`");
   return normalPath(path);
 }

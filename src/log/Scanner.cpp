@@ -334,7 +334,7 @@ private:
     static const Regex exception(R"(^[\w.]+(?:Error|Exception|Exit)\b)");
     if (in(Block::Kind::Test))
       testRunsBuild |= line.starts_with("[1/") || line.starts_with("ninja: Entering");
-    else if (in(Block::Kind::LitTraceback) && exception.matches(line))
+    else if (block->mention || (in(Block::Kind::LitTraceback) && exception.matches(line)))
       close(/*complete=*/true);
   }
 
@@ -348,6 +348,7 @@ private:
     if (triggers.startsFailure.matches(line)) {
       open(Block::Kind::Loose, "");
       preamble.handTo(*block, line);
+      block->mention = onlyMentionsFailure(line);
     } else {
       reportTrouble(line);
     }

@@ -116,11 +116,21 @@ Report readInput(const Context &context, const InputOptions &options) {
   if (input.empty())
     return {};
   ParsedLog log = isUrl(input) ? readUrl(context, options, input) : readLogFile(context, options);
+  log.acceptBareError();
+  const std::string name = input == "-" ? "standard input" : "'" + withoutCredentials(input) + "'";
+  if (!log.measure.empty()) {
+    const std::string advice = fmt::format(
+        "speaks of a number that got worse; to find the commit behind it, run: culprit bisect "
+        "--good GOOD --run 'COMMAND' --measure {}",
+        log.measure);
+    if (!log.recognised)
+      throw Error(fmt::format("{} shows no failure, but it {}", name, advice));
+    log.notices.push_back("The text " + advice);
+  }
   if (!log.recognised)
-    throw Error(
-        fmt::format("{} has no output of lit, a build or a CI system that culprit knows; "
-                    "give the failing step's log, the bot's comment, or the build's URL",
-                    input == "-" ? "standard input" : "'" + withoutCredentials(input) + "'"));
+    throw Error(fmt::format("{} has no output of lit, a build or a CI system that culprit knows; "
+                            "give the failing step's log, the bot's comment, or the build's URL",
+                            name));
   Report report = {log.origin, {}, log.notices};
   report.origin.configuration = configurationOf(log, context.rules);
   for (Failure &failure : log.failures)

@@ -25,7 +25,8 @@ TEST_CASE("each sample log gives its answer") {
   REQUIRE(caseNames().size() > 80);
   for (const std::string &name : caseNames()) {
     const Json wanted = Json::parse(readFile(casesDirectory() / (name + ".json")).value_or(""));
-    const ParsedLog log = parse(caseText(name));
+    ParsedLog log = parse(caseText(name));
+    log.acceptBareError();
     Report report = {log.origin};
     for (const Failure &failure : log.failures)
       report.findings.push_back({failure});

@@ -18,6 +18,14 @@ TEST_CASE("one crash has one signature, whoever printed its stack") {
            "==7==    by 0x5A1C010: llvm::sink() (Sink.cpp:9)\n",
            "#  SIGSEGV (0xb) at pc=0x00007f101d6a21b4, pid=7, tid=8\n"
            "# C  [libLLVM.so+0x1c04a3]  llvm::LaneMask::countActive()+0x1b\n",
+           "#0 0x000055d0c1a2b3c4 llvm::sys::PrintStackTrace() (/b/opt+0x1)\n"
+           "[#1](https://example.org/1) 0x000055d0c1a2b3c5 llvm::LaneMask::countActive()\n",
+           "#00 pc 001c04a3  /l/libLLVM.so (llvm::LaneMask::countActive()+27)\n"
+           "#01 pc 001c0777  /l/libLLVM.so\n",
+           "[0x7f101d6a21b4] _ZN4llvm8LaneMask11countActiveEv +27 in /l/libLLVM.so\n"
+           "[0x7f101d6a2999] _ZN4llvm4sinkEv +9 in /l/libLLVM.so\n",
+           "0x00007FF6A1B2C3D4 (0x0 0x1), llvm::LaneMask::countActive() + 0x24 bytes(s)\n"
+           "0x00007FF6A1B2C3E0 (0x0 0x1), llvm::sink() + 0x9 bytes(s), Sink.cpp, line 9\n",
            "lanes.exe!llvm::LaneMask::countActive() Line 40\tC++\nlanes.exe!llvm::sink() Line "
            "9\tC++\n",
        }) {

@@ -62,3 +62,16 @@ class BisectCommand(Story):
         self.assertIn("````sh\n  culprit bisect --good GOOD --run", shown("markdown"))
         self.assertIn("&lt;b&gt;x", shown("html"))
         self.assertNotIn("<b>x", shown("html"))
+
+    def test_a_number_that_got_worse_points_to_measure(self):
+        advice = "culprit bisect --good GOOD --run 'COMMAND' --measure "
+        self.assert_refused(["triage", "-"], advice + "vgprs",
+                            stdin="gemm went from 64 to 97 VGPRs.\n")
+        report = self.report("triage", "-", cwd="/",
+                             stdin="The compile time doubled:\n[1/1] Building CXX object a.o\n")
+        self.assertEqual(report["failures"], [])
+        self.assertIn(advice + "time", " ".join(report["notices"]))
+
+    def test_the_error_of_an_unknown_program_is_reported_as_it_stands(self):
+        failure = self.failure("shadercc: error: no lane is left\n")
+        self.assertEqual((failure["kind"], failure["message"]), ("exit-code", "no lane is left"))

@@ -42,6 +42,7 @@ void readAnyContainer(const ByteSource &source, Collector &collector, int depth)
     }
   }
   static const Regex webPage(R"((?i)^\s*<(?:!DOCTYPE html|html|pre)\b)");
+  collector.addOpening(unread);
   if (ended)
     scanText(bytesOf(withoutTerminalWraps(unread)), webPage.matches(head), collector);
   else

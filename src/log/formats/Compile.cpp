@@ -35,6 +35,30 @@ Match driverError(const Evidence &evidence) {
   return evidence.find(linking) ? Match() : evidence.find(named);
 }
 
+/// An error with no place and no program's name is a compiler's if the compiler then counts it.
+bool countsErrors(const Evidence &evidence) {
+  static const Regex count(
+      R"(\d errors? generated|^error: could not compile|^error: aborting due to)");
+  static const Regex linking(R"(error: linking with|\bl?ld(?:\.\w+)?: )");
+  return evidence.find(count) && !evidence.find(linking);
+}
+
+/// Where no build tool frames the output, a wrapper or a person may put words before a diagnostic.
+std::string_view withoutLabel(std::string_view line) {
+  static const Regex labelled(
+      R"(^[\w\[][\w .,\[\]()-]*: +(?:[\w.-]+: +)?((?:[A-Za-z]:)?[^\s:]+\.\w+:\d+:\d+: (?:fatal )?error: .*))");
+  const std::string_view rest = contains(line, "error: ") ? labelled.search(line)[1] : "";
+  return rest.empty() || contains(line, "CHECK") || contains(line, "warning: ") ? line : rest;
+}
+
+/// gcc translates the word.
+std::string inEnglish(std::string_view line) {
+  static const Regex error(
+      "(:\\d+): (?:(?:schwerwiegender )?Fehler|erreur(?: fatale)? ?|errore|erro|błąd|ошибка|"
+      "(?:致命)?错误|錯誤|エラー)(?:: |：)");
+  return error.replaceAll(line, "\\1: error: ");
+}
+
 bool readCompile(const Evidence &evidence, Failure &failure) {
   static const Regex diagnostic(
       R"(^(?:\d+>|(?:warning: \S+@\S+ |cargo:warning=|warning: )|(?:\S*\b(?:opt|llc|lli|llvm-\w+): (?:error: )?)+)?("?(?:[A-Za-z]:)?[^:|"]+?"?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\) ?| ): +)"
@@ -45,7 +69,9 @@ bool readCompile(const Evidence &evidence, Failure &failure) {
   static const Regex unplacedCrash(R"(^\S+: internal compiler error: (.*))");
   bool crashed = false;
   bool placedNowhere = false;
-  for (const std::string &line : evidence.output) {
+  for (const std::string &printed : evidence.output) {
+    const std::string line =
+        inEnglish(evidence.kind == Block::Kind::Loose ? withoutLabel(printed) : printed);
     const Match match = diagnostic.search(line);
     const bool promoted = match[4] == "warning" && failure.message.ends_with("treated as an error");
     // MSVC gives no line for an error about a whole file.
@@ -72,7 +98,7 @@ bool readCompile(const Evidence &evidence, Failure &failure) {
     if (!crashed && compiles)
       match = evidence.find(unplaced);
     else if (!crashed && evidence.kind == Block::Kind::Loose)
-      match = driverError(evidence);
+      match = countsErrors(evidence) ? evidence.find(unplaced) : driverError(evidence);
     if (!match)
       return false;
     failure.message = match[1];
@@ -113,6 +139,8 @@ std::vector<Strings> splitCompilations(const Strings &lines) {
 }
 
 const Format compileFormat = {
-    R"(error: |error (?:[A-Z]+\d+ ?)?:|\d: Error: |\d:\d+:(?: (?:fatal )?error:)?$)", readCompile};
+    R"(error: |error (?:[A-Z]+\d+ ?)?:|\d: Error: |\d:\d+:(?: (?:fatal )?error:)?$|)"
+    "\\d: (?:schwerwiegender|Fehler|erreur|erro|błąd|ошибка|致命|错误|錯誤|エラー)",
+    readCompile};
 
 } // namespace culprit

@@ -5,12 +5,17 @@
 namespace culprit {
 namespace {
 
-std::string listFile(std::string_view path, const LogContext &context) {
+std::string listFile(std::string_view path, const Evidence &evidence) {
+  static const Regex looksForLlvm(
+      R"re((?:provided by|for package) "(?:LLVM|Clang|MLIR|LLD)"|Could NOT find (?i:llvm|clang|mlir|lld)\b|)re"
+      R"(\b(?:LLVM|Clang|MLIR|LLD)(?:Config|Exports|Targets)\.cmake(?:$|[^.]))");
+  const LogContext &context = evidence.context;
   std::string inside = pathInRepository(path, context);
   if (!inside.empty())
     return inside;
   std::string normal = normalPath(path);
-  if (normal.empty() || normal.starts_with('/') || contains(normal, ":"))
+  if (normal.empty() || normal.starts_with('/') || contains(normal, ":") ||
+      evidence.find(looksForLlvm))
     return normal;
   // CMake's paths are relative to the source folder, which for llvm-project is llvm/.
   // A package manager's own scripts are relative to somewhere else.
@@ -20,8 +25,8 @@ std::string listFile(std::string_view path, const LogContext &context) {
 }
 
 /// The calls that led to the error above `first`. The outermost is in the guilty CMakeLists.txt.
-void readCallStack(const Strings &lines, size_t first, const LogContext &context,
-                   Failure &failure) {
+void readCallStack(const Evidence &evidence, size_t first, Failure &failure) {
+  const Strings &lines = evidence.output;
   static const Regex call(R"(^(\S.*):(\d+) \((\w+)\)$)");
   constexpr size_t mostFrames = 8;
   bool inStack = false;
@@ -32,8 +37,8 @@ void readCallStack(const Strings &lines, size_t first, const LogContext &context
         (inStack && !match && !line.empty()))
       return;
     inStack |= line.starts_with("Call Stack");
-    if (match && !isSkippedFrame(normalPath(match[1]), context.rules))
-      failure.frames.push_back({match.str(3), listFile(match[1], context), match.number(2)});
+    if (match && !isSkippedFrame(normalPath(match[1]), evidence.context.rules))
+      failure.frames.push_back({match.str(3), listFile(match[1], evidence), match.number(2)});
   }
 }
 
@@ -64,6 +69,21 @@ bool readMissingLabel(const Evidence &evidence, Failure &failure) {
   return true;
 }
 
+/// Meson and Autoconf, with which other projects look for LLVM.
+bool readOtherConfigurer(const Evidence &evidence, Failure &failure) {
+  static const Regex error(R"(^(?:(\S*meson\.build):(\d+):\d+: ERROR|configure: error): +(.*))");
+  const Match match =
+      evidence.kind == Block::Kind::Loose && !evidence.fromTest() ? evidence.find(error) : Match();
+  if (!match)
+    return false;
+  setKind(failure, FailureKind::Configure);
+  failure.file = normalPath(match[1]);
+  failure.line = match.number(2);
+  failure.message = match[3];
+  signStart(split(match[3], " "), failure);
+  return true;
+}
+
 bool readConfigure(const Evidence &evidence, Failure &failure) {
   static const Regex error(
       R"(^CMake Error(?: \(dev\))?(?: at (.*?):(\d+)(?: \(\w+\))?| in (.*?))?:(.*)|)"
@@ -75,7 +95,7 @@ bool readConfigure(const Evidence &evidence, Failure &failure) {
     if (!match)
       continue;
     setKind(failure, FailureKind::Configure);
-    failure.file = match[7].empty() ? listFile(match.str(1) + match.str(3), evidence.context)
+    failure.file = match[7].empty() ? listFile(match.str(1) + match.str(3), evidence)
                                     : bestPath(match[7], evidence.context);
     failure.line = match.number(2) + match.number(8);
     Strings words = split(match.str(4) + match.str(5) + match.str(6) + match.str(9), " ");
@@ -86,17 +106,17 @@ bool readConfigure(const Evidence &evidence, Failure &failure) {
          ++next)
       append(words, split(lines[next], " "));
     failure.message = join(words, " ");
-    readCallStack(lines, index + 1, evidence.context, failure);
+    readCallStack(evidence, index + 1, failure);
     signStart(words, failure);
     return true;
   }
-  return readMissingLabel(evidence, failure);
+  return readMissingLabel(evidence, failure) || readOtherConfigurer(evidence, failure);
 }
 
 } // namespace
 
 const Format configureFormat = {
-    R"(CMake Error|ninja: fatal|No rule to make|no such (?:target|package) '|^ERROR: \S*:\d+:\d+: |ERROR: \S*BUILD)",
+    R"(CMake Error|ninja: fatal|No rule to make|no such (?:target|package) '|^ERROR: \S*:\d+:\d+: |ERROR: \S*BUILD|\d: ERROR: )",
     readConfigure};
 
 } // namespace culprit

@@ -56,10 +56,10 @@ bool readAbort(const Strings &lines, const Evidence &evidence, Failure &failure)
 
 bool readFatalError(const Strings &lines, size_t index, const LogContext &context,
                     Failure &failure) {
-  static const Regex unreachable(R"(UNREACHABLE executed(?: at (.*):(\d+))?!)");
+  static const Regex unreachable(R"(UNREACHABLE executed(?: at (.*?):(\d+)(?:$|\W)|!))");
   static const Regex fatal(
       R"(\*\*\* (Bad machine code: .*) \*\*\*|(?:LLVM (?:ERROR|[Ee]rror)|error in backend): (.*)|)"
-      R"(^(terminate called .*))");
+      R"(^(terminate called .*|Cannot select: .*))");
   if (const Match match = unreachable.search(lines[index])) {
     failure.file = bestPath(match[1], context);
     failure.line = match.number(2);
@@ -77,6 +77,9 @@ bool readFatalError(const Strings &lines, size_t index, const LogContext &contex
     failure.signature.add("message", stableShape(failure.message));
     if (index + 1 < lines.size() && lines[index + 1].starts_with("what():"))
       failure.message += ": " + std::string(trim(std::string_view(lines[index + 1]).substr(7)));
+    // Flang says why in the line above.
+    if (failure.message == "aborting" && index > 0 && contains(lines[index - 1], "error: "))
+      failure.message += " after the " + lines[index - 1];
   }
   return static_cast<bool>(match);
 }
@@ -112,7 +115,7 @@ std::string verifiedPass(const Strings &lines) {
 
 void readPass(const Strings &lines, Failure &failure) {
   static const Regex runningPass(
-      R"re(^\d+\.\s+(?:Running pass|While running pass #\d+ \w+) ['"](.*?)['"](?: on |\.$))re");
+      R"re(^(?:\d+\.\s*)?(?:Running pass|While running pass #\d+ \w+) ['"](.*?)['"](?: on\b|\.?$))re");
   for (const std::string &line : lines)
     if (const Match match = runningPass.search(line))
       failure.pass = match[1];
@@ -164,6 +167,14 @@ bool readCrash(const Evidence &evidence, Failure &failure) {
 
 } // namespace
 
+std::string failedMlirPass(const Strings &lines) {
+  static const Regex note(R"(Pipeline failed while executing \[(?:[^\]]*, )?`([^`]+)` on )");
+  for (const std::string &line : lines)
+    if (const Match match = note.search(line))
+      return match.str(1);
+  return "";
+}
+
 const Format crashFormat = {
     // Messages, then deaths, then frames.
     R"(Assertion [`'"f]|: Assertion$|^# After |UNREACHABLE executed|LLVM (?:ERROR|Error): |)"
@@ -172,7 +183,9 @@ const Format crashFormat = {
     R"(SIG(?:SEGV|ABRT|ILL|BUS|FPE)|EXC_(?:BAD_|CRASH)|_ACCESS_VIOLATION|Exception Code: |)"
     R"([Ss]ignal:? \(?(?:11|6|4)\b|\(core dumped\)|Abort trap|Program crashed: |)"
     R"((?:code|status|returned):? (?:13[249]|-11|-6|32212\d+|-10737\d+|0x[cC]0)|terminated unexp|)"
-    R"(^#\d+ +0x[0-9a-f]{8}|frame #\d|_ZNK?(?:4llvm|5clang|4mlir|3lld)|\(unknown line\)|)"
+    R"(^Cannot select: |^(?:\d+\.\s*)?Running pass ['"]|^\d+\.\s+(?:<eof> parser|While )|^Signalled |)"
+    R"(^(?:Illegal instruction|Bus error|Trace/|Floating point exc)|\]: segfault at | bytes?\(s\)|^#\d+ pc |)"
+    R"(#\d+(?:\]\(\S+)? +0x[0-9a-f]{8}|frame #\d|_ZNK?(?:4llvm|5clang|4mlir|3lld)|\(unknown line\)|)"
     R"(libLLVM\S*(?:\(| +0x|\+0x)|(?:^#?\d+[: ].*|!)(?:llvm|clang|mlir)::|== +at 0x)",
     readCrash};
 

@@ -50,7 +50,7 @@ std::string deathByStatus(const Evidence &evidence, const Strings &lines) {
 std::string deathByShell(const Strings &lines) {
   static const Regex death(
       R"((?:^|\d |error: |to execute command: )(Segmentation fault|Aborted|Illegal instruction|Bus error|Abort trap|)"
-      R"(Trace/breakpoint trap|Floating point exception)(?:$|[^\w ]| [^a-z]| at address)|^(Exception Code: \w+))");
+      R"(Trace/(?:breakpoint|BPT) trap|Floating point exception)(?:$|[^\w ]| [^a-z]| at address)|^(Exception Code: \w+))");
   for (const std::string &line : lines)
     if (const Match match = death.search(line); match && !contains(line, "compiler error"))
       return std::string(match.firstGroup());
@@ -71,7 +71,7 @@ std::string deathByWitness(const Strings &lines) {
       R"((?:^zsh: |\[\d+\] +(?:\+ )?\d+ )(segmentation fault|abort|illegal hardware instruction|bus error)|)"
       R"(Program crashed: ([A-Z][a-z ]+[a-z]) at |(?:\] |failed: \()(Segmentation fault|Aborted)|)"
       R"(([A-Za-z][a-z]+(?: [a-z]+)?) +\(core dumped\)|(Segfault encountered|command terminated unexpectedly)|)"
-      R"(^error: (internal compiler error)|)"
+      R"(^error: (internal compiler error)|\]: (segfault) at |^(Signalled (?:during|while) [^:]*)|)"
       R"(error: (.*command failed due to signal|\w+ frontend command failed with exit code \d+))");
   std::string vague;
   for (size_t index = 0; index < lines.size(); ++index) {
@@ -122,6 +122,11 @@ std::string deathOf(const Evidence &evidence, const Strings &lines) {
   if (!death.empty())
     return death;
   const auto dumped = std::ranges::find_if(lines, [](auto &line) { return dump.matches(line); });
+  static const Regex entry(
+      R"(^\d+\.\s+(?:Running pass ['"]|<eof> parser at end|While (?:running pass #|evaluating request )))");
+  if (dumped == lines.end() && evidence.kind == Block::Kind::Loose && !evidence.fromTest() &&
+      evidence.find(entry))
+    return "crashed with a stack dump";
   if (dumped != lines.end()) {
     const auto said =
         std::find_if(lines.begin(), dumped, [](auto &line) { return line.starts_with("error: "); });

@@ -147,15 +147,26 @@ bool readRefusal(const Evidence &evidence, Failure &failure) {
   return true;
 }
 
-/// The end of a long output shows only the dump, whose marks name the CHECK line by its number.
+/// The end of a long output shows only notes or the dump, whose marks name the CHECK line by its
+/// number.
 bool readDumpAlone(const Evidence &evidence, Failure &failure) {
   static const Regex mark(R"(^\w+:(\d+).*?error: (.*))");
+  static const Regex checkFile(R"(^Check file: (.*))");
+  static const Regex note(R"(\d: note: (?:scanning from here|possible intended match here))");
   const Match match = mark.search(evidence.dumpedError);
-  if (!match || evidence.kind != Block::Kind::Loose)
+  const Match named = evidence.find(checkFile);
+  if (evidence.kind != Block::Kind::Loose || (!match && !named && !evidence.find(note)))
     return false;
+  // The last line may end within the name.
+  if (named && evidence.output.back() != named[0])
+    failure.file = bestPath(named[1], evidence.context);
+  if (failure.test.empty() && !contains(failure.file, "/Inputs/") &&
+      !contains(failure.file, "/Output/"))
+    failure.test = testNameOf(failure.file, evidence.context.rules);
   failure.line = match.number(1);
   failure.message =
-      fmt::format("{}, for the CHECK line at line {} of the test", match[2], match[1]);
+      !match ? "FileCheck failed, and the log does not show at which CHECK line"
+             : fmt::format("{}, for the CHECK line at line {} of the test", match[2], match[1]);
   return true;
 }
 
@@ -173,6 +184,7 @@ bool readFileCheck(const Evidence &evidence, Failure &failure) {
 
 } // namespace
 
-const Format fileCheckFormat = {"error: ", readFileCheck};
+const Format fileCheckFormat = {"error: |Check file: |note: (?:scanning from|possible intended)",
+                                readFileCheck};
 
 } // namespace culprit

@@ -82,6 +82,8 @@ std::optional<Failure> readFailure(const Block &block, const std::string &name,
                            [&](const Format *format) { return format->read(evidence, failure); }))
     return std::nullopt;
 
+  if (failure.pass.empty())
+    failure.pass = failedMlirPass(evidence.output);
   failure.runLine = evidence.runLine;
   failure.command = evidence.command;
   // Nothing shows where a bare error message would have ended.
@@ -91,6 +93,9 @@ std::optional<Failure> readFailure(const Block &block, const std::string &name,
     *text = shorten(*text, limits::fieldLength);
   if (failure.kind == FailureKind::Crash && failure.test.empty() && !evidence.fromTest())
     failure.command = shorten(commandThatCrashed(block, evidence), limits::crashCommandLength);
+  // Nothing shows where the error ends and the person's own words go on.
+  if (block.mention && evidence.output == lines && !failure.message.starts_with("Assertion"))
+    failure.signature = failure.signature.without("message");
   signTest(failure);
   if (block.endsMidLine && !lines.empty()) {
     // The start of a qualified name says nothing of its last part.
@@ -141,7 +146,7 @@ Match Evidence::find(const Regex &pattern) const {
 }
 
 std::string formatTriggers(const Rules &rules) {
-  Strings triggers;
+  Strings triggers = {R"(^(?:E +)?[\w.]*(?:Error|Exception|ERROR): |^error\(\w+\): )"};
   for (const Format *format : formats)
     addOnce(triggers, format->trigger);
   for (const auto *wordings : {&rules.assertions, &rules.aborts, &rules.errors})

@@ -86,6 +86,14 @@ bool readWording(const Wording &wording, std::string_view text, const Evidence &
 bool quotesSource(const Strings &lines, size_t index);
 /// Joins the lines of an error that a mail program wrapped.
 void rejoinWrappedLines(Strings &lines);
+/// Gives an error its own lines, where it stands in a sentence or in one long string.
+void takeErrorsOutOfProse(Strings &lines);
+/// Whether the line is a person's heading or sentence, and no program's output.
+bool onlyMentionsFailure(std::string_view line);
+/// The first line that calls itself an error, or that is an exception of Python's.
+std::optional<Failure> readBareError(const Strings &lines, const LogContext &context);
+/// The innermost pass of an MLIR pipeline that failed, or "".
+std::string failedMlirPass(const Strings &lines);
 /// Whether rules/frames.toml says that a frame with this function or file explains nothing.
 bool isSkippedFrame(std::string_view name, const Rules &rules);
 /// Sets the file and line to where the first Python traceback left the project's own code.

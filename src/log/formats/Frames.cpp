@@ -38,9 +38,11 @@ MaybeFrame gdbFrame(std::string_view rest) {
 
 /// With llvm-symbolizer, and from the sanitizers, gdb and systemd.
 MaybeFrame numberedFrame(std::string_view line) {
-  if (line[0] != '#')
+  if (!contains(line, "#"))
     return std::nullopt;
-  static const Regex numbered(R"(^#(\d+) +(?:0x[0-9a-fA-F]+ *(?:in )?)?(.*))");
+  // GitHub takes a frame's number for a link to an issue.
+  static const Regex numbered(
+      R"(^(?:\[|[\w.-]+/[\w.-]+)?#(\d+)(?:\]\(\S+\))? +(?:0x[0-9a-fA-F]+ *(?:in )?)?(.*))");
   static const Regex buildId(R"( \(BuildId: \w+\)$)");
   static const Regex inModule(R"(^(.*?) ?\(([^()]*?) ?\+ ?0x[0-9a-fA-F]+\)$)");
   static const Regex inFile(R"(^(?:(.*) )?(\S+?):(\d+)(?::\d+)?$)");
@@ -140,14 +142,38 @@ MaybeFrame windowsFrame(std::string_view line) {
   return match ? MaybeFrame({{match.str(2)}, match.str(1)}) : std::nullopt;
 }
 
-constexpr std::array framePrinters = {numberedFrame, countedFrame,   lldbFrame,   glibcFrame,
-                                      juliaFrame,    addressedFrame, windowsFrame};
+/// LLVM on Windows, where it has no llvm-symbolizer.
+MaybeFrame dbgHelpFrame(std::string_view line) {
+  if (!line.starts_with("0x"))
+    return std::nullopt;
+  static const Regex frame(R"(^0x[0-9A-F]+(?:, (\S+)\(0x\w+\) \+ 0x\w+ bytes?\(s\)| \(0x[^)]*\)))"
+                           R"((?:, (.*?)\(\) \+ 0x\w+ bytes?\(s\))?(?:, (.*), line (\d+).*)?$)");
+  const Match match = frame.search(line);
+  return match ? MaybeFrame({{match.str(2), match.str(3), match.number(4)}, match.str(1)})
+               : std::nullopt;
+}
+
+/// Android, Crystal and Swift's own runtime.
+MaybeFrame offsetFrame(std::string_view line) {
+  static const Regex android(
+      R"(#(\d+) pc [0-9a-f]+ +(\S+)(?: \(offset \w+\))?(?: \((.*?)\+\d+\))?)");
+  static const Regex inModule(
+      R"(^(?:\[0x[0-9a-f]+\]|\d+ +(?:\[\w+\] +)*0x[0-9a-f]+) (.*) \+ ?\d+ in (\S+))");
+  if (const Match match = android.search(line))
+    return RawFrame{{match.str(3)}, match.str(2), match.number(1)};
+  const Match match = inModule.search(line);
+  return match ? MaybeFrame({{match.str(1)}, match.str(2)}) : std::nullopt;
+}
+
+constexpr std::array framePrinters = {offsetFrame,  dbgHelpFrame,   numberedFrame,
+                                      countedFrame, lldbFrame,      glibcFrame,
+                                      juliaFrame,   addressedFrame, windowsFrame};
 
 std::string plainFunction(const std::string &name) {
   if (name.find_first_not_of('?') == std::string::npos || name == "n/a" || name == "<unknown>" ||
       name.starts_with("0x") || name.starts_with("___lldb_unnamed"))
     return "";
-  if (!name.starts_with("_Z") || name.size() >= limits::fieldLength)
+  if ((!name.starts_with("_Z") && !name.starts_with('?')) || name.size() >= limits::fieldLength)
     return name;
   // A suffix such as ".llvm.123" or ".cold" names a copy that the optimiser made.
   return llvm::demangle(name.substr(0, name.find('.')));

@@ -2,6 +2,8 @@
 
 #include "log/formats/Formats.h"
 
+#include "log/Invocation.h"
+
 #include <fmt/format.h>
 
 namespace culprit {
@@ -36,7 +38,17 @@ bool readTrouble(const Evidence &evidence, bool piped, Failure &failure) {
   return false;
 }
 
+/// A tool that somebody ran by hand, and whose pass asked for too much, is a bug report.
+bool isRunawayPass(const Evidence &evidence, const Failure &failure) {
+  static const Regex refused("^LLVM ERROR: out of memory");
+  const std::string arguments = programArguments(evidence.output);
+  return evidence.kind == Block::Kind::Loose && failure.target.empty() && evidence.find(refused) &&
+         !arguments.empty() && !contains(arguments, "CMakeFiles") && !contains(arguments, "tblgen");
+}
+
 bool readInfra(const Evidence &evidence, Failure &failure) {
+  if (isRunawayPass(evidence, failure))
+    return false;
   return readTrouble(evidence, /*piped=*/false, failure) ||
          (!evidence.expectsFailure() && readTrouble(evidence, /*piped=*/true, failure));
 }

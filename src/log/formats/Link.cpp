@@ -17,9 +17,11 @@ std::string symbolIn(const std::string &line, bool machO) {
       R"re((?:undefined reference to|multiple definition of) (?:symbol )?(?:[`']|\xE2\x80\x98)(.*?)(?:'|\xE2\x80\x99)(?:$|;| follow)|)re"
       R"re(^(?:\S*/)?mold: error: duplicate symbol: .*?\.o\)?: .*?\.o\)?: (.*)|)re"
       R"re(^(?:\S*/)?mold: error: undefined symbol: \S+\.o\)?: (.*)|)re"
-      R"re(error: (?:undefined (?:hidden |protected )?(?:symbol|reference)(?: due to \S+)?|duplicate symbol): (.*?)(?: in \S+ and in \S+)?$|)re"
+      R"re(error: (?:undefined (?:hidden |protected )?(?:symbol|reference)(?: due to \S+)?|duplicate symbol): (.*?)(?: in \S+ and in \S+| \(referenced by .*)?$|)re"
       R"re(error LNK20(?:19|01): unresolved external symbol (?:"(.*?)" \(|(\S+))|)re"
       R"re(: undefined reference to (.*) \[--no-allow-shlib-undefined\]$|)re"
+      R"re((?:^error: (?:ld\.lld|lld-link|wasm-ld)|wasm-ld(?:\.exe)?: error: \S+): (?:undefined|duplicate) symbol: (.*)|)re"
+      R"re(^ERROR: (?:modpost: )?"(\w+)" \[\S+\] undefined!|)re"
       // link.exe translates its words.
       R"re(error LNK20(?:19|01): [^"]*"(.*?)" ?\(\?|error LNK20(?:19|01): [^ -~]+ (\w+)|)re"
       R"re(error LNK2005: (?:"(.*?)" \(|(\S+) already)|)re"
@@ -74,7 +76,8 @@ bool readLink(const Evidence &evidence, Failure &failure) {
       R"(^(?:Undefined symbols|ld: Undefined symbols|duplicate symbol .* in:|\S*ld64\.lld))");
   static const Regex complaint(
       R"(^(?:= note: )?(?:\S*\b(?:l?ld|ld\.\w+|lld-link|ld64\.lld|mold)(?:\.exe)?: (?:fatal )?)"
-      R"((?:error: (.*)|((?:cannot|library not) .*))|.*fatal error (LNK\d+: .*)))");
+      R"((?:error: (.*)|((?:cannot|library not) .*))|.*fatal error (LNK\d+: .*)|)"
+      R"(error: (?:ld\.lld|lld-link|wasm-ld): (.*)|\S*ld: (symbol\(s\) not found.*|library '.*|.*: error adding symbols: .*|final link failed.*)))");
   static const Regex gaveUp(
       "linker command failed|ld returned 1|ld terminated|relocation truncated|error: linking with");
   const bool apple = static_cast<bool>(evidence.find(machO));
@@ -111,7 +114,7 @@ bool readLink(const Evidence &evidence, Failure &failure) {
 const Format linkFormat = {
     "undefined reference(?: to|$)|multiple definition(?: of|$)|(?:^|: )in function |"
     ": (?:undefined|multiple|in)$|ld(?:.lld)?:$|[.]o[)]?:$|"
-    "Undefined symbol|duplicate symbol|/ld(?:[.][a-z]+)?: |ld: cannot |error: ",
+    "Undefined symbol|duplicate symbol|/ld(?:[.][a-z]+)?: |ld: cannot |(?:^|-)ld: |error: ",
     readLink};
 
 } // namespace culprit

@@ -25,6 +25,8 @@ public:
   }
 
   void finish() {
+    if (!evidence.fromTest() && evidence.kind == Block::Kind::Loose)
+      takeErrorsOutOfProse(evidence.output);
     rejoinWrappedLines(evidence.output);
     // Before lit 17, bash did not say which line failed; a script of one line leaves no doubt.
     if (evidence.runLine == 0 && script.size() == 1)

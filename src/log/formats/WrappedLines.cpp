@@ -2,6 +2,8 @@
 
 #include "log/formats/Formats.h"
 
+#include <fmt/format.h>
+
 namespace culprit {
 namespace {
 
@@ -52,6 +54,19 @@ void rejoinPlaceOfAssertion(Strings &lines) {
   }
 }
 
+/// The C library of Windows gives each part of an assertion a line, in a dialog or under MinGW.
+void rejoinDialogOfAssertion(Strings &lines) {
+  static const Regex dialog(R"(File: (\S.*?),?\s+Line:? (\d+)\s+Expression: (.*)$)");
+  constexpr size_t mostLines = 5;
+  if (!lines.back().starts_with("Expression: "))
+    return;
+  const auto start = lines.end() - static_cast<std::ptrdiff_t>(std::min(lines.size(), mostLines));
+  const std::string text = join(Strings(start, lines.end()), "\n");
+  if (const Match match = dialog.search(text))
+    lines.back() =
+        fmt::format("Assertion failed: {}, file {}, line {}", match[3], match[1], match[2]);
+}
+
 } // namespace
 
 void rejoinWrappedLines(Strings &lines) {
@@ -70,6 +85,7 @@ void rejoinWrappedLines(Strings &lines) {
       pieces = 1;
     }
     rejoinPlaceOfAssertion(joined);
+    rejoinDialogOfAssertion(joined);
   }
   lines = std::move(joined);
 }
