@@ -2,6 +2,7 @@
 
 #include "log/Limits.h"
 #include "log/LineCleaner.h"
+#include "log/LostLineEnds.h"
 #include "log/Markers.h"
 #include "log/Preamble.h"
 #include "log/envelopes/Envelopes.h"
@@ -83,8 +84,25 @@ public:
   Scanner(bool webPage, Collector &collector)
       : collector(collector), cleaner(webPage), triggers(triggersOf(collector.context.rules)) {}
 
-  void onLine(const RawLine &raw) {
-    std::string_view line = cleaner.clean(raw);
+  void onLine(const RawLine &raw) { onCleanLine(cleaner.clean(raw), raw.ended); }
+
+  void onPastedLine(const RawLine &raw) {
+    const std::string_view line = cleaner.clean(raw);
+    const Strings lines =
+        inDelimitedBlock() || passing.isOpen() ? Strings() : linesRunTogetherIn(line);
+    if (lines.empty())
+      onCleanLine(line, raw.ended);
+    for (const std::string &one : lines)
+      onCleanLine(trim(one), raw.ended || &one != &lines.back());
+  }
+
+  void finish() {
+    close(/*complete=*/false);
+    envelope.finish(collector);
+  }
+
+private:
+  void onCleanLine(std::string_view line, bool ended) {
     Marker marker = markerOf(line);
     const bool outside = marker.type == Type::None && !inDelimitedBlock() && !passing.isOpen();
     const bool stray = outside && !isPartOfWarning(line);
@@ -95,7 +113,7 @@ public:
     }
     if (marker.type == Type::None && (interesting || envelope.inPremergeComment()))
       marker = envelope.renderedHeading(line, inDelimitedBlock(), collector.context.rules);
-    lineEnded = raw.ended;
+    lineEnded = ended;
     if (marker.type != Type::None && !isQuoted(marker) && !passing.holds(marker.type))
       onMarker(marker, line);
     else if (!line.empty() || block)
@@ -108,12 +126,6 @@ public:
       preamble.endParagraph();
   }
 
-  void finish() {
-    close(/*complete=*/false);
-    envelope.finish(collector);
-  }
-
-private:
   bool in(Block::Kind kind) const { return block && block->kind == kind; }
   bool inDelimitedBlock() const { return block && block->kind != Block::Kind::Loose; }
 
@@ -379,9 +391,15 @@ private:
 
 } // namespace
 
-void scanText(const ByteSource &source, bool webPage, Collector &collector) {
+void scanText(const ByteSource &source, bool webPage, Collector &collector, bool pasted) {
   Scanner scanner(webPage, collector);
-  if (forEachLine(source, [&](const RawLine &line) { scanner.onLine(line); }))
+  const auto onLine = [&](const RawLine &line) {
+    if (pasted)
+      scanner.onPastedLine(line);
+    else
+      scanner.onLine(line);
+  };
+  if (forEachLine(source, onLine))
     collector.addNotice(
         fmt::format("Lines longer than {} MiB were cut to that length.", limits::lineLength >> 20));
   scanner.finish();

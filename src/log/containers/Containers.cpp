@@ -44,7 +44,8 @@ void readAnyContainer(const ByteSource &source, Collector &collector, int depth)
   static const Regex webPage(R"((?i)^\s*<(?:!DOCTYPE html|html|pre)\b)");
   collector.addOpening(unread);
   if (ended)
-    scanText(bytesOf(withoutTerminalWraps(unread)), webPage.matches(head), collector);
+    scanText(bytesOf(withoutTerminalWraps(unread)), webPage.matches(head), collector,
+             /*pasted=*/true);
   else
     scanText(whole, webPage.matches(head), collector);
 }

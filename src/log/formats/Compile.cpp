@@ -99,7 +99,8 @@ bool readCompile(const Evidence &evidence, Failure &failure) {
       match = evidence.find(unplaced);
     else if (!crashed && evidence.kind == Block::Kind::Loose)
       match = countsErrors(evidence) ? evidence.find(unplaced) : driverError(evidence);
-    if (!match)
+    // Cargo says this whether rustc refused the source or died.
+    if (!match || match[1].starts_with("could not compile"))
       return false;
     failure.message = match[1];
   }

@@ -184,6 +184,8 @@ const Format crashFormat = {
     R"([Ss]ignal:? \(?(?:11|6|4)\b|\(core dumped\)|Abort trap|Program crashed: |)"
     R"((?:code|status|returned):? (?:13[249]|-11|-6|32212\d+|-10737\d+|0x[cC]0)|terminated unexp|)"
     R"(^Cannot select: |^(?:\d+\.\s*)?Running pass ['"]|^\d+\.\s+(?:<eof> parser|While )|^Signalled |)"
+    R"((?:^zsh:|^\[\d+\] [ +\d]*) (?:abort|bus error|illegal hardware|trace trap)|^Aborted \(|)"
+    R"(librustc_\S*\(|^\d+ +swift(?:-frontend)? +0x|: 0x[0-9a-f]+ in .*\(zig\)$|)"
     R"(^(?:Illegal instruction|Bus error|Trace/|Floating point exc)|\]: segfault at | bytes?\(s\)|^#\d+ pc |)"
     R"(#\d+(?:\]\(\S+)? +0x[0-9a-f]{8}|frame #\d|_ZNK?(?:4llvm|5clang|4mlir|3lld)|\(unknown line\)|)"
     R"(libLLVM\S*(?:\(| +0x|\+0x)|(?:^#?\d+[: ].*|!)(?:llvm|clang|mlir)::|== +at 0x)",

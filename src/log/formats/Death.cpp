@@ -61,14 +61,14 @@ std::string deathByShell(const Strings &lines) {
 std::string deathByWitness(const Strings &lines) {
   static const Regex named(
       R"((?:[Ss]ignal:? (?:\d+, )?|(?:interrupted|killed) by |due to |[Rr]eceived |^\*\*\* |^(?:# +)?|)"
-      R"(Exception(?: Type)?: +|stop reason = |\w, ))"
+      R"(Exception(?: Type)?: +|stop reason = |crash\w* (?:with |\()|\w, ))"
       R"((SIG(?:SEGV|ABRT|ILL|BUS|FPE)|EXC_(?:BAD_\w+|CRASH)|)"
       R"((?:EXCEPTION|STATUS)_(?:ACCESS_VIOLATION|STACK_\w+|ILLEGAL_\w+|HEAP_\w+))\b)");
   static const Regex numbered(
       R"((?:due to|with|by|[Cc]aught|[Rr]eceived|[Ff]atal|^\[\d+\]|^|access \() ?[Ss]ignal:? \(?(\d+)\b|)"
       R"((?:(?:[Ee]xit(?:ed with)?|[Ee]rror|[Rr]eturn) (?:code|status):?|returned:?) (0x\w+|-?\d+))");
   static const Regex described(
-      R"((?:^zsh: |\[\d+\] +(?:\+ )?\d+ )(segmentation fault|abort|illegal hardware instruction|bus error)|)"
+      R"((?:^zsh: |\[\d+\] +(?:\+ )?\d+ )(segmentation fault|abort|illegal hardware instruction|bus error|trace trap)|)"
       R"(Program crashed: ([A-Z][a-z ]+[a-z]) at |(?:\] |failed: \()(Segmentation fault|Aborted)|)"
       R"(([A-Za-z][a-z]+(?: [a-z]+)?) +\(core dumped\)|(Segfault encountered|command terminated unexpectedly)|)"
       R"(^error: (internal compiler error)|\]: (segfault) at |^(Signalled (?:during|while) [^:]*)|)"

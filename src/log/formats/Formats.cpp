@@ -146,7 +146,8 @@ Match Evidence::find(const Regex &pattern) const {
 }
 
 std::string formatTriggers(const Rules &rules) {
-  Strings triggers = {R"(^(?:E +)?[\w.]*(?:Error|Exception|ERROR): |^error\(\w+\): )"};
+  Strings triggers = {
+      R"(^(?:E +|[=!*]{2,3}>? )?[\w.]*(?:Error|Exception|ERROR): |^error\(\w+\): )"};
   for (const Format *format : formats)
     addOnce(triggers, format->trigger);
   for (const auto *wordings : {&rules.assertions, &rules.aborts, &rules.errors})

@@ -201,7 +201,8 @@ std::optional<RawFrame> frameAt(const Strings &lines, size_t index, const LogCon
 
 bool isInLlvm(const RawFrame &raw) {
   static const Regex function(R"(\b(?:llvm|clang|mlir|lld|lldb_private|Fortran)::|^LLVM[A-Z])");
-  static const Regex library("lib(?:LLVM|clang|MLIR|lld)");
+  static const Regex library(
+      "lib(?:LLVM|clang|MLIR|lld|rustc_|IREECompiler)|^(?:swift|swift-frontend|zig)$");
   return function.matches(raw.frame.function) || library.matches(raw.module);
 }
 

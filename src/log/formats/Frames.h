@@ -18,7 +18,8 @@ struct RawFrame {
 
 /// The frame on line `index`, with the place that some printers put on the line after it.
 std::optional<RawFrame> frameAt(const Strings &lines, size_t index, const LogContext &context);
-/// Whether the frame's function or library is one of llvm-project's.
+/// Whether the frame's function or library is one of llvm-project's, or of a compiler that
+/// is built on it.
 bool isInLlvm(const RawFrame &raw);
 
 } // namespace culprit

@@ -11,7 +11,7 @@ namespace {
 /// The error that the line has in Markdown's code span, in bold or in quotes.
 std::string_view errorInSpan(std::string_view line) {
   static const Regex span(
-      R"re((?:^|[ (:])(?:`+((?:[^` ][^`]*?)?(?:error|ERROR): [^`]+)`+|)re"
+      R"re((?:^|[ (:\x80-\xFF])(?:`+ ?(error: [^`]+)`+|`+((?:[^` ][^`]*?)?(?:error|ERROR): [^`]+)`+|)re"
       R"re(\*\*((?:[^* ][^*]*?)?(?:error|ERROR): .+?)\*\*|)re"
       R"re("((?:LLVM ERROR|fatal error|\S+:\d+: error): [^"]+)")(?:$|[ .,;:)]))re");
   static const Regex earlierError(
@@ -72,6 +72,10 @@ void takeErrorsOutOfProse(Strings &lines) {
     std::string text = withLostLineEnds(withoutEscapedLineEnds(line));
     if (const std::string_view inside = errorInSpan(line); !inside.empty() && text == line)
       text = inside;
+    // A code span may also start on one line and end on another.
+    else if (std::ranges::count(text, '`') == 1 && (text.starts_with('`') || text.ends_with('`')) &&
+             !contains(text, "Assertion"))
+      std::erase(text, '`');
     for (const std::string_view piece : splitLines(text))
       mended.emplace_back(trim(piece));
   }
@@ -80,7 +84,7 @@ void takeErrorsOutOfProse(Strings &lines) {
 
 std::optional<Failure> readBareError(const Strings &lines, const LogContext &context) {
   static const Regex error(
-      R"(^(?:E +)?(?:(?:[\w.+/-]+: )?(?:fatal )?(?:error|ERROR|Error)(?:\(\w+\))?: +(\S.*)|)"
+      R"(^(?:E +|[=!*]{2,3}>? )?(?:(?:[\w.+/-]+: )?(?:fatal )?(?:error|ERROR|Error)(?:\(\w+\))?: +(\S.*)|)"
       R"((?:\w+\.)*(\w+(?:Error|Exception): .+)))");
   const Evidence evidence = sortLines(lines, Block::Kind::Loose, context);
   const Match match = evidence.find(error);
