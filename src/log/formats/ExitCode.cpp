@@ -99,7 +99,8 @@ bool readExitCode(const Evidence &evidence, Failure &failure) {
   // Behind a `not`, error messages are what the test wants.
   for (auto line = evidence.output.begin();
        !said && !programs.starts_with("not ") && line != evidence.output.end(); ++line)
-    if (!line->starts_with("FileCheck "))
+    if (!line->starts_with("FileCheck ") &&
+        (evidence.fromTest() || !line->starts_with("ERROR: test")))
       said = complaint.search(*line);
   if (evidence.kind == Block::Kind::Loose && evidence.exitCode.empty() &&
       evidence.statuses.empty() && !said)
