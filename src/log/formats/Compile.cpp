@@ -43,11 +43,24 @@ bool countsErrors(const Evidence &evidence) {
   return evidence.find(count) && !evidence.find(linking);
 }
 
+Match unplacedError(const Evidence &evidence, bool targetIsCompiled) {
+  static const Regex unplaced(
+      R"(^(?:\S*(?:cc1\w*|clang\S*|[gc]\+\+\S*|g?cc\S*|tblgen\S*): )?(?:fatal )?error: (.*))");
+  if (!targetIsCompiled && evidence.kind != Block::Kind::Loose)
+    return {};
+  const Match match =
+      targetIsCompiled || countsErrors(evidence) ? evidence.find(unplaced) : driverError(evidence);
+  // Cargo says this whether rustc refused the source or died.
+  return match[1].starts_with("could not compile") ? Match() : match;
+}
+
 /// Where no build tool frames the output, a wrapper or a person may put words before a diagnostic.
-std::string_view withoutLabel(std::string_view line) {
+std::string_view withoutLabel(std::string_view line, const Evidence &evidence) {
   static const Regex labelled(
       R"(^[\w\[][\w .,\[\]()-]*: +(?:[\w.-]+: +)?((?:[A-Za-z]:)?[^\s:]+\.\w+:\d+:\d+: (?:fatal )?error: .*))");
-  const std::string_view rest = contains(line, "error: ") ? labelled.search(line)[1] : "";
+  const std::string_view rest = evidence.kind == Block::Kind::Loose && contains(line, "error: ")
+                                    ? labelled.search(line)[1]
+                                    : "";
   return rest.empty() || contains(line, "CHECK") || contains(line, "warning: ") ? line : rest;
 }
 
@@ -64,14 +77,11 @@ bool readCompile(const Evidence &evidence, Failure &failure) {
       R"(^(?:\d+>|(?:warning: \S+@\S+ |cargo:warning=|warning: )|(?:\S*\b(?:opt|llc|lli|llvm-\w+): (?:error: )?)+)?("?(?:[A-Za-z]:)?[^:|"]+?"?)(?::(\d+)(?::\d+)?|\((\d+)(?:,\d+)?\) ?| ): +)"
       R"((fatal error|error|internal compiler error|Error|warning|note)(?: ([A-Z]+\d+))? ?: *(.*))");
   static const Regex ofOtherTool("^(?:undefined reference|multiple definition|LNK|MSB)");
-  static const Regex unplaced(
-      R"(^(?:\S*(?:cc1\w*|clang\S*|[gc]\+\+\S*|g?cc\S*|tblgen\S*): )?(?:fatal )?error: (.*))");
   static const Regex unplacedCrash(R"(^\S+: internal compiler error: (.*))");
   bool crashed = false;
   bool placedNowhere = false;
   for (const std::string &printed : evidence.output) {
-    const std::string line =
-        inEnglish(evidence.kind == Block::Kind::Loose ? withoutLabel(printed) : printed);
+    const std::string line = inEnglish(withoutLabel(printed, evidence));
     const Match match = diagnostic.search(line);
     const bool promoted = match[4] == "warning" && failure.message.ends_with("treated as an error");
     // MSVC gives no line for an error about a whole file.
@@ -95,12 +105,9 @@ bool readCompile(const Evidence &evidence, Failure &failure) {
   if (failure.file.empty() && !placedNowhere) {
     Match match = evidence.find(unplacedCrash);
     crashed = static_cast<bool>(match);
-    if (!crashed && compiles)
-      match = evidence.find(unplaced);
-    else if (!crashed && evidence.kind == Block::Kind::Loose)
-      match = countsErrors(evidence) ? evidence.find(unplaced) : driverError(evidence);
-    // Cargo says this whether rustc refused the source or died.
-    if (!match || match[1].starts_with("could not compile"))
+    if (!crashed)
+      match = unplacedError(evidence, compiles);
+    if (!match)
       return false;
     failure.message = match[1];
   }
