@@ -1,6 +1,7 @@
 #include "nightly/Nightly.h"
 
 #include "bisect/BisectReport.h"
+#include "locate/Tree.h"
 #include "sys/Interrupt.h"
 #include "text/Display.h"
 #include "triage/Analysis.h"
@@ -37,8 +38,34 @@ std::vector<Finding> failuresOf(const Night &night, const Finding &finding) {
   return failures;
 }
 
+/// A commit with which the bot has passed is not why it fails now, whatever it does on this
+/// machine.
+void clearIfPassed(const Context &context, const BotHit &hit, Finding &finding) {
+  const Repository &repository = context.requireRepository();
+  const auto passed = hit.good.empty() ? std::nullopt : repository.tryResolve(hit.good);
+  auto &verdict = finding.verdict;
+  // A flaky test passes by luck.
+  if (!passed || !verdict || verdict->status != Status::Found || verdict->failureRate > 0 ||
+      !isAncestor(repository, verdict->commits.at(0).id, *passed))
+    return;
+  const Tree tree = {repository, *passed};
+  if (const std::string test = findTest(tree, context.rules, finding.failure.test);
+      !test.empty() && contains(tree.read(test).value_or(""), "XFAIL:"))
+    return;
+  verdict = Verdict{
+      .status = Status::AlreadyFailing,
+      .builds = verdict->builds,
+      .probes = verdict->probes,
+      .notes = {fmt::format("Here the failure begins at {}. But {} passed with that commit, at {}, "
+                            "so its machine, its configuration or its build folder has changed.",
+                            shortId(verdict->commits[0].id), hit.builder, shortId(*passed))},
+      .repeat = verdict->repeat,
+      .rangeSize = verdict->rangeSize};
+}
+
 /// Throws Error where it gives the first failure no verdict.
-Report bisectOn(const Night &night, const Origin &origin, std::vector<Finding> failures) {
+Report bisectOn(const Night &night, const Problem &problem, const Origin &origin,
+                std::vector<Finding> failures) {
   if (origin.bad.empty())
     throw Error("its builds name no revision");
   BisectOptions options = {.input = {origin.url},
@@ -46,13 +73,16 @@ Report bisectOn(const Night &night, const Origin &origin, std::vector<Finding> f
                            .build = night.options.build,
                            .extend = true,
                            .unattended = true,
-                           .isPublished = true,
                            .repeated = night.context.given.howToSearch};
   if (night.options.post && std::exchange(options.search.proof, "boundary") != "boundary")
     append(options.repeated, {"--proof", "boundary"});
   Report report = bisectReport(night.context, options, {origin, std::move(failures)}).report;
   if (!report.findings[0].verdict)
     throw Error(join(report.notices, " "));
+  if (const auto hit = std::ranges::find(problem.bots, origin.builder, &BotHit::builder);
+      hit != problem.bots.end())
+    for (Finding &finding : report.findings)
+      clearIfPassed(night.context, *hit, finding);
   return report;
 }
 
@@ -66,7 +96,8 @@ bool bisectProblem(Night &night, Finding &finding) {
   const Id id = finding.problem.value().id;
   if (!night.origins.contains(id))
     throw Error("it shows only in pull requests, which take 'culprit bisect --trust-pr'");
-  const Report report = bisectOn(night, night.origins.at(id), failuresOf(night, finding));
+  const Report report =
+      bisectOn(night, finding.problem.value(), night.origins.at(id), failuresOf(night, finding));
   const auto stopped = std::ranges::find_if(report.findings, [](const Finding &one) {
     return one.verdict && one.verdict->status == Status::Interrupted;
   });
@@ -95,7 +126,9 @@ void checkOnNewBots(Night &night, Finding &finding) {
   for (auto bot = first; bot != last; ++bot) {
     const std::string &builder = bot->second.builder;
     const Verdict theirs =
-        bisectOn(night, bot->second, {{finding.failure}}).findings[0].verdict.value();
+        bisectOn(night, finding.problem.value(), bot->second, {{finding.failure}})
+            .findings[0]
+            .verdict.value();
     throwIfInterrupted(theirs);
     if (theirs.status != Status::Found) {
       addOnce(verdict.notes, fmt::format("It is not proven for {}, whose own bisection ends as {}.",

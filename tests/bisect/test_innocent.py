@@ -30,6 +30,44 @@ class NewTests(Story):
                          ("already-failing", [], True))
         self.assertEqual(api.requests, [])
 
+    def test_a_machine_that_prints_something_else_makes_no_test_wrong(self):
+        printed = self.folder / "printed"
+        added = self.add_test(f"cat {printed} | FileCheck %s\n; CHECK: the page size is 4")
+        master = FakeMaster(self)
+        master.add_build("bot", self.history.add_harmless(2)[-1])
+        printed.write_text("the page size is 8\n")
+        bad = self.history.add_harmless(1)[0]
+        log = self.failure_log()
+
+        def assert_nobody(*arguments):
+            verdict = self.bisect(*arguments, status=1)
+            self.assertEqual((verdict["status"], verdict.get("never_passed"), verdict.get("patch")),
+                             ("ambiguous", True, None))
+        assert_nobody("--test", self.test)
+        self.assert_found(self.bisect(log), added, cause="wrong-test")
+        printed.write_text("the page size is 2\n")
+        assert_nobody(log, "--fresh")
+        printed.write_text("the page size is 8\n")
+        master.add_build("bot", bad, log.read_text())
+        self.culprit("nightly", "--buildbot", master.url, "--bisect-budget", "0")
+        assert_nobody(log, "--fresh")
+
+    def test_nor_is_a_line_blamed_that_a_bot_has_passed_in_an_older_test(self):
+        self.history.replace(SPLIT_TEST, "; RUN:",
+                             f"; RUN: test ! -e {self.folder}/changed\n; RUN:")
+        added = self.history.commit("[test] Check one more thing")
+        master, api = FakeMaster(self), StandIn(self)
+        master.add_build("bot", self.history.add_harmless(1)[-1])
+        (self.folder / "changed").touch()
+        master.add_build("bot", self.history.add_harmless(1)[-1], self.failure_log().read_text())
+        self.environment.update(GITHUB_API_URL=api.url, GITHUB_TOKEN="token-for-the-stand-in")
+        report = self.report("nightly", "--buildbot", master.url, "--github-repo", "o/r", "--post")
+        verdict = report["failures"][0]["verdict"]
+        self.assertEqual((verdict["status"], verdict["commits"], verdict.get("patch")),
+                         ("already-failing", [], None))
+        self.assertIn(added[:12], verdict["notes"][0])
+        self.assertEqual(api.requests, [])
+
     def test_a_configuration_that_lacks_something_blames_nobody(self):
         added = self.add_test("a-program-of-the-bots")
         self.history.add_harmless(2)

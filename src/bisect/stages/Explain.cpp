@@ -3,6 +3,7 @@
 #include "bisect/Stages.h"
 
 #include "locate/Suspects.h"
+#include "log/Paths.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 
@@ -57,10 +58,34 @@ void announceVerdict(const Case &at) {
                        trials.range.isBackwards() ? "fixed" : "broken", name));
 }
 
-/// Any other cause is settled by a run in which the test passes.
-bool showsThatItCanPass(const Explanation &explanation) {
+/// The history has a build that passed with the commit.
+bool hasPassedOnBot(const Case &at, const std::string &commit) {
+  const Repository &repository = at.request.repository;
+  const auto &problem = at.request.findings.at(at.job.index).problem;
+  return problem && std::ranges::any_of(problem->bots, [&](const BotHit &hit) {
+           const auto good = hit.good.empty() ? std::nullopt : repository.tryResolve(hit.good);
+           return good && isAncestor(repository, commit, *good);
+         });
+}
+
+/// Corrected CHECK lines pass too where only this machine prints something else. So a bot must have
+/// had the same output, or have failed from its first run of the test on; or no bot has run it yet.
+bool failsElsewhereToo(const Case &at, const std::string &adding) {
+  const Failure &logged = at.job.failure;
+  const Failure *shown = at.experiment.failureIn(at.latest->conclusion.failing);
+  if (!logged.actual.empty() && shown != nullptr && !shown->actual.empty())
+    return stableText(logged.actual) == stableText(shown->actual);
+  const bool isBadEnd = adding == at.request.origin.bad;
+  return (logged.kind == FailureKind::FileCheck && (at.options().ends.good.empty() || isBadEnd)) ||
+         (at.options().uncommitted && isBadEnd);
+}
+
+/// Any other cause is settled by a run in which the test passes as it was written.
+bool showsThatItCanPass(const Case &at, const std::string &adding, const Explanation &explanation) {
   const Cause cause = explanation.diagnosis.value().cause;
-  return cause != Cause::Regression && (cause != Cause::WrongTest || !explanation.patch.empty());
+  return cause != Cause::Regression && !hasPassedOnBot(at, adding) &&
+         (cause != Cause::WrongTest ||
+          (!explanation.patch.empty() && failsElsewhereToo(at, adding)));
 }
 
 StageResult explainGuiltyCommit(const Case &at) {
@@ -99,12 +124,18 @@ StageResult explainGuiltyCommit(const Case &at) {
     diagnosis.why += fmt::format(" It does so only together with {}, which is older.",
                                  shortId(diagnosis.with->id));
   }
-  return {nullptr, [explained](Verdict &verdict) {
-            if (verdict.neverPassed && !showsThatItCanPass(explained)) {
+  const bool blamesNobody = conclusion.neverPassed && !showsThatItCanPass(at, guilty, explained);
+  return {nullptr, [explained, blamesNobody](Verdict &verdict) {
+            if (blamesNobody) {
               verdict.notes.emplace_back(
                   "This commit adds the test, which fails there and on the code before it. Either "
-                  "the test "
-                  "is wrong, or this machine or this configuration lacks something that it needs.");
+                  "the test is wrong, or this machine or this configuration lacks something that "
+                  "it needs.");
+              if (explained.diagnosis.value().cause == Cause::WrongTest && !explained.patch.empty())
+                verdict.notes.push_back(fmt::format(
+                    "It passes here with the CHECK lines in {}, which are right only if other "
+                    "machines print the same.",
+                    explained.patchFile));
               return;
             }
             if (std::exchange(verdict.neverPassed, false)) {
