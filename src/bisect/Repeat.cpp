@@ -41,11 +41,13 @@ std::string variableFor(std::string_view name) {
                      Regex(R"(\W)").replaceAll(llvm::StringRef(name).upper(), "_"));
 }
 
-/// Switches, compilers and the settings that the rules allow hold no secret.
+/// Switches, compilers and the settings that the rules allow hold no secret, unless they say so.
 bool isPublicSetting(const std::string &setting, const Rules &rules) {
+  static const Regex secret(R"((?i)(?:TOKEN|SECRET|PASSW|CREDENTIAL|KEY)\w*(?::\w+)?=\S{6})");
   static const Regex plain(R"(^(?:-C[\w./-]+|-D[\w:]+=(?:(?i:ON|OFF|TRUE|FALSE|[01]?)|)"
                            R"([\w./-]*(?:clang|gcc|[cg]\+\+|lld|mold|ccache)[+\d-]*))$)");
-  return plain.matches(setting) || areAllowedOnWorkers({setting}, rules);
+  return !secret.matches(setting) &&
+         (plain.matches(setting) || areAllowedOnWorkers({setting}, rules));
 }
 
 /// CMake's errors may repeat a setting. A short one would also match words that are no secret.
@@ -54,23 +56,28 @@ void withhold(const std::string &secret, Verdict &verdict) {
   std::vector<std::string *> texts = {&verdict.noPatch};
   for (std::string &note : verdict.notes)
     texts.push_back(&note);
-  for (ProbeRecord &probe : verdict.probes)
-    texts.push_back(&probe.reason);
+  for (auto *probes : {&verdict.probes, &verdict.control})
+    for (ProbeRecord &probe : *probes)
+      texts.insert(texts.end(), {&probe.reason, &probe.experiment});
+  if (verdict.diagnosis) {
+    texts.push_back(&verdict.diagnosis->why);
+    for (std::string &setting : verdict.diagnosis->settings)
+      texts.push_back(&setting);
+  }
   for (std::string *text : texts)
     *text = secret.size() < shortest ? *text : replaceAll(*text, secret, "...");
 }
 
 } // namespace
 
+// A report of any format may end up in a bug report or in the log of a CI job.
 void addRepeatCommand(const Request &request, const Job &job, Verdict &verdict) {
-  const bool isPublished = request.options.isPublished;
   Strings words;
   for (const std::string &word : wordsOfRepeat(request, job)) {
     const std::string option = words.empty() ? "" : words.back();
-    if (std::string_view setting = word;
-        isPublished && (option == "--setup" || option == "--prebuilt")) {
+    if (std::string_view setting = word; option == "--setup" || option == "--prebuilt") {
       words.push_back(variableFor(option.substr(2)));
-    } else if (isPublished && consumePrefix(setting, "--cmake-arg=") &&
+    } else if (consumePrefix(setting, "--cmake-arg=") &&
                !isPublicSetting(std::string(setting), request.context.rules)) {
       const auto [name, value] =
           parseSetting(setting).value_or(std::pair("", std::string(setting)));

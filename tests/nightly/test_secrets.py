@@ -51,3 +51,12 @@ class Secrets(Story):
         self.assertIn(self.guilty[:12], said)
         self.assertNotIn(SECRET, said)
         self.assertEqual((self.folder / "seen").read_text(), "")
+
+    def test_the_text_and_the_json_of_bisect_withhold_them_too(self):
+        for form in ("text", "json"):
+            said = self.culprit("bisect", "--test", SPLIT_TEST, "--good", self.good, "--explain",
+                                "--format", form, "--setup", f"true {SECRET}", "--prebuilt",
+                                f"false {SECRET}", f"--cmake-arg=-DMIRROR={SECRET}",
+                                "--cmake-arg=-DCMAKE_C_FLAGS=-DAPI_KEY=s3cr3t_too")
+            self.assertIn("${SETUP:?}", said.stdout)
+            self.assertNotIn("s3cr3t", said.stdout + said.stderr)
