@@ -108,6 +108,22 @@ void findFirstStage(const ParsedLog &log, const Rules &rules, BotConfiguration &
   bot.firstStage = first.kept;
 }
 
+/// With a C++ library that it has not instrumented, MemorySanitizer reports faults that are none.
+void leaveOutMemorySanitizer(BotConfiguration &bot) {
+  static const Regex setting(R"(^-DLLVM_USE_SANITIZER=.*Memory)");
+  static const Regex flag(R"(\s*-fsanitize(?:=[\w,-]*\bmemory[\w,-]*|-memory-[\w-]+))");
+  Strings kept;
+  for (const std::string &one : bot.kept) {
+    if (!setting.matches(one))
+      kept.push_back(flag.replaceAll(one, ""));
+    if (setting.matches(one) || flag.matches(one)) {
+      addOnce(bot.dropped, parseSetting(one).value_or(std::pair("", "")).first);
+      addOnce(bot.unmatched, "MemorySanitizer with an instrumented C++ library");
+    }
+  }
+  bot.kept = kept;
+}
+
 /// Where no cmake command is known: the settings without which these failures could not occur.
 Strings impliedSettings(const ParsedLog &log, const Rules &rules) {
   static const Regex sanitizer(
@@ -151,6 +167,12 @@ BotConfiguration narrowedTo(const std::vector<Failure> &failures, BotConfigurati
                             const Rules &rules) {
   sortSettings(std::exchange(bot.kept, {}), std::ranges::any_of(failures, &Failure::isBuildFailure),
                rules, bot);
+  // These failures show before any program runs, and a build of the runtimes has its own libc++.
+  if (!bot.onlyRuntimes && !std::ranges::all_of(failures, [](const Failure &failure) {
+        return failure.kind == FailureKind::Compile || failure.kind == FailureKind::Link ||
+               failure.kind == FailureKind::Configure;
+      }))
+    leaveOutMemorySanitizer(bot);
   return bot;
 }
 

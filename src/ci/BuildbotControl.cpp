@@ -2,7 +2,6 @@
 
 #include "ci/Buildbot.h"
 
-#include "sys/Progress.h"
 #include "text/Regex.h"
 
 #include <fmt/format.h>
@@ -22,8 +21,10 @@ void Buildbot::logIn() {
   if (user.empty() && token.empty())
     return;
   if (!root.starts_with("https:") && !loopback.matches(root))
-    announce(
-        fmt::format("warning: the login is sent unencrypted, because {} does not use TLS", root));
+    throw Error(
+        fmt::format("{} does not use TLS, so anyone on the way could read the login; give "
+                    "its https address, or that of a tunnel from localhost, as 'ssh -L' makes",
+                    root));
   HttpRequest request = {.url = address + "auth/login", .followRedirects = false};
   if (user.empty()) {
     // Servers log URLs. Buildbot reads a posted form as it reads a query.

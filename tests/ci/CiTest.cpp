@@ -96,3 +96,21 @@ TEST_CASE("without a cmake command, a failure may still imply a setting") {
   CHECK(implied("LLVM :: a.ll", "Bad machine code", "llvm-expensive-checks") ==
         Strings{"-DLLVM_ENABLE_EXPENSIVE_CHECKS=ON"});
 }
+
+TEST_CASE("MemorySanitizer is left out where its false reports could pass for the failure") {
+  const auto configured = [](const Strings &command, FailureKind kind = FailureKind::Sanitizer) {
+    ParsedLog log = {{}, {{.kind = kind, .test = "LLVM :: a.ll", .message = "MemorySanitizer: x"}}};
+    log.cmakeCommand = command;
+    return configurationOf(log, defaultRules());
+  };
+  const std::string setting = "-DLLVM_USE_SANITIZER=MemoryWithOrigins";
+  const BotConfiguration bot = configured(
+      {setting, "-DCMAKE_CXX_FLAGS=-O1 -fsanitize=memory -fsanitize-memory-track-origins"});
+  CHECK(bot.kept == Strings{"-DCMAKE_CXX_FLAGS=-O1"});
+  CHECK(bot.dropped == Strings{"LLVM_USE_SANITIZER", "CMAKE_CXX_FLAGS"});
+  CHECK(bot.unmatched.size() == 1);
+  CHECK(configured({}).kept.empty());
+  CHECK(configured({}).unmatched == bot.unmatched);
+  CHECK(configured({setting}, FailureKind::Compile).kept == Strings{setting});
+  CHECK(configured({setting, "../runtimes"}).kept == Strings{setting});
+}
