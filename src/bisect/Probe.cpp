@@ -1,5 +1,6 @@
 #include "bisect/BisectReport.h"
 
+#include "bisect/GitBisect.h"
 #include "experiment/Experiment.h"
 #include "experiment/LocalExecutor.h"
 #include "experiment/RemoteExecutor.h"
@@ -15,21 +16,11 @@ namespace {
 
 using Print = std::function<void(std::string_view)>;
 
-/// The commit that `git bisect start` was told is bad, or else HEAD. The test has the log's name
-/// there, and one recipe for the whole bisection keeps one build.
-std::string referenceCommit(const Repository &repository, const std::string &head) {
-  static const Regex firstBad(R"((?m)^# (?:bad|new): \[([0-9a-f]+)\])");
-  const std::string log = repository.tryGit({"bisect", "log"}).value_or("");
-  const Match match = firstBad.search(log);
-  return match ? match.str(1) : head;
-}
-
 /// The check under the names that `head` has for it.
 RenamedCheck checkAt(const Tree &head, const Tree &reference, const Check &check,
                      const Failure &failure) {
   const Repository &repository = head.repository;
-  const bool present = check.hasTestFile() && fs::exists(repository.root() / check.path);
-  if (present || head.commit == reference.commit ||
+  if ((check.hasTestFile() && head.has(check.path)) || head.commit == reference.commit ||
       !isAncestor(repository, head.commit, reference.commit))
     return {1, check};
   RenamedCheck renamed(repository, CommitRange(repository, head.commit, reference.commit), check,
@@ -99,11 +90,17 @@ fs::path lendAsStage(fs::path &given, const fs::path &source, Recipe &recipe) {
   return {};
 }
 
+fs::path ownFolderFor(const Context &context, const Recipe &recipe) {
+  const Repository &repository = context.requireRepository();
+  return Workspace::directoryFor(context.workDirectory, repository) /
+         ("build-" + digest({recipe.identity(), repository.root()}));
+}
+
 Outcome probeCheckout(const Context &context, const ProbeOptions &options, Recipe recipe,
                       const Failure &failure, const RenamedCheck &renamed, const Tree &head) {
   const fs::path &source = head.repository.root();
   const fs::path home = Workspace::directoryFor(context.workDirectory, head.repository);
-  const fs::path own = home / ("build-" + digest({recipe.identity(), source}));
+  const fs::path own = ownFolderFor(context, recipe);
   fs::path given = options.buildDirectory.empty()
                        ? ""
                        : fs::weakly_canonical(fs::absolute(options.buildDirectory));
@@ -140,12 +137,29 @@ Outcome probeCheckout(const Context &context, const ProbeOptions &options, Recip
   return record.outcome;
 }
 
+/// Builds as the probes did, and takes what it can from their folder.
+Recipe recipeOfControl(const Context &context, const ProbeOptions &options, Recipe recipe,
+                       const Failure &failure, const Tree &tree) {
+  const bool isLent = !options.buildDirectory.empty();
+  const fs::path build = isLent ? fs::path(options.buildDirectory) : ownFolderFor(context, recipe);
+  if (recipe.firstStage || !fs::exists(build / "build.ninja") ||
+      fs::exists(build / "CMakeLists.txt"))
+    return recipe;
+  UserBuild probes(build, tree.repository);
+  if (isLent)
+    return recipeOf(std::move(probes), options.build, {failure}, tree);
+  // Each side gets its own defaults, as each probe did.
+  probes.cache.clear();
+  recipe.userBuild = std::make_shared<UserBuild>(std::move(probes));
+  return recipe;
+}
+
 } // namespace
 
 Outcome probe(const Context &context, const ProbeOptions &options, const Print &print) {
   const Repository &repository = context.requireRepository();
   const Tree head = {repository, repository.resolve("HEAD", "revision")};
-  const Tree reference = {repository, referenceCommit(repository, head.commit)};
+  const Tree reference = {repository, referenceCommit(head)};
   Report report = readInput(context, options.input);
   selectTests(context, options.tests, reference, report);
   const auto finding = std::ranges::find_if(report.findings, [&](const Finding &one) {
@@ -172,12 +186,19 @@ Outcome probe(const Context &context, const ProbeOptions &options, const Print &
   if (!trials.empty())
     return work(*workspace, context, recipe, failure, trials, print);
 
+  requireCheckedOut(head);
   const RenamedCheck renamed = checkAt(head, reference, check, failure);
-  if (isNewerThanCheckout(renamed.checks[0], head, reference)) {
+  Outcome outcome = Outcome::Absent;
+  if (isNewerThanCheckout(renamed.checks[0], head, reference))
     announce(fmt::format("{} good: {} does not exist yet", shortId(head.commit), check.path));
-    return Outcome::Absent;
+  else
+    outcome = probeCheckout(context, options, recipe, failure, renamed, head);
+  if (const auto commit = commitThatGitNames(head, outcome)) {
+    const Tree named = {repository, *commit};
+    confirmFirstBad(context, named, recipeOfControl(context, options, recipe, failure, named),
+                    failure, checkAt(named, reference, check, failure));
   }
-  return probeCheckout(context, options, recipe, failure, renamed, head);
+  return outcome;
 }
 
 } // namespace culprit
