@@ -19,7 +19,7 @@ NamedPlace::NamedPlace(std::string_view name) {
         (each[0].size() >= wholeHash || !std::ranges::all_of(each[0], isDigit)))
       continue;
     for (const Match &piece : part.searchAll(each[0])) {
-      sortable += piece[1].empty() ? piece.str(0) : fmt::format("{:0>20}", piece[1]);
+      sortable += piece[1].empty() ? "" : fmt::format("{:0>20}", piece[1]);
       shape += piece[1].empty() ? piece[0] : "0";
     }
   }

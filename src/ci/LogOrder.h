@@ -12,14 +12,12 @@ namespace culprit {
 struct NamedPlace {
   explicit NamedPlace(std::string_view name);
 
-  /// The name with its numbers padded, so that 9 comes before 10.
+  /// The name's numbers, padded so that 9 comes before 10. The alphabet says nothing of time.
   std::string sortable;
   /// Less for an older file: -2 for build.log.2.
   int rotation = 0;
   /// The name without its numbers. Names of one shape belong to one series.
   std::string shape;
-
-  auto operator<=>(const NamedPlace &) const = default;
 };
 
 /// A number for each of the revisions that the checkout has, which is less for an ancestor.

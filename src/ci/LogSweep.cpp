@@ -173,9 +173,11 @@ std::vector<PlacedFile> inOrder(const std::vector<LogFile> &files, const Checkou
   for (const LogFile &file : files)
     revisions.push_back(revisionInName(file, checkout));
   auto ranks = checkout ? ancestryRanks(*checkout, revisions) : std::map<std::string, size_t>();
-  std::map<std::pair<NamedPlace, size_t>, std::vector<size_t>> groups;
-  for (size_t index = 0; index < files.size(); ++index)
-    groups[{NamedPlace(files[index].name), ranks[revisions[index]]}].push_back(index);
+  std::map<std::tuple<std::string, int, size_t>, std::vector<size_t>> groups;
+  for (size_t index = 0; index < files.size(); ++index) {
+    const NamedPlace named(files[index].name);
+    groups[{named.sortable, named.rotation, ranks[revisions[index]]}].push_back(index);
+  }
   std::vector<PlacedFile> placed;
   for (const auto &[key, indices] : groups) {
     ++place;

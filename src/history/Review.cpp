@@ -128,8 +128,8 @@ std::vector<Episode> Review::episodesOf(const StoredProblem &problem) {
   std::vector<Episode> episodes;
   for (const auto &[name, id] : byName) {
     const SweptBuilder &builder = builders.at(id);
-    const Testimony testimony =
-        testimonyOf({problem, id, buildsOf(id), sightings.at(id)}, history, sources, precedes);
+    const Testimony testimony = testimonyOf({problem, id, builder, buildsOf(id), sightings.at(id)},
+                                            history, sources, precedes);
     auto episode = episodeOf(testimony.witnesses, precedes);
     if (!episode)
       continue;

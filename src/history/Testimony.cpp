@@ -82,12 +82,27 @@ private:
 
   Statement judgeUnnamed(const std::string &test, const StoredBuild &failed,
                          const StoredBuild &build, bool absent) const {
-    const auto change = sources.changeOf(test, failed.summary.revision, build.summary.revision);
+    const auto change =
+        sources.changeOf(test, hearing.bot, failed.summary.revision, build.summary.revision);
     if (!change.disabled.empty())
       return {false, change.disabled, /*byLog=*/false};
     if (absent && !change.renamed)
       return {false, "the test was not run"};
+    if (!change.marked.empty() && !ranByCounts(change.path, failed, build))
+      return {false, change.marked + ", and the log does not say whether it still ran",
+              /*byLog=*/false};
     return change.known ? Statement{true} : judgeByCounts(failed.reach.counts, build.reach.counts);
+  }
+
+  /// A mark that holds raises lit's count of such tests, unless another test loses one meanwhile.
+  bool ranByCounts(const std::string &path, const StoredBuild &failed,
+                   const StoredBuild &build) const {
+    const TestCounts &before = failed.reach.counts;
+    const TestCounts &after = build.reach.counts;
+    return after.found > 0 &&
+           (after.disabled == 0 ||
+            (after.runs == before.runs && after.disabled == before.disabled &&
+             !sources.enablesOtherTests(path, failed.summary.revision, build.summary.revision)));
   }
 
   const Hearing &hearing;

@@ -19,6 +19,7 @@ struct Testimony {
 struct Hearing {
   const StoredProblem &problem;
   Id builder;
+  const SweptBuilder &bot;
   const std::vector<StoredBuild> &builds;
   const std::set<Id> &sightings;
 };

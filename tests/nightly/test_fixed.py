@@ -89,6 +89,7 @@ class Disabled(Nights):
                 (TEST, "; UNSUPPORTED: true\n" + TEXT, "UNSUPPORTED"),
                 (TEST, "; REQUIRES: never\n" + TEXT, "REQUIRES"),
                 ("llvm/test/Other/lit.local.cfg", "config.unsupported = True\n", "lit.local.cfg"),
+                ("llvm/test/lit.local.cfg", "config.excludes = [\n 'Other',\n]\n", "excludes"),
                 (TEST, None, "deleted")):
             with self.subTest(words):
                 shutil.rmtree(self.logs, ignore_errors=True)
@@ -100,12 +101,35 @@ class Disabled(Nights):
                     self.history.git("rm", path)
                 disabling = self.history.commit("Quieten the bots")
                 mending = self.history.revert(disabling)
-                self.add(PASSES, disabling)
+                self.add(START + lit_summary(8, Unsupported=1), disabling)
                 for _ in range(2):
                     self.assertEqual(self.state(*database), "disabled")
                 self.assertIn(words, self.known["bots"][0]["disabled"])
                 self.add(PASSES, mending)
                 self.assertEqual((self.state(*database), self.known["fixed"]), ("fixed", mending))
+
+    def test_a_mark_for_another_platform_disables_nothing(self):
+        other, config = "llvm/test/Other/b.ll", "llvm/test/Other/lit.local.cfg"
+        self.history.write(other, "; REQUIRES: never\n" + TEXT)
+        self.bad = self.history.commit("Add another test")
+        marked = {TEST: "; UNSUPPORTED: system-windows\n" + TEXT}
+        for builder, files, unsupported, state in (
+                ("bot", marked, 1, "fixed"), ("bot", marked, 2, "disabled"),
+                ("bot", {**marked, other: TEXT}, 1, "disabled"),
+                ("ubuntu", marked, 2, "fixed"), ("windows", marked, 1, "disabled"),
+                ("bot", {config: "if windows:\n    config.unsupported = True\n"}, 1, "fixed"),
+                ("bot", {config: "config.excludes = ['c.ll']\n"}, 1, "fixed")):
+            with self.subTest(builder=builder, files=files, unsupported=unsupported):
+                shutil.rmtree(self.logs, ignore_errors=True)
+                self.history.git("reset", "--quiet", "--hard", self.bad)
+                for path, text in files.items():
+                    self.history.write(path, text)
+                self.add(START + lit_failure("Other/a.ll")
+                         + lit_summary(7, Failed=1, Unsupported=1), self.bad)
+                self.add(START + lit_summary(8, Unsupported=unsupported),
+                         self.history.commit("Mend the test"))
+                (self.logs / "bot").rename(self.logs / builder)
+                self.assertEqual(self.state("--db", self.folder / f"{self.count}.db"), state)
 
     def test_a_unit_test_is_disabled_by_its_name(self):
         source, test = "llvm/unittests/Cost/CostTest.cpp", "LLVM-Unit :: Cost/./CostTests/Cost/Adds"
@@ -153,7 +177,8 @@ class Order(Nights):
     def test_the_times_of_files_do_not_order_them(self):
         for older, newer in ((f"{self.good}.log", f"{self.bad}.log"), ("9.log", "10.log"),
                              (f"z-{self.good[:12]}.log", f"a-{self.bad[:12]}.log"),
-                             ("build.log.2", "build.log.1"), ("f" * 40, "a" * 40)):
+                             ("build.log.2", "build.log.1"), ("f" * 40, "a" * 40),
+                             ("monday.log", "friday.log"), ("pass-1.log", "fail-2.log")):
             with self.subTest(newer):
                 shutil.rmtree(self.logs, ignore_errors=True)
                 os.utime(self.add(FAILS, name=newer), (1_700_000_000,) * 2)
