@@ -53,7 +53,9 @@ class Credentials(Story):
         self.environment["CULPRIT_BUILDBOT_TOKEN"] = "hunter2&"
         self.history.add_harmless(1)
         bisect = ["bisect", "--test", SPLIT_TEST, "--remote", master.url]
-        self.assert_refused(bisect, "has no builder")
+        said = self.culprit(*bisect, status=2).stderr
+        self.assertNotIn("hunter2", " ".join(path for path, _ in master.requests))
+        self.assertIn("has no builder", said)
         self.assertEqual(master.writes, [("POST", "/auth/login", "token=hunter2%26")])
         self.assertEqual([(path, headers["Cookie"]) for path, headers in master.requests],
                          [("/api/v2/builders/culprit-probe", "session=1")])

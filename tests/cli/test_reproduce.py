@@ -74,9 +74,11 @@ class Reproduce(Story):
                            shell=True, check=True, capture_output=True)
             files = [build / "CMakeCache.txt", build / kept, *build.rglob("*.o")]
             times = [file.stat().st_mtime_ns for file in files]
-            self.culprit("probe", log, "--build-dir", build, status=1)
-            self.assertEqual([file.stat().st_mtime_ns for file in files], times)
-            self.assertEqual(snapshot(beside), before)
+            try:
+                self.culprit("probe", log, "--build-dir", build, status=1)
+            finally:
+                self.assertEqual(([file.exists() and file.stat().st_mtime_ns for file in files],
+                                  snapshot(beside) == before), (times, True))
 
     def test_build_failures(self):
         self.break_build()

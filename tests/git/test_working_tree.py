@@ -68,7 +68,13 @@ class WorkingTree(Story):
         self.history.git("sparse-checkout", "set", "--sparse-index", "llvm/lib")
         self.assert_unchanged()
 
-    def test_a_stray_cache_hides_no_new_file_and_an_overlooked_edit_counts(self):
+    def test_a_stray_cache_hides_no_new_file(self):
+        self.history.write("llvm/CMakeCache.txt", "")
+        self.history.write(HEADER, "constexpr int Most = 4;\n")
+        self.edit(CORE, "using namespace", '#include "llvm/Limits.h"\nusing namespace')
+        self.assert_finds_the_edit(hunks=4)
+
+    def test_nor_does_one_in_a_new_folder_and_an_overlooked_edit_counts(self):
         self.history.write("llvm/CMakeCache.txt", "")
         self.history.write("llvm/CMakeFiles/cmake.check_cache", "")
         self.history.write(HEADER, "constexpr int Most = 4;\n")
