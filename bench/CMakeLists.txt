@@ -7,3 +7,5 @@ target_link_libraries(fit-mapping PRIVATE culprit::culprit fmt::fmt)
 
 add_executable(wrong-blames-bench WrongBlames.cpp)
 target_link_libraries(wrong-blames-bench PRIVATE simulation fmt::fmt)
+add_executable(noisy-numbers-bench NoisyNumbers.cpp)
+target_link_libraries(noisy-numbers-bench PRIVATE simulation fmt::fmt)

@@ -2,7 +2,7 @@ culprit_find_config(doctest 2.4)
 find_package(ZLIB 1.2 REQUIRED)
 
 # bench/ runs it too.
-add_library(simulation OBJECT bisect/Simulation.cpp)
+add_library(simulation OBJECT bisect/Simulation.cpp bisect/NumberSimulation.cpp)
 target_include_directories(simulation PUBLIC .)
 target_link_libraries(simulation PUBLIC culprit::culprit fmt::fmt nlohmann_json::nlohmann_json)
 
@@ -67,7 +67,9 @@ set_tests_properties(story.few_builds story.remote story.nightly story.buildbot 
   story.several_culprits story.warm_start story.shortcuts story.kinds_of_failure
   story.innocent story.unseen_inputs story.secrets story.transplant story.advice
   story.owner story.everyday story.check story.kinds_of_bot story.like_the_bot story.reproduce
+  story.isolate story.measure story.git_bisect
   PROPERTIES LABELS slow COST 1000)
-# These need Buildbot, Chromium, dpkg or cross compilers, which scripts/set-up gets only from Debian.
+# These need Buildbot, Chromium, Clang, dpkg or cross compilers, which scripts/set-up gets only from Debian.
 set_property(TEST story.buildbot story.install story.kinds_of_bot story.kinds_of_failure
-  story.like_the_bot story.nightly story.page story.remote story.reproduce APPEND PROPERTY LABELS debian)
+  story.like_the_bot story.nightly story.page story.remote story.reproduce story.isolate story.measure
+  APPEND PROPERTY LABELS debian)

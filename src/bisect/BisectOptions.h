@@ -1,6 +1,7 @@
 #pragma once
 
 #include "build/Recipe.h"
+#include "run/Check.h"
 #include "triage/Intake.h"
 
 namespace culprit {
@@ -31,6 +32,11 @@ struct BisectOptions {
   int mostProblems = 5;
   Strings toolchains;
   std::string command;
+  /// What `command`, or the crash reproducer that is the input, runs.
+  std::optional<Check> commandCheck;
+  std::string measure;
+  std::string threshold;
+  bool isolate = false;
   bool uncommitted = false;
   bool findFix = false;
   bool extend = false;
@@ -41,8 +47,8 @@ struct BisectOptions {
   bool unattended = false;
   /// Whether a culprit before the range, or its revert, is of any interest.
   bool looksOutsideRange = true;
-  /// The report is for others to read.
-  bool isPublished = false;
+  /// The good end is a revision at which the bot has passed.
+  bool botPassedGoodEnd = false;
   /// The options that say how to search and build, as the user gave them.
   Strings repeated;
 };

@@ -8,6 +8,7 @@
 #include "sys/Progress.h"
 #include "triage/Analysis.h"
 
+#include "bisect/measure/Steps.h"
 #include <fmt/format.h>
 
 namespace culprit {
@@ -16,7 +17,7 @@ namespace {
 /// What follows from the options that were given.
 BisectOptions completed(BisectOptions options, const Context &context) {
   // The files that a command reads may have changed since the last time.
-  options.fresh |= !options.command.empty();
+  options.fresh |= options.commandCheck || !options.measure.empty();
   options.looksOutsideRange = !options.findFix && !options.uncommitted;
   if (options.uncommitted && options.search.narrow == "auto")
     options.search.narrow = "always";
@@ -42,7 +43,8 @@ void takeUserBuild(const Context &context, const std::vector<Job> &jobs, BisectO
     const Suite *suite = context.rules.suiteOf(job.check.path);
     return suite != nullptr && (suite->build.empty() || !fs::exists(found / suite->build));
   };
-  if (found.empty() || std::ranges::any_of(jobs, lacksSuite))
+  if (found.empty() || std::ranges::any_of(jobs, lacksSuite) ||
+      !suitsMeasure(options.measure, cacheOf(found)))
     return;
   options.buildDirectory = found;
   options.foundBuildDirectory = true;
@@ -93,8 +95,10 @@ Finding withAnswer(Finding finding, const Request &request, const Job &job,
     finding.plan = answer->second.plan;
   } else if (answer != answers.end()) {
     // With only --test, the first run is all that is known of the failure.
-    if (finding.failure.kind == FailureKind::Unknown)
+    if (finding.failure.kind == FailureKind::Unknown || request.options.commandCheck)
       finding.failure = answer->second.shown.value_or(finding.failure);
+    if (request.options.commandCheck)
+      finding.failure.test = job.failure.test;
     nameForPeople(request, finding.verdict.emplace(answer->second.verdict));
     addRepeatCommand(request, job, *finding.verdict);
   }
@@ -105,11 +109,13 @@ Finding withAnswer(Finding finding, const Request &request, const Job &job,
 
 Bisected bisectReport(const Context &context, const BisectOptions &given, Report report) {
   BisectOptions options = completed(given, context);
+  options.botPassedGoodEnd = !report.origin.good.empty() && !report.origin.premerge &&
+                             options.ends.good.empty() && !options.unattended;
   const auto isOfMachine = [](const Finding &finding) {
     return finding.failure.kind == FailureKind::Infra;
   };
-  if (!options.command.empty())
-    report.findings = {{{.test = options.command, .command = options.command}}};
+  if (options.commandCheck)
+    report.findings = {{failureAskedFor(options, "")}};
   if (options.tests.empty() && std::ranges::all_of(report.findings, isOfMachine)) {
     report.notices.emplace_back("There is nothing to bisect: no test or build failed for a reason "
                                 "that a commit could have.");
@@ -121,6 +127,8 @@ Bisected bisectReport(const Context &context, const BisectOptions &given, Report
   const CommitRange range = chooseRange(context, options, workspace, report);
   const Tree tree = {workspace.value().repository(), range.bad().id};
   selectTests(context, options.tests, tree, report, options.pinTest);
+  if (!options.measure.empty())
+    report.findings = {{failureAskedFor(options, report.findings.at(0).failure.test)}};
 
   std::vector<Job> jobs;
   std::vector<size_t> answered;

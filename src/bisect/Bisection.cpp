@@ -13,10 +13,13 @@ std::string describeControl(const std::vector<ProbeRecord> &sides) {
   Strings parts;
   for (const ProbeRecord &side : sides) {
     const std::string label = labelOf(side.commit, side.reverted, side.experiment);
-    parts.push_back(
-        side.outcome == Outcome::Untestable
-            ? fmt::format("{} could not be tested ({})", label, side.reason)
-            : fmt::format("{} failed {} of {}", label, side.failures, countOf(side.runs, "run")));
+    const std::string runs = countOf(side.runs, "run");
+    if (side.outcome == Outcome::Untestable)
+      parts.push_back(fmt::format("{} could not be tested ({})", label, side.reason));
+    else if (side.value)
+      parts.push_back(fmt::format("{} gave {} in {}", label, formatNumber(*side.value), runs));
+    else
+      parts.push_back(fmt::format("{} failed {} of {}", label, side.failures, runs));
   }
   return join(parts, ", and ");
 }
@@ -40,7 +43,7 @@ public:
       : series(series), experiment(experiment), options(options), last(series.size()),
         oracle(series, experiment, options.announce, options.mostSeconds), wary(wary),
         searching{.confidence = options.confidence,
-                  .deterministic = !series.trialAt(last).check.runsTest(),
+                  .deterministic = !experiment.mayFlake(series.trialAt(last)),
                   .first = options.first} {}
 
   /// `doubtsGoodEnd` is set once the journal has shown the good end to fail.
@@ -149,6 +152,7 @@ private:
     conclusion.control = control.sides;
     if (!control.holds)
       return contradiction(control.sides);
+    conclusion.measured = control.measured;
     if (control.hasEqualTools && !series.inputsDiffer(passing, conclusion.failing))
       return "both sides have the same programs and the same test, so that commit is innocent";
     for (const State &state : result.stillFailing)
@@ -205,7 +209,6 @@ Verdict Conclusion::verdict() const {
 }
 
 Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions &options) {
-  constexpr size_t mostMisled = 3;
   Strings doubts;
   bool doubtsGoodEnd = false;
   for (bool rechecked = false;; experiment.startAgain()) {
@@ -227,8 +230,10 @@ Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions
       return conclusion;
     }
     doubts.push_back(doubt);
-    if (doubts.size() == mostMisled)
-      return {.result = {Status::Ambiguous, everyPosition(series.size())}, .notes = doubts};
+    if (doubts.size() == options.mostMisled)
+      return {.result = {Status::Ambiguous, everyPosition(series.size())},
+              .notes = doubts,
+              .misledAt = conclusion.singlesOut() ? conclusion.result.positions[0] : 0};
     if (options.announce)
       options.announce("The control does not confirm the search, which starts again.");
     experiment.forgetAll();

@@ -12,6 +12,8 @@ struct BisectionOptions {
   Announce announce;
   /// Throws OverBudget rather than let the new builds take longer than this, by their estimates.
   double mostSeconds = HUGE_VAL;
+  /// It gives up once so many controls have disagreed with the search.
+  size_t mostMisled = 3;
 };
 
 /// What a bisection has shown, in the positions of its series.
@@ -24,11 +26,14 @@ struct Conclusion {
   bool neverPassed = false;
   /// Of those sides, or of the two ends where both fail.
   std::vector<ProbeRecord> control;
+  MeasuredSides measured;
   /// Those of the result's later culprits that passed a control of their own.
   std::vector<size_t> also;
   /// Where finding the position has shown the cause too.
   std::optional<Diagnosis> diagnosis;
   Strings notes;
+  /// Where it has given up: the position that the last search pointed at, or 0.
+  size_t misledAt = 0;
 
   /// A guilty position, or one that adds a test which has never passed.
   bool singlesOut() const { return result.status == Status::Found || neverPassed; }

@@ -23,11 +23,9 @@ RangeTrials Case::trialsOf(const CommitRange &range,
   return trials;
 }
 
-std::shared_ptr<const Searched> Case::search(RangeTrials given, BisectionOptions how) const {
-  const auto searched = std::make_shared<Searched>(Searched{std::move(given)});
-  const RangeTrials &trials = searched->trials;
+CommitSeries Case::seriesOf(const RangeTrials &trials) const {
   // The failure as it shows here says more than a test's name, or a cut log.
-  const auto rank = [&](const Failure &shown) {
+  const auto rank = [this, &trials](const Failure &shown) {
     const std::vector<Suspect> &known = request.findings.at(job.index).suspects;
     if (!latest && !known.empty() &&
         (job.failure.kind != FailureKind::Unknown || shown.kind == FailureKind::Unknown))
@@ -39,10 +37,19 @@ std::shared_ptr<const Searched> Case::search(RangeTrials given, BisectionOptions
         gatherClues({trials.test, shown, {}, trials.isPinned()}, trials.range, tree, rules, mapper),
         trials.range);
   };
-  CommitSeries series(trials, rank, seriesOptionsOf(options()));
+  return {trials, rank, seriesOptionsOf(options())};
+}
+
+std::shared_ptr<const Searched> Case::search(RangeTrials given, BisectionOptions how) const {
+  const auto searched = std::make_shared<Searched>(
+      Searched{std::move(given), {}, latest ? latest->change : std::nullopt});
+  CommitSeries series = seriesOf(searched->trials);
   how.confidence = options().search.confidence;
   how.announce = announce;
   searched->conclusion = bisect(series, experiment, how);
+  // A number has the same cause inside a merge.
+  if (searched->change && searched->conclusion.singlesOut())
+    searched->conclusion.diagnosis = latest->conclusion.diagnosis;
   return searched;
 }
 

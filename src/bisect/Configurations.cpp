@@ -19,11 +19,14 @@ struct Standing {
   const Verdict *verdict;
 
   bool wasIn(Recipe::Kind kind) const {
-    return last != nullptr && last->kind == kind && verdict->status != Status::Interrupted;
+    // Where both ends gave a number, the configuration has lacked nothing.
+    return last != nullptr && last->kind == kind && verdict->status != Status::Interrupted &&
+           (!verdict->measure || verdict->guiltyCommit() != nullptr);
   }
   bool badEndWas(Outcome outcome) const {
     return verdict != nullptr && verdict->status == Status::NotReproduced && !verdict->revertedBy &&
-           !verdict->probes.empty() && verdict->probes[0].outcome == outcome;
+           job.check.measure.empty() && !verdict->probes.empty() &&
+           verdict->probes[0].outcome == outcome;
   }
 };
 
@@ -43,6 +46,7 @@ bool hidesDefaults(const Standing &at) {
 bool needsOwnBuild(const Standing &at) {
   return at.last == nullptr ||
          (at.last->userBuild && at.verdict->status == Status::NotReproduced &&
+          !at.verdict->measure &&
           (at.request.origin.configuration.known ||
            (at.request.options.foundBuildDirectory && !at.badEndWas(Outcome::Good))));
 }

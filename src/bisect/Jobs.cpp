@@ -11,10 +11,11 @@ std::optional<Job> jobFor(size_t index, const Context &context, const BisectOpti
                           const Tree &tree, const Report &report) {
   Failure failure = report.findings[index].failure;
   placeInTree(failure, tree);
-  const auto check = options.command.empty() ? checkFor(failure, &tree, context.rules)
-                                             : checkForCommand(options.command);
+  auto check =
+      options.commandCheck ? options.commandCheck : checkFor(failure, &tree, context.rules);
   if (!check || (check->hasTestFile() && !tree.has(check->path) && options.pinTest.empty()))
     return std::nullopt;
+  check->measure = options.measure;
   return Job{index, failure, *check};
 }
 
@@ -76,6 +77,20 @@ std::vector<Job> chooseJobs(const Context &context, const BisectOptions &options
                                   "verdict, raise --max-problems, or choose with --test.",
                                   countOf(problems - options.mostProblems, "further problem")));
   return jobs;
+}
+
+Failure failureAskedFor(const BisectOptions &options, const std::string &test) {
+  Failure failure = {.test = test};
+  const bool isReproducer = options.commandCheck && options.command.empty();
+  if (options.commandCheck) {
+    failure.test = isReproducer ? std::string(baseName(options.input.path)) : options.command;
+    failure.command = options.commandCheck->command;
+  }
+  if (isReproducer || !options.measure.empty()) {
+    failure.kind = options.measure.empty() ? FailureKind::Crash : FailureKind::Measure;
+    failure.signature.add("kind", std::string(nameOf(failure.kind)));
+  }
+  return failure;
 }
 
 std::optional<Pin> pinFor(const Context &context, const std::string &given,

@@ -20,6 +20,8 @@ struct Job {
 std::vector<Job> chooseJobs(const Context &context, const BisectOptions &options, const Tree &tree,
                             const Report &report, Strings &notices);
 
+/// What is looked for with --run, a crash reproducer or --measure. `test` is the lit test, if any.
+Failure failureAskedFor(const BisectOptions &options, const std::string &test);
 /// What --pin-test names, if it is given.
 std::optional<Pin> pinFor(const Context &context, const std::string &given,
                           const std::vector<Job> &jobs);

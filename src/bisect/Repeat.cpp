@@ -21,7 +21,7 @@ Strings wordsOfRepeat(const Request &request, const Job &job) {
     append(words, value.empty() ? Strings() : Strings{option, value});
   };
   addOnce(words, needsInput ? input : "");
-  if (job.check.runsTest() && options.command.empty())
+  if (job.check.runsTest() && !options.commandCheck)
     add("--test", job.check.hasTestFile() ? job.check.path : job.failure.test);
   if (origin.head.empty()) {
     add("--good", shortId(origin.good));

@@ -53,6 +53,8 @@ void SeriesOracle::finished(const State &state, size_t candidatesLeft) {
       fmt::format("[{}] {}: {}", visited.size(), trial->label(), nameOf(record->outcome));
   if (record->outcome == Outcome::Untestable)
     line += ", " + record->reason;
+  else if (record->value)
+    line += ", " + formatNumber(*record->value);
   line += record->remembered
               ? " (remembered)"
               : fmt::format(" (build {}, {} in {})", formatDuration(record->buildSeconds),

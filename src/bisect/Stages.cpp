@@ -8,9 +8,9 @@
 namespace culprit {
 namespace {
 
-constexpr std::array stages = {&sharedStage, &transplantStage,  &rangeStage,
-                               &extendStage, &beforeRangeStage, &goneStage,
-                               &mergeStage,  &explainStage,     &restateStage};
+constexpr std::array stages = {&sharedStage,  &transplantStage,  &measureStage, &rangeStage,
+                               &extendStage,  &beforeRangeStage, &goneStage,    &mergeStage,
+                               &isolateStage, &explainStage,     &restateStage};
 
 /// Empty where no stage has searched.
 std::optional<Verdict> runStages(Case &at) {

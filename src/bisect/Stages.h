@@ -13,6 +13,8 @@ struct Transplanted;
 struct Searched {
   RangeTrials trials;
   Conclusion conclusion;
+  /// Where a number was bisected: its change at the guilty position.
+  std::optional<KeptChange> change;
 
   size_t position() const { return conclusion.result.positions.at(0); }
 };
@@ -44,6 +46,8 @@ struct Case {
   /// The job's check across a range. From now on the experiment knows its names there.
   RangeTrials trialsOf(const CommitRange &range,
                        const std::optional<Replayed> &replayed = {}) const;
+  /// The trials must outlive it.
+  CommitSeries seriesOf(const RangeTrials &trials) const;
   /// `options` may name states to begin with, and a budget.
   std::shared_ptr<const Searched> search(RangeTrials trials, BisectionOptions options = {}) const;
   /// What further work on a verdict may take: as long as its search did, or a few minutes.
@@ -71,6 +75,8 @@ extern const Stage beforeRangeStage;
 extern const Stage explainStage;
 extern const Stage extendStage;
 extern const Stage goneStage;
+extern const Stage isolateStage;
+extern const Stage measureStage;
 extern const Stage mergeStage;
 extern const Stage rangeStage;
 extern const Stage restateStage;
@@ -89,5 +95,7 @@ void shareAmongFailures(const Tree &badEnd, const Rules &rules, std::vector<Find
 CommitSeriesOptions seriesOptionsOf(const BisectOptions &options);
 /// What a search says by itself, with its commits named and its notes.
 Verdict verdictOf(const Searched &searched, const Case &at);
+/// Says where in the range each probe stands.
+void placeProbes(const CommitRange &range, std::vector<ProbeRecord> &probes);
 
 } // namespace culprit

@@ -9,7 +9,8 @@ namespace culprit {
 namespace {
 
 void onGuiltyCommit(const Searched &searched, const Case &at, Verdict &verdict) {
-  const auto &[trials, conclusion] = searched;
+  const RangeTrials &trials = searched.trials;
+  const Conclusion &conclusion = searched.conclusion;
   const Request &request = at.request;
   const CommitRange &range = trials.range;
   const size_t position = conclusion.result.positions[0];
@@ -83,7 +84,7 @@ void addNotes(const Searched &searched, const Case &at, Verdict &verdict) {
   Strings &notes = verdict.notes;
   if (verdict.status == Status::Found)
     onGuiltyCommit(searched, at, verdict);
-  if (verdict.status == Status::NotReproduced)
+  if (verdict.status == Status::NotReproduced && at.job.check.measure.empty())
     append(notes, onMissingFailure(searched.trials.at(searched.trials.range.size()), at));
   if (verdict.status == Status::AlreadyFailing &&
       std::ranges::any_of(at.experiment.storedRuns(goodEnd), &RunResult::expected))
@@ -99,6 +100,14 @@ void addNotes(const Searched &searched, const Case &at, Verdict &verdict) {
 
 } // namespace
 
+void placeProbes(const CommitRange &range, std::vector<ProbeRecord> &probes) {
+  for (ProbeRecord &probe : probes)
+    for (const std::string &commit :
+         probe.reverted.empty() ? Strings{probe.commit} : probe.reverted)
+      if (const auto position = range.positionOf(commit))
+        probe.positions.push_back(*position);
+}
+
 Verdict verdictOf(const Searched &searched, const Case &at) {
   const CommitRange &range = searched.trials.range;
   Verdict verdict = searched.conclusion.verdict();
@@ -109,11 +118,7 @@ Verdict verdictOf(const Searched &searched, const Case &at) {
   for (const size_t position : searched.conclusion.also)
     verdict.also.push_back(summarise(range.changer(position)));
   verdict.probes = at.experiment.records();
-  for (ProbeRecord &probe : verdict.probes)
-    for (const std::string &commit :
-         probe.reverted.empty() ? Strings{probe.commit} : probe.reverted)
-      if (const auto position = range.positionOf(commit))
-        probe.positions.push_back(*position);
+  placeProbes(range, verdict.probes);
   addNotes(searched, at, verdict);
   return verdict;
 }

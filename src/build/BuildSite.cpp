@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "sys/Subprogram.h"
 #include <fstream>
 
 namespace culprit {
@@ -19,6 +20,12 @@ ProcessResult BuildSite::runLogged(Command command) const {
   file << "$ " << (command.isSetup ? "(the --setup command)" : shellJoin(command.arguments))
        << "\n";
   std::string output;
+  if (!resources.empty()) {
+    Strings counted = subprogram("resources");
+    counted.push_back(resources);
+    append(counted, command.arguments);
+    command.arguments = std::move(counted);
+  }
   command.isolated = true;
   command.sessionFile = sessionFile;
   command.tracing = tracing;

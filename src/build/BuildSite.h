@@ -27,6 +27,8 @@ struct BuildSite {
   bool readOnlySource = false;
   /// A build of the user's that has the Clang which compiles this one, or an empty path.
   fs::path borrowedFirstStage;
+  /// The file that gets the Resources of each command, or an empty path.
+  fs::path resources;
 
   /// Runs an isolated command, logs it, and returns its output in `output`.
   ProcessResult runLogged(Command command) const;

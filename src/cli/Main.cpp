@@ -7,6 +7,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include "passes/Shrink.h"
+#include "run/Mix.h"
+#include "sys/Subprogram.h"
 #include <csignal>
 
 namespace culprit {
@@ -74,6 +77,14 @@ void takeGivenOptions(const CommandSpec &command, const CLI::App &parsed, Common
   }
 }
 
+int runSubprogram(const Strings &arguments) {
+  const std::map<std::string, int (*)(const Strings &)> subprograms = {
+      {"compiler", runMixedCompiler},
+      {"keeps-change", keepsChange},
+      {"resources", runAndCountResources}};
+  return subprograms.at(arguments.at(1))({arguments.begin() + 2, arguments.end()});
+}
+
 int parseAndRun(const Strings &arguments) {
   CommonOptions options;
   const std::vector<CommandSpec> commands = commandsFor(options);
@@ -120,6 +131,8 @@ int runCommandLine(const Strings &arguments) {
       !arguments.empty() &&
       (arguments[0] == "probe" || (arguments[0].starts_with('-') && isIn("probe", arguments)));
   try {
+    if (arguments.size() > 2 && arguments[0] == subprogramOption)
+      return runSubprogram(arguments);
     requireStandardStreams();
     return parseAndRun(arguments);
   } catch (const Interrupted &) {

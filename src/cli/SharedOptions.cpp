@@ -127,7 +127,8 @@ Specs searchSpecs(SearchFlags &o, BuildOptions &build) {
         "Go on from the guilty commit to its guilty hunks. The default, auto, does so while "
         "that costs about as much as the search did."},
        {"--reduce", "", &o.reduce,
-        "Shrink the test's IR or MIR with llvm-reduce, to the least that shows the difference."},
+        "Shrink the IR or MIR of the test or the command with llvm-reduce, to the least that shows "
+        "the difference."},
        excluding(
            {"--build-dir", "--prebuilt"},
            {"--host", "TRIPLE", &build.host,

@@ -60,9 +60,8 @@ RunResult BuildingExecutor::runOne(const Trial &trial) {
   if (installed.empty())
     standIns.emplace(site, tools.unbuiltPrograms);
   showStatus(site.label + ": testing");
-  RunResult result =
-      trial.check.kind->run(trial.check, {where, recipe, rules, tools.programs, installed,
-                                          trial.capture == Capture::Output, seed});
+  RunResult result = runCheck(trial.check, {where, recipe, rules, tools.programs, installed,
+                                            trial.capture == Capture::Output, seed});
   const StandIns::Calls calls = standIns ? standIns->takeCalls() : StandIns::Calls();
   standIns.reset();
   if (recipe.options.testTimeout < recipe.botsTimeout &&

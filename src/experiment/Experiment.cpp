@@ -1,4 +1,5 @@
 #include "experiment/Experiment.h"
+#include "experiment/Turns.h"
 
 namespace culprit {
 
@@ -47,6 +48,10 @@ RunResult Experiment::runNumber(const Trial &trial, size_t index) {
     again.buildSeconds = 0;
     return again;
   }
+  if (question.threshold && question.threshold->reference && !trial.check.measure.empty()) {
+    store(trial, {runBesideReference(*this, trial)});
+    return storedRuns(trial).back();
+  }
   // A flaky test takes many runs, and each request to a worker has its price.
   const Terms terms = termsFor(trial);
   const bool inBulk = trial.check.runsTest() && terms.workers != nullptr;
@@ -71,6 +76,8 @@ Observation Experiment::observe(const Trial &trial) {
   if (result.kind == RunResult::Kind::Absent)
     result.reason = "the test is missing at this commit";
   addRun(probes[entry->second.record], result, observation.outcome);
+  if (question.threshold)
+    probes[entry->second.record].value = question.threshold->numberIn(result);
   if (observation.outcome == Outcome::Bad) {
     const Failure *shown = result.find(question.reference());
     entry->second.failure = shown != nullptr ? *shown : question.failure;
@@ -98,7 +105,7 @@ Tally Experiment::reproduce(const Trial &badEnd, Patience patience) {
 }
 
 Outcome Experiment::observeSteadily(const Trial &trial) {
-  return observeRepeatedly(trial, trial.check.runsTest() ? Patience::Steady : Patience::Once)
+  return observeRepeatedly(trial, mayFlake(trial) ? Patience::Steady : Patience::Once)
       .agreedOutcome();
 }
 

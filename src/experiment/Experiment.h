@@ -60,6 +60,10 @@ public:
   std::vector<Failure> failuresOf(const Trial &trial);
   const std::vector<ProbeRecord> &records() const { return probes; }
   bool wasReproduced() const { return reproduced; }
+  /// Whether one observation of the trial is too few. That of a noisy number is many runs already.
+  bool mayFlake(const Trial &trial) const {
+    return trial.check.runsTest() && !question.threshold && !question.isSteady;
+  }
 
   Question question;
   /// How many states of the source have been built for it.
@@ -93,12 +97,21 @@ inline ProbeRecord recordFor(const Trial &trial) {
   return {trial.source.commit, trial.source.reverted(), trial.experiment};
 }
 
+/// What the control of a number has measured.
+struct MeasuredSides {
+  Numbers passing;
+  Numbers failing;
+  /// Of how much worse the failing side is. Empty for an exact number.
+  std::optional<Interval> interval;
+};
+
 struct ControlResult {
   bool holds = false;
   /// A record for each side that was run.
   std::vector<ProbeRecord> sides;
   /// Both are known to have run the very same programs.
   bool hasEqualTools = false;
+  MeasuredSides measured;
 };
 
 /// Runs the two sides of a proof in turns, now, until it is clear whether they differ. `difference`

@@ -25,6 +25,7 @@ Json toJson(const RunResult &result) {
   setKnown(record, "expected", result.expected);
   setKnown(record, "log", result.log);
   setKnown(record, "passed", result.passed);
+  setKnown(record, "numbers", result.numbers);
   for (const Failure &failure : result.failures)
     record["failures"].push_back(toJson(failure));
   return record;
@@ -42,6 +43,7 @@ RunResult runFromJson(const Json &record) {
                       flagOf(record, "expected")};
   result.log = textOf(record, "log");
   result.passed = record.value("passed", result.passed);
+  result.numbers = record.value("numbers", result.numbers);
   for (const Json &failure : member(record, "failures"))
     result.failures.push_back(failureFromJson(failure));
   return result;

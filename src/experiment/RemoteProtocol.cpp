@@ -89,7 +89,8 @@ std::string refusalOfWorkers(const Trial &trial, const Rules &rules) {
     if (path != normalPath(path) || path.starts_with("..") || path.starts_with('/') ||
         path.starts_with('-'))
       return fmt::format("'{}' is no path in the tree", path);
-  if (!trial.check.command.empty() || !trial.configuration.toolchain.empty())
+  if (!trial.check.command.empty() || !trial.check.toolsLink.empty() ||
+      !trial.configuration.toolchain.empty() || trial.configuration.mix)
     return "workers run no command of the sender's";
   if (!areAllowedOnWorkers(trial.configuration.settings, rules))
     return "it has a setting that rules/cmake.toml does not allow";

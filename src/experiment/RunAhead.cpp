@@ -63,7 +63,8 @@ private:
 std::vector<State> Experiment::runAhead(const std::function<std::vector<Candidate>()> &candidates,
                                         const std::function<Trial(const State &)> &trialOf) {
   Workers *workers = termsFor(trialOf({0})).workers;
-  if (workers == nullptr)
+  // A noisy number means something only beside its reference, on the same machine.
+  if (workers == nullptr || (question.threshold && question.threshold->reference))
     return {};
   const std::vector<Candidate> known = candidates();
   WorkerPool pool(trialOf, known.size() - 1, *this, *workers);

@@ -3,13 +3,16 @@
 #include "build/KeptTools.h"
 #include "search/Control.h"
 
+#include "experiment/Turns.h"
 #include <array>
 
 namespace culprit {
 
 ControlResult runControl(Experiment &experiment, const std::optional<Trial> &passing,
                          const Trial &failing, double difference) {
-  Control control(difference, !failing.check.runsTest(), passing.has_value());
+  if (experiment.question.threshold && passing && !failing.check.measure.empty())
+    return compareSides(experiment, *passing, failing);
+  Control control(difference, !experiment.mayFlake(failing), passing.has_value());
   std::array sides = {recordFor(passing.value_or(Trial())), recordFor(failing)};
   std::array<std::string, 2> tools;
   for (auto order = control.nextRuns(); !order.empty(); order = control.nextRuns()) {

@@ -21,13 +21,16 @@ std::vector<RunResult> ToolchainExecutor::run(const std::vector<Trial> &trials,
                             .label = trial.label()};
     if (begun.insert(site.log).second)
       fs::remove(site.log);
-    const TestRunner runner = {site,
-                               recipe,
-                               rules,
-                               {},
-                               binFolderOf(trial.configuration.toolchain),
-                               trial.capture == Capture::Output};
-    results.emplace_back(trial.check.kind->run(trial.check, runner)).log = site.log;
+    const auto &[toolchain, mix] = std::tie(trial.configuration.toolchain, trial.configuration.mix);
+    const fs::path mixed = scratch.path() / "mix";
+    const fs::path tools =
+        mix ? prepareMix(binFolderOf(toolchain), *mix, trial.check.directory, mixed)
+            : binFolderOf(toolchain);
+    RunResult &result = results.emplace_back(
+        runCheck(trial.check, {site, recipe, rules, {}, tools, trial.capture == Capture::Output}));
+    result.log = site.log;
+    result.tools = mix ? "" : tools.string();
+    result.compiles = mix ? recordOfMix(mixed) : "";
   }
   return results;
 }

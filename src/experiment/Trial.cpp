@@ -1,6 +1,7 @@
 #include "experiment/Trial.h"
 
 #include "model/JsonFields.h"
+#include "run/MixJson.h"
 
 namespace culprit {
 
@@ -60,12 +61,14 @@ template <> struct JsonFields<Trial> {
     json.known("commit", commit);
     json.known("edits", edits);
     json.known("replayed", replayed);
-    auto &[settings, without, native, toolchain] = configuration;
+    auto &[settings, without, native, toolchain, mix] = configuration;
     json.known("settings", settings);
     json.known("without", without);
     json.known("native", native);
     json.known("toolchain", toolchain);
-    auto &[kind, path, target, filter, generatesFirst, command, directory, tests] = check;
+    json.known("mix", mix);
+    auto &[kind, path, target, filter, generatesFirst, command, directory, tests, measure,
+           toolsLink] = check;
     json.always("check", kind);
     json.known("path", path);
     json.known("target", target);
@@ -74,6 +77,8 @@ template <> struct JsonFields<Trial> {
     json.known("command", command);
     json.known("directory", directory);
     json.known("tests", tests);
+    json.known("measure", measure);
+    json.known("tools_link", toolsLink);
     json.known("after", after);
     json.known("capture", capture);
     json.known("experiment", experiment);

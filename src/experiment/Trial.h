@@ -3,6 +3,7 @@
 #include "experiment/Source.h"
 #include "run/Check.h"
 
+#include "run/Mix.h"
 #include <nlohmann/json_fwd.hpp>
 
 namespace culprit {
@@ -16,6 +17,8 @@ struct Configuration {
   bool native = false;
   /// A folder of installed tools, which takes the place of a build.
   std::string toolchain;
+  /// What another toolchain compiles instead of that one.
+  std::optional<Mix> mix;
 
   bool operator==(const Configuration &) const = default;
 };

@@ -34,6 +34,11 @@ std::string adviceOnRegression(const Blame &blame, bool mayRevert);
 /// the lines pass without that change.
 std::optional<SettledCause> checkEarlierChange(const Blame &blame, Budget &budget);
 
+/// Adds to what is `known` of a number that has got worse.
+SettledCause explainNumber(const Blame &blame, Diagnosis known);
+/// At the bad end.
+std::optional<double> numberWithPatch(const Blame &blame, const Overlay &files);
+
 /// For a range that runs backwards, where it is the only cause.
 SettledCause explainFix(const Blame &blame);
 

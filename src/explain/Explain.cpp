@@ -29,8 +29,13 @@ constexpr std::array causes = {checkMissingLinkDependency,
 SettledCause causeOf(const Blame &blame, const std::optional<Diagnosis> &known) {
   if (blame.trials.range.isBackwards())
     return explainFix(blame);
-  if (known)
+  if (known && known->cause == Cause::StaleOutput)
     return {*known, [&blame] { return removeStaleOutput(blame); }};
+  if (known && known->cause == Cause::Regression)
+    return explainNumber(blame, *known);
+  // Undoing the commit would only hide such a fault again.
+  if (known)
+    return {*known, [] { return Remedy(); }, /*wantsHunks=*/true};
   for (const auto check : causes)
     if (auto explanation = check(blame))
       return *explanation;
@@ -43,6 +48,8 @@ void offerPatch(const Blame &blame, Remedy remedy, Explained &explained) {
   if (checked.breaks.empty()) {
     remedy.files = checked.files;
     explained.patchChecks = checked.checks;
+    if (blame.experiment.question.threshold && !remedy.files.empty())
+      explained.patchValue = numberWithPatch(blame, remedy.files);
   } else {
     remedy = {{},
               fmt::format("The patch that was tried ends this failure, but breaks {}.",
@@ -60,7 +67,7 @@ void goBeyondCause(const Blame &blame, const SettledCause &settled, Explained &e
   // These two need the tools of the proof, which later builds may push out.
   if (!blame.trials.range.isBackwards())
     findOtherBrokenTests(blame, explained);
-  if (blame.options.reduces)
+  if (blame.options.reduces && blame.trials.check.command.empty())
     reduceInput(blame, explained);
   offerPatch(blame,
              settled.remedy ? settled.remedy() : narrow(blame, /*wantsPatch=*/true, explained),

@@ -2,6 +2,7 @@
 
 #include "experiment/Experiment.h"
 #include "experiment/RangeTrials.h"
+#include "passes/Shrink.h"
 
 namespace culprit {
 
@@ -22,6 +23,8 @@ struct ExplainOptions {
   fs::path results;
   /// The user's build, or an empty path.
   fs::path userBuild;
+  /// What a smaller input has to keep, where a number is bisected.
+  std::optional<KeptChange> keptChange;
 };
 
 /// A patch after the tests and targets that it may break have been tried with it.
@@ -77,6 +80,8 @@ struct Blame {
   const Failure &failure() const;
   /// The lit test as a trial runs it.
   LitTest testOf(const Trial &trial) const;
+  /// The line of the test that fails, or else the one that has the bisected number.
+  int runLine() const;
 };
 
 struct Explained : Explanation {
@@ -101,6 +106,12 @@ std::optional<StaleOutput> findStaleOutput(const RangeTrials &trials, Experiment
 /// Adds what has happened to a guilty commit up to `tip`.
 void describeLaterCommits(const Repository &repository, const GitCommit &commit,
                           const std::string &tip, const Strings &failureFiles, Verdict &verdict);
+
+/// Such as "19", or "" for a tree that is not LLVM's.
+std::string majorVersionOf(const Tree &tree);
+/// Writes the smaller input into `folder`, and says how the two sides differ on it.
+Reduction saveReduction(const Reducible &subject, const std::string &reduced,
+                        const fs::path &folder, std::string_view name, const Rules &rules);
 
 /// A short unified diff of a tool's two outputs. Each hunk names its function, a repeated one
 /// stands once, and noise is left out. What is nearest to the failing `check` line comes first.

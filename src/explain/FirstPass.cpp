@@ -1,5 +1,6 @@
 #include "explain/Causes.h"
 
+#include "passes/Dumps.h"
 #include <fmt/format.h>
 
 namespace culprit {
@@ -32,23 +33,12 @@ std::optional<std::string> dumpingTest(const LitTest &test, int failingLine) {
   return text;
 }
 
-/// Each dump's heading and text.
-std::vector<std::pair<std::string, std::string>>
-dumpsOf(const Trial &trial, const std::string &test, Experiment &experiment) {
-  static const Regex heading(R"(\*\*\* IR Dump After (.*) \*\*\*)");
+Dumps dumpsOf(const Trial &trial, const std::string &test, Experiment &experiment) {
   auto files = experiment
                    .capture(trial.with({.files = {{trial.check.path, FileContent{test}}}},
                                        "printing after each pass"))
                    .leftovers;
-  const std::string &text = files[fmt::format("{}.tmp.passes", baseName(trial.check.path))];
-  std::vector<std::pair<std::string, std::string>> dumps;
-  for (const std::string_view line : splitLines(text)) {
-    if (const Match match = heading.search(line))
-      dumps.emplace_back(match[1], "");
-    else if (!dumps.empty())
-      dumps.back().second.append(line).append("\n");
-  }
-  return dumps;
+  return dumpsIn(files[fmt::format("{}.tmp.passes", baseName(trial.check.path))]);
 }
 
 } // namespace
@@ -58,24 +48,18 @@ FirstPass firstDifferingPass(const Blame &blame, const LitTest &test, int runLin
   if (!dumping)
     return {};
   Trial passing = blame.passing;
-  passing.check = blame.failing.check;
+  Trial failing = blame.failing;
+  failing.check.measure.clear();
+  passing.check = failing.check;
   const auto before = dumpsOf(passing, *dumping, blame.experiment);
-  const auto after = dumpsOf(blame.failing, *dumping, blame.experiment);
+  const auto after = dumpsOf(failing, *dumping, blame.experiment);
   const Failure &failure = blame.failure();
   const bool died = failure.kind == FailureKind::Crash || failure.kind == FailureKind::Sanitizer;
-  const auto [old, now] = std::ranges::mismatch(before, after, [&](auto &left, auto &right) {
-    // What a tool says as it dies follows the dump of the pass before.
-    const bool isLast = died && &right == &after.back();
-    return left.first == right.first && (isLast ? right.second.starts_with(trimRight(left.second))
-                                                : left.second == right.second);
-  });
+  const DifferingPass first = firstDifference(before, after, died);
   // Analyses and some passes print no dump, so only the crash itself can say where it was.
-  if (now == after.end() || old == before.end())
+  if (first.name.empty())
     return {died ? failure.pass : ""};
-  if (old->first == now->first)
-    return {now->first, readableDifference(old->second, now->second, "", blame.rules)};
-  const bool wasRemoved = std::next(old) != before.end() && std::next(old)->first == now->first;
-  return {wasRemoved ? old->first : now->first};
+  return {first.name, readableDifference(first.before, first.after, "", blame.rules)};
 }
 
 } // namespace culprit

@@ -26,6 +26,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(FailureKind, {
     {FailureKind::TableGen, "tablegen"},
     {FailureKind::Configure, "configure"},
     {FailureKind::Infra, "infra"},
+    {FailureKind::Measure, "measure"},
 })
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Status, {
@@ -59,6 +60,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Cause, {
     {Cause::Platform, "platform"},
     {Cause::Configuration, "configuration"},
     {Cause::Fix, "fix"},
+    {Cause::Exposed, "exposed"},
+    {Cause::UndefinedBehavior, "undefined-behavior"},
 })
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Outcome, {

@@ -31,9 +31,19 @@ Outcome RunResult::outcomeFor(const Signature &reference) const {
   return kind == Kind::Failed && find(reference) != nullptr ? Outcome::Bad : Outcome::Untestable;
 }
 
+std::optional<double> RunResult::number(const std::string &measure,
+                                        const std::string &function) const {
+  const auto found = numbers.find(measure);
+  return found != numbers.end() && found->second.contains(function)
+             ? std::optional(found->second.at(function))
+             : std::nullopt;
+}
+
 std::string RunResult::whyUntestable() const {
   if (expected)
     return "the test is marked XFAIL, and fails as expected";
+  if (kind == Kind::Passed && !numbers.empty())
+    return "its output lacks the function that is measured";
   if (kind != Kind::Failed || failures.empty())
     return reason;
   const Failure &other = failures.front();

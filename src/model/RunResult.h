@@ -4,10 +4,14 @@
 #include "culprit/model/Verdict.h"
 
 #include <memory>
+#include <optional>
 
 namespace culprit {
 
 class BuildGraph;
+
+/// By measure, and then by function. A number that belongs to no function is under "".
+using Numbers = std::map<std::string, std::map<std::string, double>>;
 
 /// One run, before it is compared with the failure being looked for.
 struct RunResult {
@@ -23,6 +27,8 @@ struct RunResult {
   double testSeconds = 0;
   /// The test failed, and is marked XFAIL.
   bool expected = false;
+  /// For a check that measures.
+  Numbers numbers;
 
   // The journal keeps none of the rest.
   Obstacle obstacle = Obstacle::None;
@@ -33,6 +39,8 @@ struct RunResult {
   /// For one that asks for them: the text of Tracing::file, and what its build read.
   std::string trace;
   std::shared_ptr<const BuildGraph> graph;
+  /// For a trial that mixes two compilers: a line of JSON for each run of one.
+  std::string compiles;
   /// Where several tests ran: whether each that came to an end has passed.
   std::map<std::string, bool> passed;
   /// The folder of its tools, which lasts for the next few builds; or "".
@@ -51,6 +59,7 @@ struct RunResult {
   /// that part is not compared.
   const Failure *find(const Signature &reference) const;
   Outcome outcomeFor(const Signature &reference) const;
+  std::optional<double> number(const std::string &measure, const std::string &function) const;
   /// A line for the user on why the outcome is Untestable.
   std::string whyUntestable() const;
 };

@@ -38,6 +38,7 @@ template <> struct JsonFields<ProbeRecord> {
     json.known("remembered", probe.remembered);
     json.known("log", probe.log);
     json.known("round", probe.round);
+    json.known("value", probe.value);
   }
 };
 
@@ -50,6 +51,7 @@ template <> struct JsonFields<Diagnosis> {
     json.known("fix", diagnosis.fix);
     json.known("diff", diagnosis.diff);
     json.known("first_pass", diagnosis.firstPass);
+    json.known("slower_passes", diagnosis.slowerPasses);
     json.known("settings", diagnosis.settings);
   }
 };
@@ -83,6 +85,67 @@ template <> struct JsonFields<TestUpdate> {
   }
 };
 
+template <> struct JsonFields<MeasuredStep> {
+  static void list(auto &json, auto &step) {
+    json.always("position", step.position);
+    json.inlined("commit", step.commit);
+    json.known("toolchain", step.toolchain);
+    json.always("before", step.before);
+    json.always("after", step.after);
+    json.always("share", json.rounded(step.share));
+  }
+};
+
+template <> struct JsonFields<SideEffect> {
+  static void list(auto &json, auto &effect) {
+    json.always("name", effect.name);
+    json.always("title", effect.title);
+    json.always("before", effect.before);
+    json.always("after", effect.after);
+    json.known("notable", effect.isNotable);
+  }
+};
+
+template <> struct JsonFields<Interval> {
+  static void list(auto &json, auto &interval) {
+    json.always("low", json.rounded(interval.low));
+    json.always("high", json.rounded(interval.high));
+    json.always("pairs", interval.pairs);
+  }
+};
+
+template <> struct JsonFields<Measurement> {
+  static void list(auto &json, auto &measure) {
+    json.always("name", measure.name);
+    json.always("title", measure.title);
+    json.known("function", measure.function);
+    json.always("good", measure.good);
+    json.always("bad", measure.bad);
+    if (!measure.steps.empty()) {
+      json.always("before", double{measure.steps[0].before});
+      json.always("after", double{measure.steps[0].after});
+    }
+    json.known("steps", measure.steps);
+    json.known("interval", measure.interval);
+    json.known("side_effects", measure.sideEffects);
+  }
+};
+
+template <> struct JsonFields<Isolated> {
+  static void list(auto &json, auto &isolated) {
+    json.known("source", isolated.sources.empty() ? "" : isolated.sources[0]);
+    json.known("sources", isolated.sources);
+    json.known("sources_searched", isolated.sourcesSearched);
+    json.known("pass", isolated.pass);
+    json.known("function", isolated.function);
+    json.known("run", isolated.run);
+    json.known("before", isolated.before);
+    json.known("after", isolated.after);
+    json.known("command", isolated.command);
+    json.known("undefined_behavior", isolated.undefinedBehavior);
+  }
+};
+
 template <> struct JsonFields<Verdict> {
   static void list(auto &json, auto &verdict) {
     json.always("status", verdict.status);
@@ -92,6 +155,8 @@ template <> struct JsonFields<Verdict> {
     json.known("also_details", verdict.also);
     json.known("toolchains", verdict.toolchains);
     json.known("proof", verdict.proof);
+    json.known("measure", verdict.measure);
+    json.known("isolated", verdict.isolated);
     json.inlined("cause", verdict.diagnosis);
     json.known("hunks", verdict.hunks);
     json.known("hunks_searched", verdict.hunksSearched);
@@ -100,6 +165,7 @@ template <> struct JsonFields<Verdict> {
     json.known("patch_file", verdict.patchFile);
     json.known("no_patch", verdict.noPatch);
     json.known("patch_checks", verdict.patchChecks);
+    json.known("patch_value", verdict.patchValue);
     json.known("patch_breaks", verdict.patchBreaks);
     json.known("update", verdict.update);
     json.inlined("reduced", verdict.reduction);

@@ -10,6 +10,9 @@ namespace {
 
 std::string whyNobody(const Verdict &verdict) {
   const double percent = 100 * verdict.failureRate;
+  // The first sentence has said it, with the numbers.
+  if (verdict.measure)
+    return "";
   if (verdict.neverPassed)
     return "the test has not passed at any commit here, so nobody is blamed";
   switch (verdict.status) {
@@ -53,12 +56,17 @@ void describeCommits(const Verdict &verdict, Document::Section &section) {
   for (const std::string &toolchain : verdict.toolchains)
     blamed.push_back({toolchain});
   const bool isFix = verdict.diagnosis && verdict.diagnosis->cause == Cause::Fix;
-  const char *role = isFix ? "Fixed by" : "Culprit";
+  const Cause cause = verdict.diagnosis.value_or(Diagnosis()).cause;
+  const char *blame =
+      cause == Cause::Exposed || cause == Cause::UndefinedBehavior ? "Exposed by" : "Culprit";
+  const char *role = isFix ? "Fixed by" : blame;
   section.add(found || verdict.earlier ? role : "Candidates", blamed);
-  section.fields.back().important = true;
+  if (!section.fields.empty())
+    section.fields.back().important = true;
   if (verdict.upstream)
     section.add("Upstream commit", {itemOf(*verdict.upstream)});
-  section.add(isFix ? "Also needed" : "Also guilty", items(verdict.also));
+  section.add(isFix ? "Also needed" : "Also guilty",
+              items(verdict.measure ? std::vector<CommitSummary>() : verdict.also));
   if (verdict.revertedBy)
     section.add("Reverted by", {itemOf(*verdict.revertedBy)});
 }
@@ -98,11 +106,14 @@ void describePatch(const Verdict &verdict, Document::Section &section) {
                               Cause::MissingBuildDependency, Cause::Fix});
   const char *what =
       verdict.hunks.empty() ? "It undoes the commit's code. " : "It undoes these lines. ";
-  section.addProse("Patch",
-                   {verdict.reasoned
-                        ? "It follows from reading, and has not been built."
-                        : fmt::format("{}It was built and run {}, and the failure went away.",
-                                      undoes ? what : "", whereProven(verdict))});
+  const std::string effect =
+      verdict.measure && verdict.patchValue
+          ? "the number is then " + formatMeasure(*verdict.measure, *verdict.patchValue)
+          : "the failure went away";
+  section.addProse("Patch", {verdict.reasoned
+                                 ? "It follows from reading, and has not been built."
+                                 : fmt::format("{}It was built and run {}, and {}.",
+                                               undoes ? what : "", whereProven(verdict), effect)});
   section.fields.back().patch = {verdict.patch, verdict.patchFile};
   // The guilty lines have shown the other kind already.
   if (const size_t start = verdict.patch.find("--- "); !undoes)
@@ -151,7 +162,12 @@ Document::Item itemOf(const CommitSummary &commit) {
 }
 
 void describeAnswer(const Story &story, Document::Section &section) {
-  describeCommits(story.first().verdict.value(), section);
+  const Verdict &first = story.first().verdict.value();
+  describeCommits(first, section);
+  if (first.measure)
+    describeNumber(first, section);
+  if (first.isolated)
+    describeIsolated(*first.isolated, section);
   // One commit may break two tests in two ways.
   std::set<std::string> patches;
   for (const Finding *finding : story.problems) {

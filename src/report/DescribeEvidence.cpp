@@ -30,6 +30,9 @@ Document::Item itemOf(const ProbeRecord &probe) {
   std::string prose(nameOf(probe.outcome));
   if (probe.outcome == Outcome::Untestable)
     prose += ": " + probe.reason;
+  else if (probe.value)
+    prose = formatNumber(*probe.value) +
+            (probe.runs > 1 ? fmt::format(" (in {} runs)", probe.runs) : "");
   else if (probe.runs > 1)
     prose += fmt::format(" ({} of {} runs fail)", probe.failures, probe.runs);
   return {labelOf(probe.commit, probe.reverted, probe.experiment), prose,
@@ -47,11 +50,14 @@ void describeEvidence(const Verdict &verdict, Document::Section &section) {
                        countOf(splitLines(reduction->input).size(), "line"));
     section.attach(reduction->input, "llvm");
   }
-  section.addLiteral("First pass to differ", diagnosis.firstPass);
+  section.addLiteral("First pass to differ", verdict.measure ? "" : diagnosis.firstPass);
   if (verdict.reduction)
     section.addCode("Difference on the reduced input", verdict.reduction->diff, "diff",
                     /*sideBySide=*/true);
-  if (const auto proof = verdict.proof ? verdict.proof : verdict.earlierProof)
+  if (verdict.measure && verdict.proof)
+    section.addLiteral("Proof", std::string(nameOf(*verdict.proof)),
+                       "the number differs with and without this one");
+  else if (const auto proof = verdict.proof ? verdict.proof : verdict.earlierProof)
     section.addLiteral("Proof", std::string(nameOf(*proof)),
                        diagnosis.cause == Cause::Fix
                            ? "the failure shows without this commit, and not with it"
@@ -65,7 +71,7 @@ void describeEvidence(const Verdict &verdict, Document::Section &section) {
               }));
   section.addProse("Notes", verdict.allNotes());
   // Without a culprit, the probes are all that there is to go by.
-  if (verdict.guiltyCommit() != nullptr)
+  if (verdict.guiltyCommit() != nullptr && !verdict.measure)
     section.tier = Document::Tier::Detail;
   const auto probes = firstOf(verdict.probes, SIZE_MAX, [](auto &probe) { return itemOf(probe); });
   section.add(fmt::format("Probes, with {}", countOf(verdict.builds, "build")), probes);

@@ -58,10 +58,11 @@ std::string htmlOfFields(const std::vector<Document::Field> &fields) {
   for (const Document::Field &field : fields) {
     html += fmt::format("<dt>{}</dt><dd{}>", escapeHtml(field.label),
                         field.important ? " class=\"important\"" : "");
-    // The picture has each probe's text too.
+    // Unlike a number's plot, the picture has each probe's text too.
     const std::string picture = field.picture ? drawProbes(*field.picture) : "";
     html += picture;
-    for (const Document::Item &item : picture.empty() ? field.items : std::vector<Document::Item>())
+    for (const Document::Item &item :
+         picture.empty() || field.picture->measure ? field.items : std::vector<Document::Item>())
       html += "<div>" + htmlOf(item) + "</div>";
     if (!field.code.empty())
       html += field.sideBySide ? drawSideBySide(field.code)

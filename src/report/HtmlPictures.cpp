@@ -2,8 +2,10 @@
 
 #include "text/Display.h"
 
+#include "report/Story.h"
 #include <array>
 #include <fmt/format.h>
+#include <map>
 
 namespace culprit {
 namespace {
@@ -30,6 +32,42 @@ std::string trackOf(const ProbeRecord &probe, const Verdict &verdict) {
   return svg + "</svg>";
 }
 
+/// The measured states over the range, with the steps marked.
+std::string plotOf(const Verdict &verdict) {
+  const Measurement &measurement = verdict.measure.value();
+  auto [least, most] = std::minmax({measurement.good, measurement.bad});
+  std::multimap<size_t, const ProbeRecord *> points;
+  for (const ProbeRecord &probe : verdict.probes) {
+    if (!probe.value || probe.positions.size() != 1)
+      continue;
+    points.emplace(probe.positions[0], &probe);
+    least = std::min(least, *probe.value);
+    most = std::max(most, *probe.value);
+  }
+  const double step = 84 / static_cast<double>(verdict.rangeSize);
+  const auto x = [&](size_t position) { return 14 + step * static_cast<double>(position); };
+  const auto y = [&](double value) {
+    return most == least ? 50 : 90 - 80 * (value - least) / (most - least);
+  };
+  std::string svg =
+      fmt::format(R"(<svg class="plot" role="img" aria-label="The {} over the range">)",
+                  escapeHtml(measurement.title));
+  for (const MeasuredStep &one : measurement.steps)
+    svg += fmt::format(R"(<rect x="{:.2f}%" width="{:.2f}%" height="100%"/>)", x(one.position - 1),
+                       step);
+  for (const double value : {least, most})
+    svg += fmt::format(
+        R"(<line x1="13%" x2="100%" y1="{0:.2f}%" y2="{0:.2f}%"/><text x="11%" y="{0:.2f}%">{1}</text>)",
+        y(value), escapeHtml(formatMeasure(measurement, value)));
+  for (const auto &[position, probe] : points)
+    svg += fmt::format(
+        R"(<circle class="{}" cx="{:.2f}%" cy="{:.2f}%" r="5"><title>{}: {}</title></circle>)",
+        probe->reverted.empty() ? "" : "revert", x(position), y(probe->value.value_or(0)),
+        escapeHtml(itemOf(*probe).literal),
+        escapeHtml(formatMeasure(measurement, probe->value.value_or(0))));
+  return svg + "</svg>";
+}
+
 /// The build that stands for several: a red one before trouble, and that before a green one.
 int severityOf(const BuildSummary &build) {
   constexpr std::array severities = {0, 2, 1};
@@ -52,6 +90,13 @@ std::string cellOf(const BuildSummary *build, const BuildSummary *before) {
 std::string drawProbes(const Verdict &verdict) {
   if (verdict.rangeSize == 0)
     return "";
+  if (verdict.measure)
+    return fmt::format(
+        R"({}<div class="axis plotted"><span>good end</span><span>{}</span><span>bad end</span></div>)"
+        "<small>A band is a step. A ring is the bad end with that commit reverted.</small>",
+        plotOf(verdict),
+        countOf(verdict.rangeSize,
+                verdict.probes.at(0).commit.empty() ? "later toolchain" : "commit"));
   std::string html = R"(<div class="probes">)";
   for (const ProbeRecord &probe : verdict.probes) {
     const Document::Item item = itemOf(probe);

@@ -1,7 +1,9 @@
 
 #include "report/Document.h"
 #include "report/ReportJson.h"
+#include "report/Story.h"
 #include "text/Display.h"
+#include "text/Regex.h"
 
 namespace culprit {
 namespace {
@@ -20,7 +22,15 @@ std::string render(const Document &document, ReportFormat format) {
                                           : toText(document, format == ReportFormat::ColouredText);
 }
 
-std::string render(const Report &report, ReportFormat format) { return renderAny(report, format); }
+std::string render(const Report &report, ReportFormat format) {
+  static const Regex hasRunLine("^[;#] RUN: ");
+  if (const auto *only = report.findings.size() == 1 ? report.findings.data() : nullptr;
+      format == ReportFormat::Markdown && only != nullptr && only->verdict &&
+      only->verdict->reduction && hasRunLine.matches(only->verdict->reduction->input) &&
+      only->verdict->diagnosis.value_or(Diagnosis()).cause != Cause::UndefinedBehavior)
+    return render(describeForTracker(*only), format);
+  return renderAny(report, format);
+}
 
 std::string render(const std::vector<TestMapping> &mappings, ReportFormat format) {
   return renderAny(mappings, format);

@@ -7,13 +7,6 @@
 namespace culprit {
 namespace {
 
-std::string nameFor(const CommitSummary &commit) {
-  if (commit.uncommitted)
-    return "Your uncommitted work";
-  return shortId(commit.id) +
-         (commit.pullRequest != 0 ? fmt::format(" (#{})", commit.pullRequest) : "");
-}
-
 /// For a verdict that proves no commit guilty.
 std::string answerWithoutCulprit(const Verdict &verdict) {
   const std::string innocent = verdict.accused ? nameFor(*verdict.accused) + " is not to blame"
@@ -61,8 +54,29 @@ std::string lesserClaim(const Verdict &verdict) {
                            name);
 }
 
+/// For a fault that is not in what the search has found. Otherwise "".
+std::string answerOfOtherFault(const Verdict &verdict) {
+  const Cause cause = verdict.diagnosis.value_or(Diagnosis()).cause;
+  std::string found = verdict.status == Status::Found ? join(verdict.toolchains, ", ") : "";
+  if (const CommitSummary *guilty = verdict.guiltyCommit())
+    found = nameFor(verdict.upstream.value_or(*guilty));
+  if (cause == Cause::UndefinedBehavior && verdict.isolated)
+    return fmt::format("Your program has undefined behaviour: {}.{}",
+                       verdict.isolated->undefinedBehavior,
+                       found.empty() ? "" : fmt::format(" The failure shows from {} on.", found));
+  if (cause != Cause::Exposed)
+    return "";
+  return fmt::format(
+      "{} only exposes an older bug{}.", found.empty() ? "The later compiler" : found,
+      verdict.isolated && !verdict.isolated->pass.empty() ? " in " + verdict.isolated->pass : "");
+}
+
 /// "" where it is enough to say who is to blame.
 std::string specialAnswerOf(const std::optional<Verdict> &only) {
+  if (only && only->measure)
+    return answerOfNumber(*only);
+  if (std::string answer = only ? answerOfOtherFault(*only) : ""; !answer.empty())
+    return answer;
   if (!only || only->status != Status::Found || only->commits.empty())
     return "";
   const std::string name = nameFor(only->commits[0]);
@@ -114,6 +128,13 @@ Strings leadsOf(const Finding &finding) {
 }
 
 } // namespace
+
+std::string nameFor(const CommitSummary &commit) {
+  if (commit.uncommitted)
+    return "Your uncommitted work";
+  return shortId(commit.id) +
+         (commit.pullRequest != 0 ? fmt::format(" (#{})", commit.pullRequest) : "");
+}
 
 Strings Story::otherFailures() const {
   Strings titles;

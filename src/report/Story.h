@@ -35,4 +35,16 @@ Document::Section describeStory(const Story &story);
 void describeAnswer(const Story &story, Document::Section &section);
 void describeEvidence(const Verdict &verdict, Document::Section &section);
 
+/// Its id and pull request, as a sentence begins with them.
+std::string nameFor(const CommitSummary &commit);
+/// The first sentence for a verdict that has measured both ends.
+std::string answerOfNumber(const Verdict &verdict);
+void describeNumber(const Verdict &verdict, Document::Section &section);
+/// With its unit, if it has one.
+std::string formatMeasure(const Measurement &measurement, double value);
+void describeIsolated(const Isolated &isolated, Document::Section &section);
+/// A bug report about a reduced input that has its own RUN line. It has nothing that the user
+/// typed.
+Document describeForTracker(const Finding &finding);
+
 } // namespace culprit

@@ -8,10 +8,10 @@ namespace culprit {
 namespace {
 
 /// The first that knows a failure is the one that looks for it.
-constexpr std::array kinds = {&configureCheck,    &buildCheck,        &unitTestCheck,
-                              &litTestCheck,      &litTestsCheck,     &commandCheck,
-                              &symbolsCheck,      &litBatchCheck,     &targetsCheck,
-                              &noAssertionsCheck, &otherCompilerCheck};
+constexpr std::array kinds = {&configureCheck,    &buildCheck,         &unitTestCheck,
+                              &litTestCheck,      &litTestsCheck,      &commandCheck,
+                              &symbolsCheck,      &litBatchCheck,      &targetsCheck,
+                              &noAssertionsCheck, &otherCompilerCheck, &reproducerCheck};
 
 } // namespace
 

@@ -41,6 +41,7 @@ extern const CheckKind litTestCheck;
 extern const CheckKind litTestsCheck;
 extern const CheckKind noAssertionsCheck;
 extern const CheckKind otherCompilerCheck;
+extern const CheckKind reproducerCheck;
 extern const CheckKind symbolsCheck;
 extern const CheckKind targetsCheck;
 extern const CheckKind unitTestCheck;
@@ -50,7 +51,8 @@ struct Check {
   const CheckKind *kind = &litTestCheck;
   /// A lit test's path, the folder of a unit test's sources, or the file that does not compile.
   std::string path;
-  /// A unit test's program, or the build output. Empty for "whatever builds by default".
+  /// A unit test's program, the build output, or further programs to build for a command. Empty
+  /// for "whatever builds by default".
   std::string target;
   /// The Google Test cases to run.
   std::string filter;
@@ -61,6 +63,11 @@ struct Check {
   std::string directory;
   /// The lit tests, where there are several.
   Strings tests;
+  /// The number to read from each run, by its name for --measure; or "".
+  std::string measure;
+  /// Where a command finds its tools. It is the same for all of them, because a build system
+  /// remembers its compiler's path.
+  std::string toolsLink;
 
   bool runsTest() const { return kind->runsTest; }
   bool hasTestFile() const { return kind->hasTestFile; }
@@ -95,9 +102,18 @@ const CheckKind &checkKindNamed(std::string_view name);
 /// to run.
 std::optional<Check> checkFor(const Failure &failure, const Tree *tree, const Rules &rules);
 
+/// Runs a check whose kind has a `run`, and reads its numbers.
+RunResult runCheck(const Check &check, const TestRunner &runner);
+
 /// For --run, in the current folder.
-Check checkForCommand(const std::string &command);
+Check checkForCommand(const std::string &command, const fs::path &workDirectory);
 /// For such a command that fails at both ends. Throws Error where it never got to do its work.
-void refuseMistypedCommand(const Failure &failure);
+void refuseMistypedCommand(const Check &check, const Failure &failure);
+
+/// Whether the file is a script that Clang wrote when it crashed.
+bool isCrashReproducer(const fs::path &file);
+/// Its compiler command, on a copy of its source in a folder of its own. Adds to `notices` what is
+/// left out of it. Throws Error for one that loads code, or lacks its source.
+Check checkForReproducer(const fs::path &script, const fs::path &workDirectory, Strings &notices);
 
 } // namespace culprit

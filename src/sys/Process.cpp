@@ -41,7 +41,8 @@ namespace {
 using File = std::unique_ptr<FILE, int (*)(FILE *)>;
 
 bp::environment environmentFor(const Command &command) {
-  static const Regex withheld("(?i)TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL|(^|_)KEY(_ID)?$|APIKEY|^"
+  static const Regex withheld("(?i)TOKEN|SECRET|PASSW(OR)?D|CREDENTIAL|(^|_)KEY(_ID)?$|APIKEY|"
+                              "(^|_)(PAT|PASS|AUTH|AUTHORIZATION|COOKIE|WEBHOOK(_URL)?)$|^"
                               "CULPRIT_SETUP_|^GIT_(DIR|WORK_TREE|INDEX_"
                               "FILE|COMMON_DIR|OBJECT_DIRECTORY)$");
   bp::environment environment;
@@ -49,6 +50,9 @@ bp::environment environmentFor(const Command &command) {
     const std::string_view text = *entry;
     const std::string name(text.substr(0, text.find('=')));
     const bool isGiven = command.isSetup && name.starts_with("CULPRIT_SETUP_");
+    // git and the user's --setup may need the agent, but the code of a commit does not.
+    if (name == "SSH_AUTH_SOCK" && command.isolated && !command.isSetup)
+      continue;
     if (name.size() < text.size() && (isGiven || !withheld.matches(name)) &&
         !command.environment.contains(name))
       environment[name] = std::string(text.substr(name.size() + 1));

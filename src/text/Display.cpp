@@ -76,6 +76,10 @@ std::string countOf(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string formatNumber(double number) {
+  return std::abs(number) >= 100 ? fmt::format("{:.0f}", number) : fmt::format("{:.3g}", number);
+}
+
 std::string formatDuration(double seconds) {
   const long whole = std::lround(seconds);
   if (whole < 10)

@@ -16,6 +16,8 @@ std::string shellJoin(const Strings &arguments);
 /// "1 commit", "2 commits".
 std::string countOf(size_t count, std::string_view noun);
 std::string formatDuration(double seconds);
+/// A whole number in full, and any other to three digits.
+std::string formatNumber(double number);
 /// "2026-01-31 23:59 UTC".
 std::string formatTime(std::int64_t secondsSince1970);
 std::string formatSize(std::uintmax_t bytes);

@@ -67,6 +67,10 @@ class NewTests(Story):
                          ("already-failing", [], None))
         self.assertIn(added[:12], verdict["notes"][0])
         self.assertEqual(api.requests, [])
+        report = self.report("bisect", f"{master.url}/#/builders/1/builds/2")
+        verdict = report["failures"][0]["verdict"]
+        self.assertEqual((verdict["status"], verdict.get("earlier")), ("already-failing", None))
+        self.assertIn(added[:12], " ".join(verdict["notes"]))
 
     def test_a_configuration_that_lacks_something_blames_nobody(self):
         added = self.add_test("a-program-of-the-bots")

@@ -37,7 +37,9 @@ struct RandomTrials {
     Trial trial = {{text()},
                    {texts(), texts(), sometimes(), text()},
                    {&checkKindNamed(kinds[sometimes() ? below(kinds.size()) : 0]), text(), text(),
-                    text(), sometimes(), text(), text(), texts()}};
+                    text(), sometimes(), text(), text(), texts(), text(), text()}};
+    if (sometimes())
+      trial.configuration.mix = {text(), sometimes(), texts(), texts(), texts(), text(), text()};
     while (below(3) == 0)
       trial.source.edits.push_back(edit());
     if (sometimes())

@@ -6,8 +6,8 @@ from harness import PROJECT
 
 # "support" is the folder of the installed Error.h and ByteSource.h.
 ORDER = ["support", "text", "sys", "git", "model", "report", "rules", "log", "ci", "locate",
-         "build", "run", "triage", "search", "experiment", "explain", "bisect", "check", "history",
-         "nightly", "housekeeping", "cli", "packaging"]
+         "build", "run", "passes", "triage", "search", "experiment", "explain", "bisect", "check",
+         "history", "nightly", "housekeeping", "cli", "packaging"]
 
 
 class Layers(unittest.TestCase):

@@ -60,3 +60,9 @@ class Secrets(Story):
                                 "--cmake-arg=-DCMAKE_C_FLAGS=-DAPI_KEY=s3cr3t_too")
             self.assertIn("${SETUP:?}", said.stdout)
             self.assertNotIn("s3cr3t", said.stdout + said.stderr)
+
+    def test_a_page_withholds_a_command_that_runs_other_programs(self):
+        page = self.culprit("bisect", "--good", self.good, "--format", "html", "--run",
+                            f"true {SECRET} && opt {SPLIT_TEST}", status=1).stdout
+        self.assertIn("${RUN:?}", page)
+        self.assertNotIn("s3cr3t", page)

@@ -46,7 +46,8 @@ TEST_CASE("no process outlives its command") {
 
 TEST_CASE("children inherit no tokens") {
   setenv("CULPRIT_TEST_KEYBOARD", "kept", 1);
-  for (const std::string name : {"GITHUB_TOKEN", "API_KEY", "AWS_ACCESS_KEY_ID", "DB_PASSWD"}) {
+  for (const std::string name :
+       {"GITHUB_TOKEN", "API_KEY", "AWS_ACCESS_KEY_ID", "DB_PASSWD", "GH_PAT"}) {
     setenv(name.c_str(), "secret", 1);
     CHECK(shell("echo $" + name + "$CULPRIT_TEST_KEYBOARD").output == "kept\n");
     unsetenv(name.c_str());

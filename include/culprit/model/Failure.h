@@ -23,6 +23,8 @@ enum class FailureKind : std::uint8_t {
   Configure,
   Infra,
   Unknown,
+  /// Nothing fails, but a number has got worse.
+  Measure,
 };
 
 /// The kind's name in JSON.

@@ -31,7 +31,11 @@ enum class Cause : std::uint8_t {
   Platform,
   Configuration,
   /// The commit is the one that ended the failure.
-  Fix
+  Fix,
+  /// The compiler from before the commit fails in the same way on what the failing pass now gets.
+  Exposed,
+  /// The fault may be the compiled program's own.
+  UndefinedBehavior
 };
 /// What one run says about the failure being looked for.
 enum class Outcome : std::uint8_t {
@@ -91,6 +95,8 @@ struct ProbeRecord {
   std::vector<size_t> positions;
   /// Of a remote search, counting from 1.
   int round = 0;
+  /// The number that is bisected, if one is.
+  std::optional<double> value;
 };
 
 /// A cause that an experiment or a checked fact has settled.
@@ -104,6 +110,8 @@ struct Diagnosis {
   std::string diff;
   /// The first pass whose output differs.
   std::string firstPass;
+  /// Those whose time grew most, each with its seconds before and after.
+  std::vector<std::string> slowerPasses;
   /// The fewest of the bot's settings that the failure needs.
   std::vector<std::string> settings;
 };
@@ -154,6 +162,8 @@ struct Explanation {
   std::string noPatch;
   /// What else was built and run with the patch, and what was not.
   std::string patchChecks;
+  /// The bisected number, with the patch.
+  std::optional<double> patchValue;
   /// The tests or targets that a patch broke, which is therefore not offered.
   std::vector<std::string> patchBreaks;
   std::optional<TestUpdate> update;
@@ -163,6 +173,69 @@ struct Explanation {
   /// How many tests were run to find those: other failures of the log, and tests of this folder.
   size_t othersRun = 0;
   std::string othersFolder;
+};
+
+/// A number before and after a commit or a toolchain.
+struct MeasuredStep {
+  /// Counting from 1.
+  size_t position = 0;
+  std::optional<CommitSummary> commit;
+  std::string toolchain;
+  double before = 0;
+  double after = 0;
+  /// Its part of the change between the ends.
+  double share = 0;
+};
+
+/// Another number of the same function, which the guilty commit changes too.
+struct SideEffect {
+  std::string name;
+  std::string title;
+  double before = 0;
+  double after = 0;
+  /// It has got worse in a way that the first sentence should mention.
+  bool isNotable = false;
+};
+
+/// Where the change of a noisy number lies, with 99.9% confidence, by so many pairs of runs.
+struct Interval {
+  double low = 0;
+  double high = 0;
+  size_t pairs = 0;
+};
+
+/// What a bisection of a number has measured.
+struct Measurement {
+  std::string name;
+  /// For people; it follows "the".
+  std::string title;
+  std::string function;
+  /// At the two ends.
+  double good = 0;
+  double bad = 0;
+  /// Largest first. Empty where the ends do not differ, or the number only drifts.
+  std::vector<MeasuredStep> steps;
+  /// Of the first step, or else of the ends.
+  std::optional<Interval> interval;
+  std::vector<SideEffect> sideEffects;
+};
+
+/// Where in the user's program, and where in the compiler, a failure comes about.
+struct Isolated {
+  /// The fewest files that need the later compiler, and how many they were chosen from. The other
+  /// fields are about the first.
+  std::vector<std::string> sources;
+  size_t sourcesSearched = 0;
+  std::string pass;
+  std::string function;
+  /// The number of that run of the pass, for -opt-bisect-limit. It is 0 for what cannot be skipped.
+  size_t run = 0;
+  /// The files with the IR around that run, and the command that makes the second from the first.
+  std::string before;
+  std::string after;
+  std::string command;
+  /// The first error that UndefinedBehaviorSanitizer reports in these files.
+  std::string undefinedBehavior;
 };
 
 /// What has happened to a guilty commit up to `tip`. It holds only for a day, and is never stored.
@@ -217,6 +290,8 @@ struct Verdict : Explanation {
   /// The commit of the user's build, if every trial stood on that and not on the range's own.
   std::string builtCommit;
   std::optional<Afterwards> afterwards;
+  std::optional<Measurement> measure;
+  std::optional<Isolated> isolated;
 
   /// The one commit that is proven guilty, in the range or before it; or null.
   const CommitSummary *guiltyCommit() const;

@@ -34,6 +34,22 @@ StageResult neverPassed(const Searched &search) {
           }};
 }
 
+/// A commit with which the bot has passed is not why it fails now, whatever it does here. Otherwise
+/// this is "".
+std::string clearedByBot(const Case &at, const Searched &search) {
+  const std::string &goodEnd = at.request.range.good().id;
+  const size_t passed = search.trials.range.positionOf(goodEnd).value();
+  const SearchResult &result = search.conclusion.result;
+  if (!at.options().botPassedGoodEnd || result.status != Status::Found || result.failureRate > 0 ||
+      search.position() > passed ||
+      std::ranges::any_of(at.experiment.storedRuns(search.trials.at(passed)), &RunResult::expected))
+    return "";
+  return fmt::format(
+      "Here the failure begins at {}. But the bot passed with that commit, at {}, so its "
+      "machine, its configuration or its build folder has changed.",
+      shortId(search.trials.range[search.position()].id), shortId(goodEnd));
+}
+
 StageResult searchJustBefore(const Case &at) {
   constexpr size_t lookBack = 32;
   const Request &request = at.request;
@@ -61,6 +77,8 @@ StageResult searchJustBefore(const Case &at) {
     return neverPassed(*search);
   if (search->conclusion.result.status != Status::Found || search->position() > newest)
     return onlyNote(advice);
+  if (const std::string cleared = clearedByBot(at, *search); !cleared.empty())
+    return onlyNote(cleared);
   // What the range's own verdict says stays, and the earlier commit joins it.
   return {search, [search, &at](Verdict &verdict) {
             const Verdict earlier = verdictOf(*search, at);
@@ -97,6 +115,8 @@ StageResult extendBackwards(const Case &at) {
     const auto search = at.search(std::move(older), {.first = {{oldestFailing}}});
     if (search->conclusion.neverPassed)
       return neverPassed(*search);
+    if (const std::string cleared = clearedByBot(at, *search); !cleared.empty())
+      return onlyNote(cleared);
     return {search, [search, reached, &at](Verdict &verdict) {
               verdict = verdictOf(*search, at);
               verdict.notes.push_back(

@@ -28,7 +28,8 @@ ExplainOptions explainOptionsFor(const Case &at, const std::string &guilty) {
           .isUncommitted = options.uncommitted && guilty == at.request.origin.bad,
           .indexCache = at.request.context.indexCache(),
           .results = at.request.context.resultsFolder(),
-          .userBuild = options.buildDirectory};
+          .userBuild = options.buildDirectory,
+          .keptChange = at.latest->change};
 }
 
 Strings failedTestsOf(const Request &request) {
@@ -44,7 +45,7 @@ Strings failedTestsOf(const Request &request) {
 
 /// The report waits for the lines, the patch and the other failures, and the user need not.
 void announceVerdict(const Case &at) {
-  const auto &[trials, conclusion] = *at.latest;
+  const auto &[trials, conclusion, change] = *at.latest;
   if (conclusion.neverPassed)
     return;
   const GitCommit &commit = trials.range.changer(at.latest->position());
@@ -54,8 +55,9 @@ void announceVerdict(const Case &at) {
       (conclusion.failing.source.replayed ? "" : shortId(commit.id) + " ") + commit.subject;
   if (commit.id == origin.bad && (at.options().uncommitted || !origin.head.empty()))
     name = origin.head.empty() ? "your uncommitted work" : "the pull request";
+  const char *harm = at.latest->change ? "made worse" : "broken";
   announce(fmt::format("found: {} is {} by {}", at.job.failure.title(),
-                       trials.range.isBackwards() ? "fixed" : "broken", name));
+                       trials.range.isBackwards() ? "fixed" : harm, name));
 }
 
 /// The history has a build that passed with the commit.
@@ -89,7 +91,7 @@ bool showsThatItCanPass(const Case &at, const std::string &adding, const Explana
 }
 
 StageResult explainGuiltyCommit(const Case &at) {
-  const auto &[trials, conclusion] = *at.latest;
+  const auto &[trials, conclusion, change] = *at.latest;
   const SearchResult &result = conclusion.result;
   const std::string &guilty = trials.range.changer(at.latest->position()).id;
   const std::string &base = at.request.origin.base;
@@ -104,7 +106,8 @@ StageResult explainGuiltyCommit(const Case &at) {
                .failing = conclusion.failing,
                .difference = result.difference,
                .revertHelps = result.revertHelps,
-               .also = conclusion.also,
+               // Each step of a number has its own patch, and only the largest is made.
+               .also = at.latest->change ? std::vector<size_t>() : conclusion.also,
                .recipe = *at.experiment.termsFor(conclusion.failing).recipe,
                .premergeBase = !base.empty() && trials.repository.tryResolve(base) ? base : "",
                .failedTests = failedTestsOf(at.request),
@@ -142,7 +145,9 @@ StageResult explainGuiltyCommit(const Case &at) {
               verdict.status = Status::Found;
               verdict.proof = Proof::Added;
             }
+            const auto ofCommand = verdict.reduction;
             static_cast<Explanation &>(verdict) = static_cast<const Explanation &>(explained);
+            verdict.reduction = ofCommand ? ofCommand : explained.reduction;
             append(verdict.notes, explained.notes);
           }};
 }

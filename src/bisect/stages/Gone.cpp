@@ -40,7 +40,8 @@ StageResult findRevert(const Case &at) {
 
 constexpr Stage goneStage = {[](const Case &at) {
                                return at.ended(Status::NotReproduced) &&
-                                      at.options().looksOutsideRange;
+                                      at.options().looksOutsideRange &&
+                                      at.job.check.measure.empty();
                              },
                              findRevert};
 

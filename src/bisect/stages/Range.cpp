@@ -31,7 +31,7 @@ StageResult searchRange(const Case &at) {
   if (result.status == Status::Found && result.proof != Proof::Replay)
     lessons.proven.push_back(result);
   if (result.status == Status::AlreadyFailing && !at.job.check.command.empty())
-    refuseMistypedCommand(at.experiment.question.failure);
+    refuseMistypedCommand(at.job.check, at.experiment.question.failure);
   return answeredBy(search, at);
 }
 

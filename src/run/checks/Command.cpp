@@ -21,12 +21,15 @@ constexpr int signalBase = 128;
 /// The command, and the scripts that it names, as if they were a test's RUN lines.
 LitTest scriptOf(const Check &check) {
   constexpr std::uintmax_t largestScript = 1 << 16;
+  static const Regex triple(R"re((?m)^target triple = "[^"]+")re");
   LitTest test = {.text = check.command, .commands = commandsOf(check.command)};
   for (const std::string &word : split(check.command, " \t\n;|&'\"")) {
     std::error_code absent;
     const fs::path path = fs::path(check.directory) / word;
     const std::string text =
         fs::file_size(path, absent) < largestScript ? readFile(path).value_or("") : "";
+    if (word.ends_with(".ll"))
+      test.text += "\n" + triple.search(readFile(path).value_or("")).str(0);
     if (!word.ends_with(".sh") && !text.starts_with("#!"))
       continue;
     for (const std::string &line : split(replaceAll(text, "\\\n", " "), "\n"))
@@ -43,8 +46,14 @@ void needsOfCommand(const Check &check, const TestReader & /*read*/, const Rules
   const LitTest script = scriptOf(check);
   // Where it names no triple, its input may have any.
   needs.backends = script.backends(rules);
+  needs.programs = split(check.target, " ");
   for (const RunCommand &command : script.commands)
     addOnce(needs.programs, command.program);
+  // A build system, or a setting such as CC=clang, names the compiler in no command's first word.
+  static const Regex compiles(
+      R"((?:^|[\s;&|(="'/])(?:make|cmake|ninja|meson|configure|clang(?:\+\+)?))"
+      R"((?:$|[\s;&|"')]))");
+  addOnce(needs.programs, compiles.matches(script.text) ? "clang" : "");
   needs.targets = [programs = needs.programs](const TargetExists &exists, const BuildSite &, bool) {
     Strings targets;
     for (const std::string &program : programs)
@@ -106,25 +115,72 @@ std::string endOf(const ProcessResult &process) {
   return fmt::format("the command exited with status {}{}", process.exitCode, shorten(words, 300));
 }
 
+/// The assembly and the objects that the command has written since `start`, by name: those that it
+/// names, and those in its folder.
+std::map<std::string, std::string> outputFilesOf(const Check &check, fs::file_time_type start) {
+  static const Regex compiled(R"(\.(?:s|S|asm|o|co|hsaco|out|so)$)");
+  std::set<fs::path> paths;
+  for (const RunCommand &command : scriptOf(check).commands)
+    for (const std::string &output : optionValues(command, "o"))
+      paths.insert((fs::path(check.directory) / output).lexically_normal());
+  std::set<fs::path> folders = {check.directory};
+  for (const std::string &word : split(check.command, " \t\n;|&'\"=<>"))
+    folders.insert((fs::path(check.directory) / word).lexically_normal().parent_path());
+  std::error_code absent;
+  for (const fs::path &folder : folders)
+    for (const auto &entry : fs::directory_iterator(folder, absent))
+      if (compiled.matches(entry.path().string()))
+        paths.insert(entry.path());
+  std::map<std::string, std::string> files;
+  for (const fs::path &path : paths)
+    if (fs::is_regular_file(path, absent) && fs::last_write_time(path, absent) >= start)
+      files[path] = readFile(path).value_or("");
+  return files;
+}
+
+/// The same folder, by the check's own path for it.
+fs::path throughLink(const fs::path &tools, const Check &check) {
+  const fs::path link = check.toolsLink;
+  if (link.empty())
+    return tools;
+  makeDirectories(link.parent_path());
+  fs::remove(link);
+  // With the folder above, so that bin/../lib is there too.
+  fs::create_directory_symlink(tools.parent_path(), link);
+  return link / tools.filename();
+}
+
 RunResult runUserCommand(const Check &check, const TestRunner &runner) {
   const BuildSite &site = runner.site;
   const Rules &rules = runner.rules;
-  const fs::path tools = runner.installed.empty() ? site.build / "bin" : runner.installed;
+  const fs::path tools =
+      (fs::absolute(runner.installed.empty() ? site.build / "bin" : runner.installed) / "")
+          .lexically_normal()
+          .parent_path();
   const std::vector<fs::path> programs = toolsIn(tools, rules);
   refuseToolByPath(check, programs);
   const OpenedFiles opened(programs);
-  const ProcessResult process =
-      site.runLogged({.arguments = {"/bin/sh", "-c", check.command},
-                      .directory = check.directory,
-                      .environment = {{"PATH", fmt::format("{}:{}", fs::absolute(tools).string(),
-                                                           environmentValue("PATH"))}},
-                      .timeoutSeconds = runner.recipe.options.testTimeout});
+  // Its time is by the clock that dates the command's files.
+  writeFile(site.scratch / "started", "");
+  const ProcessResult process = site.runLogged(
+      {.arguments = {"/bin/sh", "-c", check.command},
+       .directory = check.directory,
+       .environment = {{"PATH", fmt::format("{}:{}", throughLink(tools, check).string(),
+                                            environmentValue("PATH"))},
+                       // The compiler changes, and its path does not.
+                       {"CCACHE_DISABLE", "1"},
+                       {"CLANG_CRASH_DIAGNOSTICS_DIR", site.scratch / "crashes"}},
+       .timeoutSeconds = runner.recipe.options.testTimeout});
   RunResult result = {
       .kind = RunResult::Kind::Passed, .testSeconds = process.seconds, .output = process.output};
+  fs::remove_all(site.scratch / "crashes");
+  if (runner.capture)
+    result.leftovers = outputFilesOf(check, fs::last_write_time(site.scratch / "started"));
   if (process.exitCode != skipStatus && !opened.any())
     throw Error(
         fmt::format("--run uses none of the tools in {} ({}); name a tool without a folder, "
-                    "as in 'llc', so that it is found on PATH",
+                    "as in 'llc' or 'CC=clang', so that it is found on PATH, and have a build "
+                    "rebuild everything each time, as 'make clean all' does",
                     tools.string(), endOf(process)));
   if (process.succeeded())
     return result;
@@ -155,16 +211,27 @@ const CheckKind commandCheck = {.name = "command",
                                 .needs = needsOfCommand,
                                 .run = runUserCommand};
 
-Check checkForCommand(const std::string &command) {
-  return {.kind = &commandCheck, .command = command, .directory = fs::current_path()};
+Check checkForCommand(const std::string &command, const fs::path &workDirectory) {
+  return {.kind = &commandCheck,
+          .command = command,
+          .directory = fs::current_path(),
+          .toolsLink = workDirectory / "tools-v1" / digest({command, fs::current_path()})};
 }
 
-void refuseMistypedCommand(const Failure &failure) {
+void refuseMistypedCommand(const Check &check, const Failure &failure) {
+  // Whatever the tool's words for it are, it names the file that it misses.
+  static const Regex file(R"(^[^-][\w./+-]*\.[A-Za-z]\w*$)");
+  const auto isMissing = [&](const std::string &word) {
+    return file.matches(word) && contains(failure.message, word) &&
+           !fs::exists(fs::path(check.directory) / word);
+  };
   static const Regex mistake(
       R"((?i)no such file|(?:cannot|can't|could not|couldn't|unable to) (?:open|read|find)|)"
       R"((?:command |: )not found|unknown (?:command line |pass |option|argument)|)"
       R"(unrecognized (?:command.line )?option|syntax error:|status 12[67]\b)");
-  if (failure.kind == FailureKind::ExitCode && mistake.matches(failure.message))
+  if (failure.kind == FailureKind::ExitCode &&
+      (mistake.matches(failure.message) ||
+       std::ranges::any_of(split(check.command, " \t\n;|&'\"<"), isMissing)))
     throw Error(fmt::format("--run fails at both ends for what looks like a mistake in it ({}); "
                             "check its files and options",
                             failure.message));
