@@ -38,6 +38,7 @@ Strings targetsOfFirstStage(const Recipe &next) {
   std::erase(targets, "mlir");
   if (next.sourceDirectory == "runtimes")
     append(targets, {"FileCheck", "count", "not", "llvm-config", "llvm-symbolizer"});
+  append(targets, next.firstStage->options.targets);
   return targets;
 }
 

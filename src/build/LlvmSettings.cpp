@@ -36,16 +36,74 @@ Strings experimentalAmong(Strings backends, const Tree *tree, const Rules &rules
   return backends;
 }
 
-/// Null for a check of anything else. Outputs in a build of the runtimes start with their name.
-const Project *runtimeOf(const Needs &check, const Rules &rules) {
+/// The rule for a top folder, corrected by how the tree itself lets that be enabled. Empty for a
+/// folder that neither knows.
+std::optional<Project> projectIn(const Tree *tree, const Rules &rules, const std::string &name) {
+  static const Regex list(
+      R"(set\(LLVM_(?:ALL|EXTRA|SUPPORTED|DEFAULT)_(PROJECTS|RUNTIMES)\s([^)]*)\))");
+  const Project *listed = rules.projectNamed(name);
+  if (listed != nullptr && listed->builtBy == "always")
+    return *listed;
+  const std::string text = tree != nullptr ? tree->read("llvm/CMakeLists.txt").value_or("") : "";
+  std::map<std::string, Strings> offered;
+  for (const Match &match : list.searchAll(text))
+    append(offered[toLower(match[1])], split(match[2], "\"; \t\r\n"));
+  const bool hasBothLists = offered.size() == 2;
+  const bool isRuntime = isIn(name, offered["runtimes"]);
+  const bool isProject = isIn(name, offered["projects"]);
+  if (listed == nullptr && !isRuntime && !isProject)
+    return std::nullopt;
+  Project project = listed != nullptr ? *listed : Project{.name = name};
+  if (listed == nullptr || (hasBothLists && isRuntime != isProject))
+    project.builtBy = isRuntime ? "runtimes" : "projects";
+  return project;
+}
+
+/// Empty for a check of anything else. Outputs in a build of the runtimes start with their name.
+std::optional<Project> runtimeOf(const Needs &check, const Tree *tree, const Rules &rules) {
   for (const std::string &path : {check.output, check.path})
-    if (const Project *project = rules.projectOf(path))
+    if (auto project = projectIn(tree, rules, path.substr(0, path.find('/'))))
       return project->builtBy == "runtimes" &&
                      (check.output.empty() || path == check.output || check.runsTools ||
                       !contains(check.output, "CMakeFiles/"))
                  ? project
-                 : nullptr;
-  return nullptr;
+                 : std::nullopt;
+  return std::nullopt;
+}
+
+/// Those that the test's suite needs, and those that it requires by a feature such as
+/// `openmp_runtime`.
+Strings runtimesBehind(const LitTest &test, const Rules &rules) {
+  const Suite *suite = rules.suiteOf(test.path);
+  Strings names = suite != nullptr ? suite->runtimes : Strings();
+  for (const std::string &feature : split(test.requirements, " ,&|()"))
+    if (std::string_view name = feature; consumeSuffix(name, "_runtime"))
+      addOnce(names, name);
+  return names;
+}
+
+/// What LLVM's build hands to that of a runtime which is built for one device at a time.
+Strings deviceSettings(const Project &runtime, const Needs &check, const BotConfiguration &bot,
+                       const Tree *tree, const Rules &rules) {
+  static const Regex enabledFor(R"(^-DRUNTIMES_([\w-]+)_LLVM_ENABLE_RUNTIMES(?::\w+)?=(.*))");
+  // Earlier trees build it for every device at once.
+  if (runtime.triple.empty() || bot.onlyRuntimes ||
+      (tree != nullptr && !contains(tree->read(runtime.name + "/CMakeLists.txt").value_or(""),
+                                    "LLVM_DEFAULT_TARGET_TRIPLE")))
+    return {};
+  Strings triples;
+  for (const std::string &setting : bot.kept)
+    if (const Match match = enabledFor.search(setting); isIn(runtime.name, split(match[2], ";")))
+      triples.push_back(match.str(1));
+  std::ranges::stable_partition(
+      triples, [&](const std::string &one) { return isIn(rules.backendFor(one), check.backends); });
+  triples.push_back(runtime.triple);
+  Strings settings = {"-DLLVM_DEFAULT_TARGET_TRIPLE=" + triples[0],
+                      "-DLLVM_RUNTIMES_TARGET=" + triples[0]};
+  for (const std::string language : {"C", "CXX", "ASM"})
+    append(settings, {"-DCMAKE_" + language + "_COMPILER_TARGET=" + triples[0],
+                      "-DCMAKE_" + language + "_COMPILER_WORKS=ON"});
+  return settings;
 }
 
 /// The project that builds `target`, which need not be the one whose header has the error.
@@ -92,12 +150,14 @@ void enableProjects(Strings &settings, const std::vector<Needs> &checks, const T
     addOnce(wanted, projectBuilding(check.output, tree, rules));
     for (const std::string &program : check.programs)
       addOnce(wanted, projectBuilding("bin/" + replaceAll(program, "ld.", ""), tree, rules));
+    for (const LitTest &test : check.tests)
+      for (const std::string &runtime : runtimesBehind(test, rules))
+        addOnce(wanted, runtime);
     runsTests |= check.runsTools || contains(check.path + "/" + check.output, "tests/");
   }
   for (size_t index = 0; index < wanted.size(); ++index) {
-    const Project *project = rules.projectNamed(wanted[index]);
-    if (project == nullptr || project->builtBy == "always" ||
-        (tree != nullptr && !tree->has(project->name)))
+    const auto project = projectIn(tree, rules, wanted[index]);
+    if (!project || project->builtBy == "always" || (tree != nullptr && !tree->has(project->name)))
       continue;
     for (const std::string &needed :
          runsTests || !project->buildsAlone ? project->needs : Strings())
@@ -116,8 +176,9 @@ const Backend *backendOfThisMachine(const Rules &rules) {
 
 bool areOfRuntimes(const std::vector<Needs> &checks, const Tree *tree, const Rules &rules) {
   return (tree == nullptr || tree->has("runtimes/CMakeLists.txt")) && !checks.empty() &&
-         std::ranges::all_of(
-             checks, [&](const Needs &checked) { return runtimeOf(checked, rules) != nullptr; });
+         std::ranges::all_of(checks, [&](const Needs &checked) {
+           return runtimeOf(checked, tree, rules).has_value();
+         });
 }
 
 Strings runtimeSettings(const std::vector<Needs> &checks, const BotConfiguration &bot,
@@ -130,16 +191,20 @@ Strings runtimeSettings(const std::vector<Needs> &checks, const BotConfiguration
     return bot.onlyRuntimes || !ofLlvm.matches(setting);
   });
   for (const Needs &check : checks) {
-    const Project *own = runtimeOf(check, rules);
-    Strings names = own != nullptr ? own->needs : Strings();
-    names.insert(names.begin(), own != nullptr ? own->name : "");
+    const Project own = runtimeOf(check, tree, rules).value_or(Project());
+    Strings names = own.needs;
+    names.insert(names.begin(), own.name);
     for (const std::string &name : names)
-      if (const Project *project = rules.projectNamed(name); project != nullptr &&
-                                                             project->builtBy == "runtimes" &&
-                                                             (tree == nullptr || tree->has(name)))
+      if (const auto project = projectIn(tree, rules, name);
+          project && project->builtBy == "runtimes" && (tree == nullptr || tree->has(name)))
         settings.push_back(extendedSetting(settings, "LLVM_ENABLE_RUNTIMES", name));
-    if (names[0] == "compiler-rt" && check.runsTools)
+    append(settings, deviceSettings(own, check, bot, tree, rules));
+    if (own.name == "compiler-rt" && check.runsTools)
       settings.emplace_back("-DCOMPILER_RT_INCLUDE_TESTS=ON");
+    // Only a libc that stands on no other has these tests.
+    static const Regex ofFullLibc(R"(libc\.test\.(?:include\.|integration\.|.*\.__hermetic__))");
+    if (!bot.known && ofFullLibc.matches(check.output))
+      settings.emplace_back("-DLLVM_LIBC_FULL_BUILD=ON");
   }
   return withoutOverridden(settings);
 }

@@ -30,10 +30,13 @@ struct Needs {
       targets;
 };
 
+class ConfiguredSuites;
+
 /// The targets that a lit test needs: its RUN lines' tools, and those its suite cannot start
 /// without. With `everything`, or where a line cannot be read, all that the suite could need.
+/// `configured` is null where there is no build to ask.
 Strings targetsFor(const LitTest &test, const Rules &rules, const TargetExists &exists,
-                   bool everything = false);
+                   bool everything = false, ConfiguredSuites *configured = nullptr);
 /// The target for a failed build output. Where this commit has no such output, it is the library
 /// that owned it, or else "all".
 std::string targetFor(const std::string &output, const TargetExists &exists);

@@ -64,10 +64,13 @@ std::shared_ptr<const Recipe> firstStageOf(const Recipe &second, const BotConfig
   Strings projects = {"clang"};
   if (bot.linker == "lld" || settingOf(first.settings, "CLANG_DEFAULT_LINKER") == "lld")
     projects.emplace_back("lld");
-  for (const Needs &check : tests)
-    if (const Project *project = rules.projectOf(check.path);
-        ofRuntimes && project != nullptr && isIn("flang", project->needs))
+  for (const Needs &check : tests) {
+    const Project *project = ofRuntimes ? rules.projectOf(check.path) : nullptr;
+    if (project != nullptr && isIn("flang", project->needs))
       append(projects, {"flang", "mlir"});
+    for (const std::string &tool : project != nullptr ? project->runs : Strings())
+      addOnce(first.options.targets, tool);
+  }
   append(first.settings,
          {"-DLLVM_ENABLE_PROJECTS=" + join(projects, ";"), "-DLLVM_ENABLE_RUNTIMES="});
   // What it compiles has to run here.

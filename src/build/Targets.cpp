@@ -1,5 +1,6 @@
 #include "build/Needs.h"
 
+#include "build/ConfiguredSuites.h"
 #include "text/ShellWords.h"
 
 namespace culprit {
@@ -32,17 +33,34 @@ bool addTargetsOf(const RunCommand &command, const Rules &rules, const TargetExi
 } // namespace
 
 Strings targetsFor(const LitTest &test, const Rules &rules, const TargetExists &exists,
-                   bool everything) {
+                   bool everything, ConfiguredSuites *configured) {
   Strings targets;
+  bool readable = true;
   for (const RunCommand &command : test.commands)
-    everything |= !addTargetsOf(command, rules, exists, targets);
-  const Suite *suite = rules.suiteOf(test.path);
-  const bool hasEverything = suite != nullptr && exists(suite->everything);
-  if (everything || (targets.empty() && !hasEverything))
-    addOnce(targets, hasEverything ? suite->everything : "all");
-  for (const std::string &name : suite != nullptr ? suite->tools : Strings())
-    if (exists(name))
-      addOnce(targets, name);
+    readable &= addTargetsOf(command, rules, exists, targets);
+  const auto addExisting = [&](const Strings &names) {
+    bool any = false;
+    for (const std::string &name : names)
+      if (exists(name)) {
+        addOnce(targets, name);
+        any = true;
+      }
+    return any;
+  };
+  const auto addConfigured = [&] {
+    return configured != nullptr && addExisting(configured->dependenciesOf(test.path));
+  };
+  const Suite none;
+  const Suite *listed = rules.suiteOf(test.path);
+  const Suite &suite = listed != nullptr ? *listed : none;
+  const bool hasRule = !suite.everything.empty() && exists(suite.everything);
+  // A rule's target may be far less than the suite's dependencies, and so comes first until the
+  // test has shown that it needs more.
+  if ((everything || !readable || (targets.empty() && !hasRule)) &&
+      !((everything || !hasRule) && addConfigured()))
+    addOnce(targets, hasRule ? suite.everything : "all");
+  addExisting(suite.tools);
+  addExisting(suite.optionalTools);
   return targets;
 }
 

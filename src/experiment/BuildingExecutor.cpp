@@ -40,6 +40,9 @@ std::vector<RunResult> BuildingExecutor::run(const std::vector<Trial> &trials,
         dropShortcut(trial, result, {untestable, unconfirmed})) {
       wasBuilt = result.isNewBuild;
       results.clear();
+    } else if (mayLackDependency(trial, result, question) && wholeSuiteMatters(trial, result)) {
+      wasBuilt = result.isNewBuild;
+      results.clear();
     } else {
       results.push_back(std::move(result));
     }
@@ -111,8 +114,7 @@ bool BuildingExecutor::alsoBuild(const Strings &outputs) {
 bool BuildingExecutor::dropShortcut(const Trial &trial, const RunResult &result,
                                     Surprise surprise) {
   using Obstacle = RunResult::Obstacle;
-  // What a shell, and LLVM's tools, say of something that is missing.
-  static const Regex lacksProgram(R"(command not found|: not found|(?:status|Code): 127\b)");
+  // What LLVM's tools say of a back end that is missing.
   static const Regex lacksBackend("unable to get target|No available targets|invalid target");
   if (!trial.check.runsTest() || !(surprise.untestable || surprise.unconfirmed))
     return false;
@@ -122,22 +124,62 @@ bool BuildingExecutor::dropShortcut(const Trial &trial, const RunResult &result,
                            (surprise.untestable && mayLackFeature && alsoBuild(calledByLit))))
     return true;
   // The rest may take hours, which only the bad end is worth.
-  if (!surprise.unconfirmed)
+  if (!surprise.unconfirmed || !recipe.guessesBackends ||
+      !(result.obstacle == Obstacle::CMake || result.obstacle == Obstacle::Unsupported ||
+        lacksBackend.matches(result.output)))
     return false;
-  if (!more.wholeSuite && recipe.options.targets.empty() && installed.empty() && result.ranTest() &&
-      (result.obstacle == Obstacle::Lit || lacksProgram.matches(result.output))) {
-    announce("The test may lack a tool, so all of its suite's tools are built.");
-    more.wholeSuite = true;
-  } else if (recipe.guessesBackends &&
-             (result.obstacle == Obstacle::CMake || result.obstacle == Obstacle::Unsupported ||
-              lacksBackend.matches(result.output))) {
-    announce("The test may lack a back end, so the default ones are built.");
-    recipe.buildAllBackends();
-  } else {
-    return false;
-  }
+  announce("The test may lack a back end, so the default ones are built.");
+  recipe.buildAllBackends();
   discardPrepared();
   return true;
+}
+
+bool BuildingExecutor::mayLackDependency(const Trial &trial, const RunResult &result,
+                                         const Question &question) {
+  static const Regex lacksProgram(R"(command not found|: not found|(?:status|Code): 127\b)");
+  // lit.cfg.py may offer a feature only once it finds some file of the build.
+  static const Regex lacksFeature("unavailable features|limit_to_features");
+  static const Regex ofConfiguration(
+      R"(system-|-registered-target|asserts|target[=-]|host|native|default_triple|zlib|zstd)");
+  // Only the bad end is worth such a build. Once that has passed, the few tools are enough; and
+  // the configurations after Core are tried only where it has.
+  if (!question.isUnconfirmed || trial.capture != Capture::Nothing ||
+      recipe.kind > Recipe::Kind::Core)
+    return false;
+  if (result.kind == RunResult::Kind::Passed)
+    settledTests.insert(trial.check.path);
+  if (result.obstacle == RunResult::Obstacle::Unsupported)
+    return lacksFeature.matches(result.output) && !ofConfiguration.matches(result.output);
+  if (result.kind != RunResult::Kind::Failed)
+    return result.obstacle == RunResult::Obstacle::Lit;
+  return question.outcomeOf(result) == Outcome::Untestable ||
+         (question.failure.kind == FailureKind::Unknown && lacksProgram.matches(result.output));
+}
+
+bool BuildingExecutor::wholeSuiteMatters(const Trial &trial, RunResult &result) {
+  if (more.wholeSuite || !recipe.options.targets.empty() || !installed.empty() ||
+      !trial.check.hasTestFile() || !result.ranTest() ||
+      !settledTests.insert(trial.check.path).second)
+    return false;
+  announce("The test may lack something, so all that its suite depends on is built.");
+  more.wholeSuite = true;
+  discardPrepared();
+  const RunResult whole = runOne(trial);
+  result.buildSeconds += whole.buildSeconds;
+  result.isNewBuild |= whole.isNewBuild;
+  const auto hasFailuresOf = [](const RunResult &one, const RunResult &other) {
+    return std::ranges::all_of(other.failures, [&](const Failure &failure) {
+      return one.find(failure.signature) != nullptr;
+    });
+  };
+  if (whole.ranTest() && (whole.kind != result.kind || whole.obstacle != result.obstacle ||
+                          !hasFailuresOf(whole, result) || !hasFailuresOf(result, whole)))
+    return true;
+  announce(whole.ranTest() ? "That changes nothing, so later trials build only the test's tools."
+                           : fmt::format("That settles nothing, because {}.", whole.reason));
+  more.wholeSuite = false;
+  discardPrepared();
+  return false;
 }
 
 CheckoutExecutor::CheckoutExecutor(BuildSite site, Recipe recipe, const Rules &rules, Tree head)

@@ -46,8 +46,15 @@ private:
   fs::path leftoversOf(const Trial &trial);
   /// Returns whether any of them is new.
   bool alsoBuild(const Strings &outputs);
+  /// Whether the result may only show that something which the suite depends on was not built.
+  bool mayLackDependency(const Trial &trial, const RunResult &result, const Question &question);
+  /// Builds all of that, at most once for a test, and runs the trial again. Later trials build it
+  /// too only if the result changes, which this returns. The build's cost is added to `result`.
+  bool wholeSuiteMatters(const Trial &trial, RunResult &result);
 
   Strings calledByLit;
+  /// The tests for which the whole suite has been tried, or is known to be needless.
+  std::set<std::string> settledTests;
   std::map<std::string, fs::path> leftovers;
 };
 

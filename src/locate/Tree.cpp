@@ -1,32 +1,12 @@
 #include "locate/Tree.h"
 
+#include "locate/Suites.h"
 #include "log/Paths.h"
 
 #include <array>
 
 namespace culprit {
 namespace {
-
-/// The folders near the top that hold a lit suite.
-Strings suiteRoots(const Tree &tree) {
-  constexpr int deepest = 3;
-  Strings roots;
-  Strings level = {""};
-  for (int depth = 0; depth <= deepest; ++depth) {
-    Strings next;
-    for (const std::string &directory : level) {
-      for (const TreeEntry &entry : tree.repository.list(tree.commit, directory)) {
-        if (entry.isDirectory())
-          next.push_back(joinPath(directory, entry.name));
-        else if (entry.name.starts_with("lit.") && contains(entry.name, "cfg") &&
-                 !contains(entry.name, "local") && !isIn(directory, roots))
-          roots.push_back(directory);
-      }
-    }
-    level = std::move(next);
-  }
-  return roots;
-}
 
 /// `relative` below `root`, allowing for the dots that premerge's spelling turns into underscores.
 std::string findBelow(const Tree &tree, std::string root, std::string_view relative) {
@@ -91,8 +71,9 @@ bool isPlainTest(std::string_view path) {
   static const Regex test(
       R"(\.(?i:ll|mir|mlir|fir|s|td|test|yaml|c|cc|cpp|cppm|m|mm|cl|clcpp|cu|hip|hlsl|f|f90|cuf|)"
       R"(spt|spvasm)$|/Inputs/|/Disassembler/)");
-  // MLIR compiles what is in test/lib.
-  return isInTestFolder(path) && !contains(path, "test/lib/") && test.matches(path);
+  // MLIR compiles what is in test/lib, and libc all of its tests.
+  return isInTestFolder(path) && !contains(path, "test/lib/") && !path.starts_with("libc/test/") &&
+         test.matches(path);
 }
 
 std::string usualPathOf(const std::string &name, const Rules &rules) {
@@ -109,10 +90,9 @@ std::string findTest(const Tree &tree, const Rules &rules, const std::string &na
   const size_t separator = litName.rfind(" :: ");
   if (separator == std::string::npos)
     return "";
-  const Suite *suite = rules.suiteNamed(litName.substr(0, separator));
-  const bool known = suite != nullptr && tree.has(suite->directory);
-  for (const std::string &root : known ? Strings{suite->directory} : suiteRoots(tree))
-    if (std::string path = findBelow(tree, root, normalPath(litName.substr(separator + 4)));
+  for (const Suite &suite : suitesCalled(litName.substr(0, separator), &tree, rules))
+    if (std::string path =
+            findBelow(tree, suite.directory, normalPath(litName.substr(separator + 4)));
         isFile(tree, path))
       return path;
   return "";

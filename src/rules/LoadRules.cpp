@@ -56,12 +56,13 @@ void readRules(TomlTable &file, Rules &rules) {
   file.forEach("project", [&](TomlTable &row) {
     rules.projects.push_back({row.requiredText("name"), row.texts("sources"), row.text("built_by"),
                               row.texts("needs"), row.texts("reads"), row.text("read_if_exists"),
-                              row.flag("builds_alone")});
+                              row.flag("builds_alone"), row.texts("runs"), row.text("triple")});
   });
   file.forEach("suite", [&](TomlTable &row) {
     rules.suites.push_back({row.requiredText("name"), row.requiredText("directory"),
                             row.text("build"), row.text("everything"), row.texts("tools"),
-                            row.flag("unit"), row.optionalPattern("pattern")});
+                            row.flag("unit"), row.optionalPattern("pattern"), row.flag("programs"),
+                            row.texts("optional_tools"), row.texts("runtimes")});
   });
   file.forEach("tool", [&](TomlTable &row) {
     rules.tools.push_back({row.pattern("pattern"), row.text("target"), row.texts("sources"),

@@ -16,6 +16,8 @@ struct Project {
   Strings reads;
   std::string readIfExists;
   bool buildsAlone = false;
+  Strings runs;
+  std::string triple;
 };
 
 struct Suite {
@@ -26,6 +28,9 @@ struct Suite {
   Strings tools;
   bool unit = false;
   std::optional<Regex> pattern;
+  bool programs = false;
+  Strings optionalTools;
+  Strings runtimes;
 };
 
 struct Tool {

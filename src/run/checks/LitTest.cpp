@@ -2,6 +2,8 @@
 
 #include "run/Check.h"
 
+#include "build/ConfiguredSuites.h"
+#include "locate/Suites.h"
 #include "run/TestRunner.h"
 #include "text/Display.h"
 
@@ -45,8 +47,10 @@ std::vector<const Backend *> backendsOfTest(const LitTest &test, const Rules &ru
 void needsOfLitTest(const Check &check, const TestReader &read, const Rules &rules, Needs &needs) {
   const LitTest &test = needs.tests.emplace_back(read(check.path));
   needs.backends = backendsOfTest(test, rules);
-  needs.targets = [test, &rules](const TargetExists &exists, const BuildSite &, bool everything) {
-    return targetsFor(test, rules, exists, everything);
+  needs.targets = [test, &rules](const TargetExists &exists, const BuildSite &site,
+                                 bool everything) {
+    ConfiguredSuites configured(site, rules);
+    return targetsFor(test, rules, exists, everything, &configured);
   };
 }
 
@@ -93,24 +97,31 @@ Strings targetsOfTest(const LitTest &test, const Tree *tree, const Rules &rules)
     return likely.matches(name) || (suite != nullptr && !name.empty() &&
                                     (name == suite->everything || isIn(name, suite->tools)));
   };
-  // The log shows only the RUN lines up to the one that failed.
+  // The log shows only the RUN lines up to the one that failed, and only a build knows which of
+  // the optional tools it has.
   return targetsFor(test.text.empty() ? LitTest{test.path} : LitTest::parse(test.path, test.text),
-                    rules, exists, /*everything=*/test.text.empty());
+                    rules, exists, /*everything=*/test.text.empty() ||
+                                       (suite != nullptr && !suite->optionalTools.empty()));
 }
 
 std::optional<Strings> commandsOfLitTest(const Check &check, const LitTest &test,
                                          const std::string &build, const Tree *tree,
                                          const Rules &rules) {
   const Suite *suite = rules.suiteOf(check.path);
-  if (suite == nullptr)
-    return std::nullopt;
+  const auto filtered = [&](const std::string &target) {
+    return Strings{fmt::format("LIT_FILTER={} ninja -C {} {}",
+                               shellJoin({Regex::quote(baseName(check.path))}), build, target)};
+  };
+  if (suite == nullptr) {
+    const std::string target = tree != nullptr ? checkTargetOf(check.path, *tree) : "";
+    return target.empty() ? std::nullopt : std::optional(filtered(target));
+  }
   const Project *project = rules.projectOf(check.path);
   const bool ofRuntime = project != nullptr && project->builtBy == "runtimes";
   // Such a suite has a folder in the build for each architecture, which only the build can name.
   if (ofRuntime && suite->build.empty())
-    return Strings{fmt::format("LIT_FILTER={} ninja -C {} check-{}",
-                               shellJoin({Regex::quote(baseName(check.path))}), build,
-                               project->name == "compiler-rt" ? suite->everything : project->name)};
+    return filtered("check-" +
+                    (project->name == "compiler-rt" ? suite->everything : project->name));
   const std::string inBuild =
       build + "/" + suite->build + check.path.substr(suite->directory.size());
   return Strings{fmt::format("ninja -C {} {}", build, shellJoin(targetsOfTest(test, tree, rules))),

@@ -2,6 +2,7 @@
 
 #include "run/Check.h"
 
+#include "build/ConfiguredSuites.h"
 #include "run/TestRunner.h"
 
 namespace culprit {
@@ -10,12 +11,15 @@ namespace {
 void needsOfLitTests(const Check &check, const TestReader &read, const Rules &rules, Needs &needs) {
   for (const std::string &path : check.tests)
     needs.tests.push_back(read(path));
-  needs.targets = [tests = needs.tests, &rules](const TargetExists &exists, const BuildSite &,
+  needs.targets = [tests = needs.tests, &rules](const TargetExists &exists, const BuildSite &site,
                                                 bool) {
+    ConfiguredSuites configured(site, rules);
     Strings targets;
     for (const LitTest &test : tests)
       for (const std::string &target :
-           test.runLines.empty() ? Strings() : targetsFor(test, rules, exists))
+           test.runLines.empty()
+               ? Strings()
+               : targetsFor(test, rules, exists, /*everything=*/false, &configured))
         addOnce(targets, target);
     return targets;
   };

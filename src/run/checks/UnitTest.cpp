@@ -1,7 +1,8 @@
-// Some cases of a Google Test program.
+// Some cases of a Google Test program or, without a filter, a whole program of another kind.
 
 #include "run/Check.h"
 
+#include "locate/Suites.h"
 #include "log/LogReader.h"
 #include "log/Paths.h"
 #include "run/TestRunner.h"
@@ -12,22 +13,33 @@
 namespace culprit {
 namespace {
 
+std::optional<Check> programFor(const std::string &litName, const Tree *tree, const Rules &rules) {
+  static const Regex name(R"(^(.*) :: ((?:\w[\w.+-]*/)*)(\w[\w.+-]*?)(?:\.exe)?$)");
+  const Match match = name.search(litName);
+  const auto suite = match ? suiteCalled(match.str(1), tree, rules) : std::nullopt;
+  if (!suite || !suite->programs)
+    return std::nullopt;
+  return Check{&unitTestCheck, normalPath(joinPath(suite->directory, match[2])), match.str(3)};
+}
+
 std::optional<Check> unitTestFor(const Failure &failure, const Tree *tree, const Rules &rules) {
   static const Regex name(R"(^(.*) :: (?:(.*)/)?\./([^/]+?)(?:\.exe)?(?:/(.*))?$)");
   static const Regex shard(R"(^\d+/\d+$)");
   const std::string litName =
       contains(failure.test, " :: ") ? failure.test : testNameFromJUnit(failure.test);
   const Match match = name.search(litName);
-  if (!match || (tree != nullptr && !findTest(*tree, rules, failure.test).empty()))
+  if (tree != nullptr && !findTest(*tree, rules, failure.test).empty())
     return std::nullopt;
+  if (!match)
+    return programFor(litName, tree, rules);
   std::string filter = failure.unitTest;
   if (filter.empty() && !shard.matches(match[4]))
     filter = match[4];
   // lit writes '/' for the dot between a suite and its case; Google Test's '?' matches both.
   filter = contains(filter, ".") ? filter : replaceAll(filter, "/", "?");
-  const Suite *suite = rules.suiteNamed(match[1]);
-  return Check{&unitTestCheck, joinPath(suite != nullptr ? suite->directory : "", match[2]),
-               match.str(3), filter.empty() ? "*" : filter};
+  const auto suite = suiteCalled(match.str(1), tree, rules);
+  return Check{&unitTestCheck, joinPath(suite ? suite->directory : "", match[2]), match.str(3),
+               filter.empty() ? "*" : filter};
 }
 
 void needsOfUnitTest(const Check &check, const TestReader & /*read*/, const Rules & /*rules*/,
@@ -35,6 +47,14 @@ void needsOfUnitTest(const Check &check, const TestReader & /*read*/, const Rule
   needs.targets = [check](const TargetExists &exists, const BuildSite &, bool) {
     return exists(check.target) ? std::optional(Strings{check.target}) : std::nullopt;
   };
+}
+
+bool isInLitSuite(const fs::path &program, const BuildSite &site) {
+  for (fs::path folder = program.parent_path(); isUnder(folder.string(), site.build.string());
+       folder = folder.parent_path())
+    if (fs::exists(folder / "lit.site.cfg.py") || fs::exists(folder / "lit.site.cfg"))
+      return true;
+  return false;
 }
 
 /// lit can select only a shard, whose cases depend on the number of cores; so the program is run
@@ -45,8 +65,15 @@ RunResult runUnitTest(const Check &check, const TestRunner &runner) {
   if (program == runner.programs.end())
     return {RunResult::Kind::Untestable, {}, "the build has no program " + check.target};
   const fs::path path = site.build / program->second;
+  // A whole program is lit's to run, since the suite may give it arguments or an emulator.
+  if (check.filter.empty() && isInLitSuite(path, site))
+    return runLit(
+        {findLit(site.build, runner.recipe.options.lit), path, runner.recipe.options.testTimeout},
+        site, runner.rules);
+  Strings arguments = {path};
+  addOnce(arguments, check.filter.empty() ? "" : "--gtest_filter=" + check.filter);
   const ProcessResult process =
-      site.runLogged({.arguments = {path, "--gtest_filter=" + check.filter},
+      site.runLogged({.arguments = arguments,
                       .directory = path.parent_path(),
                       .timeoutSeconds = runner.recipe.options.testTimeout});
   RunResult result = {
@@ -148,8 +175,11 @@ std::optional<Strings> commandsOfUnitTest(const Check &check, const LitTest & /*
     return std::nullopt;
   const std::string folder =
       build + "/" + suite->build + check.path.substr(suite->directory.size());
+  const std::string program = joinPath(folder, check.target);
   return Strings{shellJoin({"ninja", "-C", build, check.target}),
-                 shellJoin({joinPath(folder, check.target), "--gtest_filter=" + check.filter})};
+                 shellJoin(check.filter.empty()
+                               ? Strings{build + "/bin/llvm-lit", "-v", program}
+                               : Strings{program, "--gtest_filter=" + check.filter})};
 }
 
 } // namespace

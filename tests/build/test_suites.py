@@ -1,0 +1,63 @@
+"""What a suite is and needs comes from the checkout and its build, wherever they can say it."""
+import json
+import subprocess
+
+from example.suites import ABS, FLANG, FLANG_TEST, GREETER, add_flang, add_greeter, add_libc
+from harness import Story
+
+WHOLE_SUITE = "all that its suite depends on"
+
+
+class Suites(Story):
+    def log_of(self, source, target, *settings):
+        build, log = self.folder / "build-bot", self.folder / "failure.log"
+        subprocess.run(["cmake", "-G", "Ninja", "-S", self.history.root / source, "-B", build,
+                        *settings], check=True, capture_output=True)
+        log.write_bytes(subprocess.run(["ninja", "-C", build, target], capture_output=True).stdout)
+        return log
+
+    def search(self, *arguments, status=0):
+        done = self.culprit("bisect", "--good", self.good, "--format=json", *arguments,
+                            status=status)
+        return json.loads(done.stdout)["failures"][0]["verdict"], done.stderr
+
+    def plant(self, path, old, new):
+        self.history.replace(path, old, new)
+        guilty = self.history.commit("Change the behaviour")
+        self.history.write("README.md", "A note.\n")
+        self.history.commit("Add a note")
+        return guilty
+
+    def test_a_suite_without_a_rule_whose_test_fails_otherwise_without_its_dependencies(self):
+        self.good = add_greeter(self.history)
+        guilty = self.plant(GREETER, "world", "nobody")
+        log = self.log_of("llvm", "check-greet")
+        self.assertIn("Greeter :: hello.test", log.read_text())
+        verdict, said = self.search(log)
+        self.assert_found(verdict, guilty)
+        self.assertEqual(said.count(WHOLE_SUITE), 1)
+        self.assertEqual(list(self.work.glob("*/*/build-*/lib/*.a")), [])
+
+    def test_dependencies_that_do_not_bring_the_logs_failure_are_built_only_once(self):
+        self.good = add_greeter(self.history)
+        self.plant(GREETER, "world", "nobody")
+        log = self.log_of("llvm", "check-greet")
+        self.plant(GREETER, "word=", "exit 3\nword=")
+        verdict, said = self.search(log, status=1)
+        self.assertEqual(verdict["status"], "not-reproduced")
+        self.assertEqual(said.count(WHOLE_SUITE), 1)
+        self.assertIn("That changes nothing", said)
+
+    def test_flangs_modules_come_from_its_runtime(self):
+        self.good = add_flang(self.history)
+        guilty = self.plant(FLANG, "KIND", "LEN")
+        verdict, said = self.search("--test", FLANG_TEST)
+        self.assert_found(verdict, guilty)
+        self.assertNotIn("may lack", said)
+
+    def test_a_program_of_libc_that_lit_runs(self):
+        self.good = add_libc(self.history)
+        guilty = self.plant(ABS, "-X", "~X")
+        log = self.log_of("runtimes", "check-libc", "-DLLVM_ENABLE_RUNTIMES=libc")
+        self.assertIn("libc :: src/stdlib/libc.test", log.read_text())
+        self.assert_found(self.search(log)[0], guilty)
