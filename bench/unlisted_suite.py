@@ -19,7 +19,7 @@ from every_project import Clone, bisect
 
 FILECHECK = "llvm/utils/FileCheck/FileCheck.cpp"
 NOT = "llvm/utils/not/not.cpp"
-TEST = "lit :: max-failures.py"
+TEST = "lit :: test-data.py"
 SETTINGS = ["-DCMAKE_BUILD_TYPE=Release", "-DCMAKE_C_FLAGS_RELEASE=-O0",
             "-DCMAKE_CXX_FLAGS_RELEASE=-O0", "-DLLVM_TARGETS_TO_BUILD=X86"]
 # culprit chooses these by itself. With them, its build finds this one's objects in ccache.
