@@ -56,9 +56,11 @@ Strings targetsFor(const LitTest &test, const Rules &rules, const TargetExists &
   const bool hasRule = !suite.everything.empty() && exists(suite.everything);
   // A rule's target may be far less than the suite's dependencies, and so comes first until the
   // test has shown that it needs more.
-  if ((everything || !readable || (targets.empty() && !hasRule)) &&
-      !((everything || !hasRule) && addConfigured()))
-    addOnce(targets, hasRule ? suite.everything : "all");
+  if (everything || !readable || (targets.empty() && !hasRule)) {
+    const bool isLearned = (everything || !hasRule) && addConfigured();
+    if (!isLearned)
+      addOnce(targets, hasRule ? suite.everything : "all");
+  }
   addExisting(suite.tools);
   addExisting(suite.optionalTools);
   return targets;

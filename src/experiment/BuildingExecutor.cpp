@@ -36,11 +36,11 @@ std::vector<RunResult> BuildingExecutor::run(const std::vector<Trial> &trials,
     const bool unconfirmed =
         question.isUnconfirmed && (untestable || question.failure.kind == FailureKind::Unknown);
     result.isNewBuild |= std::exchange(wasBuilt, false);
-    if (trial.capture == Capture::Nothing && (untestable || outcome == Outcome::Bad) &&
-        dropShortcut(trial, result, {untestable, unconfirmed})) {
-      wasBuilt = result.isNewBuild;
-      results.clear();
-    } else if (mayLackDependency(trial, result, question) && wholeSuiteMatters(trial, result)) {
+    const bool droppedShortcut = trial.capture == Capture::Nothing &&
+                                 (untestable || outcome == Outcome::Bad) &&
+                                 dropShortcut(trial, result, {untestable, unconfirmed});
+    if (droppedShortcut ||
+        (mayLackDependency(trial, result, question) && wholeSuiteMatters(trial, result))) {
       wasBuilt = result.isNewBuild;
       results.clear();
     } else {
@@ -123,10 +123,11 @@ bool BuildingExecutor::dropShortcut(const Trial &trial, const RunResult &result,
   if (result.ranTest() && (alsoBuild(pathsNamedIn(result.output, site.build)) ||
                            (surprise.untestable && mayLackFeature && alsoBuild(calledByLit))))
     return true;
-  // The rest may take hours, which only the bad end is worth.
-  if (!surprise.unconfirmed || !recipe.guessesBackends ||
-      !(result.obstacle == Obstacle::CMake || result.obstacle == Obstacle::Unsupported ||
-        lacksBackend.matches(result.output)))
+  // More back ends may take hours, which only the bad end is worth.
+  const bool mayLackBackend = result.obstacle == Obstacle::CMake ||
+                              result.obstacle == Obstacle::Unsupported ||
+                              lacksBackend.matches(result.output);
+  if (!surprise.unconfirmed || !recipe.guessesBackends || !mayLackBackend)
     return false;
   announce("The test may lack a back end, so the default ones are built.");
   recipe.buildAllBackends();
