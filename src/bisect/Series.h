@@ -24,6 +24,7 @@ public:
   virtual std::vector<size_t> rewritersOf(size_t /*position*/) { return {}; }
   virtual bool wasUndone(size_t position) { return !rewritersOf(position).empty(); }
   virtual bool mayMatter(size_t /*position*/) { return true; }
+  virtual bool mayHaveMattered(size_t /*position*/) { return false; }
   /// For a position that adds the test: that test on the code before it.
   virtual std::optional<Trial> newTestOnParent(size_t /*position*/) { return std::nullopt; }
   /// A state did not build, with these errors. Returns whether its trial is another one now.
@@ -56,6 +57,7 @@ public:
   std::vector<size_t> rewritersOf(size_t position) override { return series.rewritersOf(position); }
   bool wasUndone(size_t position) override { return series.wasUndone(position); }
   bool mayMatter(size_t position) override { return series.mayMatter(position); }
+  bool mayHaveMattered(size_t position) override { return series.mayHaveMattered(position); }
   bool canRevert(size_t position) override { return series.canRevert(position); }
   bool failsJustAsBadEnd(size_t position) override;
   void finished(const State &state, size_t candidatesLeft) override;

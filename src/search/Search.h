@@ -48,6 +48,8 @@ public:
   /// Whether the commit may change what the test does. Where a later one than the suspect may, the
   /// failure is looked for just before it too.
   virtual bool mayMatter(size_t /*position*/) { return false; }
+  /// Whether it may have mattered until a later commit left its code idle.
+  virtual bool mayHaveMattered(size_t /*position*/) { return false; }
   /// Of a position that has shown the failure: whether even its details were the bad end's.
   virtual bool failsJustAsBadEnd(size_t /*position*/) { return true; }
   /// Called after a state's runs, with how many commits may still be guilty.
