@@ -103,15 +103,24 @@ bool CommitSeries::wasUndone(size_t position) {
                              [&](size_t later) { return undoingAt(later) != undoingAt(position); });
 }
 
-bool CommitSeries::mayMatter(size_t position) {
+std::vector<FileChange> CommitSeries::changesToCheck(size_t position) const {
   std::vector<FileChange> changes = trials.range.changes(position);
   // One object is compiled from one .cpp file.
   if (trials.check.target.ends_with(".o"))
     std::erase_if(changes, [&](const FileChange &change) {
       return extension(change.path) == ".cpp" && baseName(change.path) != stem(trials.check.target);
     });
-  return trials.changesTest(position) || (Trace().mayBeChangedBy(trials.repository, changes) &&
-                                          trace().mayBeChangedBy(trials.repository, changes));
+  return changes;
+}
+
+bool CommitSeries::mayHaveMattered(size_t position) {
+  return Trace().mayBeChangedBy(trials.repository, changesToCheck(position));
+}
+
+bool CommitSeries::mayMatter(size_t position) {
+  return trials.changesTest(position) ||
+         (mayHaveMattered(position) &&
+          trace().mayBeChangedBy(trials.repository, changesToCheck(position)));
 }
 
 std::optional<Trial> CommitSeries::newTestOnParent(size_t position) {

@@ -66,6 +66,7 @@ public:
   std::vector<size_t> rewritersOf(size_t position) override;
   bool wasUndone(size_t position) override;
   bool mayMatter(size_t position) override;
+  bool mayHaveMattered(size_t position) override;
   std::optional<Trial> newTestOnParent(size_t position) override;
   bool mend(const State &state, const std::vector<Failure> &errors) override;
   bool inputsDiffer(const Trial &left, const Trial &right) override;
@@ -77,6 +78,7 @@ public:
 
 private:
   std::vector<Candidate> rankedBy(const std::vector<Suspect> &suspects) const;
+  std::vector<FileChange> changesToCheck(size_t position) const;
   void markRevertible(std::vector<Candidate> &candidates);
 
   const RangeTrials &trials;

@@ -117,12 +117,21 @@ public:
         later.push_back(position);
     found.skippedLateCheck |= later.size() > most;
     for (size_t first = blamed; !later.empty() && allowance >= 0; later.erase(later.begin())) {
-      const auto fix =
-          first == blamed && found.proof != Proof::Revert ? Fix() : tryBetween(first, later);
+      // The later commit may be what has left another's mend idle.
+      size_t from = later[0] - 1;
+      while (from > first && (candidates[from].unlikely || !oracle.mayHaveMattered(from)))
+        --from;
+      auto fix = from == blamed && found.proof != Proof::Revert ? Fix() : tryBetween(from, later);
+      found.skippedLateCheck |= !fix && from > first;
+      if (!fix && from > first)
+        fix = first == blamed && found.proof != Proof::Revert ? Fix() : tryBetween(first, later);
       // Nothing that has the one without the other builds, so no run of the test can part them.
       if (!fix && (first == blamed || found.revertHelps != true) && doesNotBuild(later[0] - 1)) {
-        found = {Status::Ambiguous, {blamed, later[0]}};
-        break;
+        if (!failsWithoutBreaker(later[0] - 1)) {
+          found = {Status::Ambiguous, {blamed, later[0]}};
+          break;
+        }
+        fix = Fix();
       }
       found.skippedLateCheck |= !fix;
       if (fix && fix->position != 0)
@@ -138,6 +147,41 @@ private:
     return allowance >= 0 && !options.deterministic && !oracle.run({position}).failsOtherwise;
   }
 
+  /// Empty where there is no time left for the state.
+  std::optional<Outcome> sideIfAffordable(const State &state, Tally &tally) {
+    allowance -= options.confidence <= SearchOptions().confidence ? costOf(state) : 0;
+    if (allowance < 0)
+      return std::nullopt;
+    const Outcome side = sideOf(oracle, state, tally);
+    oracle.finished(state, last - blamed + 1);
+    return side;
+  }
+
+  double costOf(const State &state) const {
+    return state.reverted.empty() && probed[state.position].seen() ? 0 : oracle.cost(state);
+  }
+
+  /// For a position in a stretch that does not build, and that began before the guilty commit:
+  /// whether that commit makes the difference there, once the stretch's first is reverted.
+  bool failsWithoutBreaker(size_t position) {
+    const auto sideAt = [&](const State &state) {
+      Tally tally;
+      return sideIfAffordable(state, tally);
+    };
+    size_t breaker = blamed;
+    while (breaker > 0 &&
+           (probed[breaker - 1].untestable || sideAt({breaker - 1}) == Outcome::Untestable))
+      --breaker;
+    const State failing = {position, {breaker}};
+    if (breaker == 0 || breaker == blamed || sideAt(failing) != Outcome::Bad ||
+        sideAt(position == blamed && breaker + 1 == blamed
+                   ? State{breaker - 1}
+                   : State{position, {breaker, blamed}}) != Outcome::Good)
+      return false;
+    found.stillFailing.push_back(failing);
+    return true;
+  }
+
   /// Runs one of the states that are alike from `first` until the `later` commits. Empty where none
   /// gives an answer in the time that is left.
   std::optional<Fix> tryBetween(size_t first, const std::vector<size_t> &later) {
@@ -147,17 +191,12 @@ private:
         states.push_back({position});
     if (std::ranges::all_of(later, [&](size_t one) { return oracle.canRevert(one); }))
       states.push_back({last, later});
-    const auto costOf = [&](const State &state) {
-      return state.reverted.empty() && probed[state.position].seen() ? 0 : oracle.cost(state);
-    };
-    std::ranges::stable_sort(states, {}, costOf);
+    std::ranges::stable_sort(states, {}, [&](const State &state) { return costOf(state); });
     for (const State &state : states) {
-      allowance -= options.confidence <= SearchOptions().confidence ? costOf(state) : 0;
-      if (allowance < 0)
-        break;
       Tally tally;
-      const Outcome side = sideOf(oracle, state, tally);
-      oracle.finished(state, last - blamed + 1);
+      const auto side = sideIfAffordable(state, tally);
+      if (!side)
+        break;
       if (side == Outcome::Bad) {
         found.stillFailing.push_back(state);
         return Fix();

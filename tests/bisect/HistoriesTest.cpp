@@ -120,14 +120,13 @@ TEST_CASE_FIXTURE(Project, "a bad end that fails in another way does not reprodu
   CHECK(nameOf(bisect().status) == "not-reproduced");
 }
 
-TEST_CASE_FIXTURE(Project, "a revert narrows a broken build to the culprit and the mend") {
+TEST_CASE_FIXTURE(Project, "reverts find the culprit in a stretch that does not build") {
   const Strings stretch = {plant("BROKEN", fileB), plant(), mend("BROKEN", fileB)};
   addHarmless(2);
   proveByBoundary();
   checkAmbiguous(bisect(), stretch);
   options.search.proof = "any";
-  // Nothing that builds has the one without the other.
-  checkAmbiguous(bisect(), {stretch[1], stretch[2]});
+  checkFound(bisect(), stretch[1]);
 }
 
 TEST_CASE_FIXTURE(Project, "a test that was added and later broken") {
