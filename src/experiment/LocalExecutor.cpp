@@ -3,6 +3,7 @@
 #include "build/BuildGraph.h"
 #include "build/Freshness.h"
 #include "culprit/support/Error.h"
+#include "experiment/OldFileCheck.h"
 #include "model/CMakeSettings.h"
 #include "run/TestRunner.h"
 #include "sys/Progress.h"
@@ -199,6 +200,13 @@ bool LocalExecutor::installKeptTools(const Trial &trial, const KeptTools &kept, 
 }
 
 RunResult LocalExecutor::prepare(const Trial &trial) {
+  RunResult result = provideTools(trial);
+  if (!vacated.empty() && installed.empty())
+    makeFileCheckDump(vacated, trial.capture == Capture::Output);
+  return result;
+}
+
+RunResult LocalExecutor::provideTools(const Trial &trial) {
   if (runKey(trial) == prepared)
     return {RunResult::Kind::Passed};
   discardPrepared();

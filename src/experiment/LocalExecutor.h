@@ -41,6 +41,8 @@ private:
   fs::path folderOf(const Trial &trial) const { return workspace.buildDirectory(recipeOf(trial)); }
   BuildSite siteOf(const Trial &trial);
   bool hasTest(const Trial &trial);
+  /// Builds them, or puts kept ones in place.
+  RunResult provideTools(const Trial &trial);
   RunResult readGraph(const Trial &trial);
   /// Empty where --prebuilt has none for it.
   fs::path prebuiltFor(const Trial &trial);
