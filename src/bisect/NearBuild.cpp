@@ -29,13 +29,36 @@ std::vector<size_t> staleObjects(const std::vector<FileChange> &changes, const B
   return {stale.begin(), stale.end()};
 }
 
-/// It may change every command, which no graph shows.
-bool changesFlags(const FileChange &change) {
-  return isCMakeFile(change.path) &&
-         (baseName(change.path) != "CMakeLists.txt" || !contains(dirName(change.path), "/"));
+/// It may change every command or every generated file, which no graph shows.
+bool changesEverything(const FileChange &change) {
+  return contains(change.path, "utils/TableGen/") ||
+         (isCMakeFile(change.path) &&
+          (baseName(change.path) != "CMakeLists.txt" || !contains(dirName(change.path), "/")));
 }
 
 } // namespace
+
+LeftOut leftOutAfter(size_t position, const RangeTrials &whole, const std::string &built,
+                     const ShortHistory &history, const Bearing &bearing) {
+  LeftOut leftOut;
+  for (size_t later = whole.range.size(); later > position; --later) {
+    checkInterrupt();
+    const std::string &id = whole.range[later].id;
+    if (isAncestor(whole.repository, id, built))
+      break;
+    const auto added = history.added.find(id);
+    for (const FileChange &change : whole.range.changes(later)) {
+      if (added != history.added.end() &&
+          (added->second.empty() || isIn(change.path, added->second)))
+        continue;
+      if (bearing.reaches(change))
+        leftOut.reaching[id].push_back(change.path);
+      else
+        leftOut.hasUnseen = leftOut.hasUnseen || bearing.mayMatter(change);
+    }
+  }
+  return leftOut;
+}
 
 NearBuild::NearBuild(const RangeTrials &whole, std::string builtCommit)
     : built(std::move(builtCommit)), whole(whole), repository(whole.repository),
@@ -61,13 +84,28 @@ bool NearBuild::mayBeFar() const {
          });
 }
 
-void NearBuild::weigh(const BuildGraph &graph, const Trace &trace,
-                      const std::vector<Suspect> &suspects) {
+std::vector<size_t> NearBuild::objectsFor(const Between &one) const {
+  std::vector<FileChange> changes = one.changes;
+  std::erase_if(changes, [&](auto &any) { return !one.part.empty() && !isIn(any.path, one.part); });
+  // A test of TableGen itself needs no more than that.
+  const bool isDear =
+      one.commit.parents.size() != 1 || std::ranges::any_of(changes, [&](const FileChange &change) {
+        return changesEverything(change) &&
+               !(isSourceFile(change.path) && extension(whole.check.path) == ".td");
+      });
+  return staleObjects(isDear ? differences : changes, *graph);
+}
+
+void NearBuild::weigh(const Bearing &bearing, const std::vector<Suspect> &suspects) {
   constexpr double weightOfTrace = 7;
+  // An older commit cannot be blamed. It only makes the tree more like the range's.
+  constexpr size_t mostForOlder = 2;
   const CommitRange &range = whole.range;
-  for (const size_t object : staleObjects(differences, graph)) {
+  const Trace &trace = bearing.trace;
+  graph = bearing.graph;
+  for (const size_t object : staleObjects(differences, *graph)) {
     ++catchUp;
-    catchUpSeconds += object < graph.seconds().size() ? graph.seconds()[object] : 0;
+    catchUpSeconds += object < graph->seconds().size() ? graph->seconds()[object] : 0;
   }
   const Strings ids = split(
       repository.git({"rev-list", "--first-parent", "--reverse",
@@ -82,18 +120,16 @@ void NearBuild::weigh(const BuildGraph &graph, const Trace &trace,
     std::erase_if(one.changes, std::not_fn(isCode));
     // The lines that fail may be newer than the commit, and may never have passed with it.
     one.position = position > testChangedAt ? position : 0;
-    Transplant &transplant =
-        transplants.emplace_back(Transplant{0, staleObjects(one.changes, graph)});
-    const bool isRead = std::ranges::any_of(one.changes, [&](const FileChange &change) {
-      return !isSourceFile(change.path) || !change.isEdit() || graph.reads(change.path);
-    });
-    if (!isRead || !trace.mayBeChangedBy(repository, one.changes))
+    Transplant &transplant = transplants.emplace_back(Transplant{0, objectsFor(one)});
+    if (std::ranges::none_of(one.changes, [&](auto &change) { return bearing.mayMatter(change); }))
       continue;
+    const bool reaches =
+        (one.position != 0 || transplant.objects.size() <= mostForOlder) &&
+        std::ranges::any_of(one.changes, [&](auto &change) { return bearing.reaches(change); });
     const auto suspect = std::ranges::find(suspects, id, [](auto &any) { return any.commit.id; });
     transplant.suspicion = (suspect != suspects.end() ? suspect->probability + even : even) *
-                           std::exp(weightOfTrace * trace.reachOf(repository, one.changes));
-    if (one.commit.parents.size() != 1 || std::ranges::any_of(one.changes, changesFlags))
-      transplant.objects = staleObjects(differences, graph);
+                           std::exp(reaches ? weightOfTrace : 0);
+    transplant.isLikely = reaches;
   }
   for (size_t position = range.size(); position > testChangedAt && present.size() < mostRead;
        --position)
@@ -106,14 +142,16 @@ void NearBuild::weigh(const BuildGraph &graph, const Trace &trace,
 std::optional<std::string> NearBuild::edited(const std::string &commit, Edit::Kind kind,
                                              const Between &one) const {
   checkInterrupt();
-  const auto files = filesOf(repository, {commit, {{kind, {one.commit.id}}}});
+  const auto files = filesOf(repository, {commit, {{kind, {one.commit.id}, one.part}}});
   if (!files)
     return std::nullopt;
   return files->empty() ? commit : commitOverlay(repository, commit, *files);
 }
 
 bool NearBuild::touches(size_t index, const std::string &path) const {
-  return std::ranges::count(lacking[index].changes, path, &FileChange::path) > 0;
+  const Between &one = lacking[index];
+  return one.part.empty() ? std::ranges::count(one.changes, path, &FileChange::path) > 0
+                          : isIn(path, one.part);
 }
 
 bool NearBuild::bring(Subset &chosen, const Subset &needed) const {
@@ -137,8 +175,9 @@ std::vector<std::pair<std::string, size_t>> NearBuild::addAll(Subset &chosen) {
     }
     Subset sameFiles;
     for (size_t earlier = 0; earlier < index; ++earlier)
-      if (std::ranges::any_of(lacking[index].changes,
-                              [&](auto &change) { return touches(earlier, change.path); }))
+      if (std::ranges::any_of(lacking[index].changes, [&](auto &change) {
+            return touches(index, change.path) && touches(earlier, change.path);
+          }))
         sameFiles.insert(earlier);
     // What has been dropped once would otherwise be brought again for ever.
     if (unmerged.insert(index).second && bring(chosen, sameFiles))
@@ -151,11 +190,11 @@ std::vector<std::pair<std::string, size_t>> NearBuild::addAll(Subset &chosen) {
 std::optional<ShortHistory> NearBuild::historyOf(Subset &chosen, bool undoes) {
   std::string bottom = withTest;
   std::vector<std::pair<std::string, GitCommit>> steps;
-  size_t lastLeftOut = 0;
+  size_t lastStuck = 0;
   for (auto one = present.rbegin(); undoes && one != present.rend(); ++one) {
     const auto before = edited(bottom, Edit::Kind::Revert, *one);
     if (!before)
-      lastLeftOut = std::max(lastLeftOut, one->position);
+      lastStuck = std::max(lastStuck, one->position);
     else if (*before != bottom)
       steps.insert(steps.begin(), {std::exchange(bottom, *before), one->commit});
   }
@@ -180,11 +219,44 @@ std::optional<ShortHistory> NearBuild::historyOf(Subset &chosen, bool undoes) {
     tip = writeCommit(repository, repository.commit(state).tree, {tip}, original.message);
     originals.push_back(original);
   }
-  for (size_t index = 0; index < lacking.size(); ++index)
-    if (transplants[index].suspicion > 0 && !chosen.contains(index))
-      lastLeftOut = std::max(lastLeftOut, lacking[index].position);
-  return ShortHistory{CommitRange(repository, start, tip).standingFor(originals), own, older,
-                      lastLeftOut};
+  std::map<std::string, Strings> added;
+  for (const size_t index : chosen)
+    added[lacking[index].commit.id] = lacking[index].part;
+  return ShortHistory{CommitRange(repository, start, tip).standingFor(originals), own, older, added,
+                      lastStuck};
+}
+
+bool NearBuild::bringLater(Subset &chosen, const LeftOut &leftOut) {
+  for (const auto &[id, paths] : leftOut.reaching) {
+    const auto one = std::ranges::find(lacking, id, [](auto &any) { return any.commit.id; });
+    if (one == lacking.end() || one->wasAskedForWhole)
+      return false;
+    const auto isCompiledAlone = [](auto &path) { return extension(path) == ".cpp"; };
+    // A part that was taken before, and is left out again, did not merge or compile.
+    one->wasAskedForWhole =
+        !std::ranges::all_of(paths, isCompiledAlone) ||
+        std::ranges::any_of(paths, [&](auto &path) { return isIn(path, one->part); });
+    append(one->part, paths);
+    if (one->wasAskedForWhole || one->part.size() == one->changes.size())
+      one->part.clear();
+    one->wasAskedForWhole = one->part.empty();
+    const auto index = static_cast<size_t>(one - lacking.begin());
+    transplants[index].objects = objectsFor(*one);
+    chosen.insert(index);
+  }
+  return isAffordable(transplants, chosen, catchUp);
+}
+
+double NearBuild::secondsOfTables(const Subset &chosen) const {
+  std::vector<FileChange> tables;
+  for (const size_t index : chosen)
+    std::ranges::copy_if(lacking[index].changes, std::back_inserter(tables), [&](auto &change) {
+      return extension(change.path) == ".td" && touches(index, change.path);
+    });
+  double seconds = 0;
+  for (const size_t object : staleObjects(tables, *graph))
+    seconds += graph->seconds().at(object);
+  return seconds;
 }
 
 bool NearBuild::mend(Subset &chosen, const std::vector<Failure> &errors) const {

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "build/BuildGraph.h"
+#include "bisect/Bearing.h"
 #include "culprit/model/Report.h"
-#include "experiment/RangeTrials.h"
-#include "locate/Trace.h"
 #include "search/Transplant.h"
 
 namespace culprit {
@@ -15,9 +13,24 @@ struct ShortHistory {
   /// The last position that the built commit has, and how many older commits its good end adds.
   size_t built = 0;
   size_t older = 0;
-  /// The last position of the whole range whose commit may matter and is not in it, or 0.
-  size_t lastLeftOut = 0;
+  /// What it has of each real commit: the files whose changes it makes, or all if none are named.
+  std::map<std::string, Strings> added;
+  /// The last position of the whole range that the built commit has and that could not be undone.
+  size_t lastStuck = 0;
 };
+
+/// What a short history lacks of the commits after a suspect. One of them may have mended the
+/// suspect's failure, before another brought it back.
+struct LeftOut {
+  /// By commit, the files whose changes reach the test. Nobody is blamed while there are any.
+  std::map<std::string, Strings> reaching;
+  /// Some other change may matter in a way that neither reading nor the trace shows.
+  bool hasUnseen = false;
+};
+
+/// `position` is the suspect's in the `whole` range.
+LeftOut leftOutAfter(size_t position, const RangeTrials &whole, const std::string &built,
+                     const ShortHistory &history, const Bearing &bearing);
 
 /// A guilty commit that was found in one.
 struct Transplanted {
@@ -36,7 +49,7 @@ public:
   /// The built commit, with the test and its inputs as the bad end has them.
   const std::string &base() const { return withTest; }
   /// Prices and ranks the commits by the build and the trace of `base()`.
-  void weigh(const BuildGraph &graph, const Trace &trace, const std::vector<Suspect> &suspects);
+  void weigh(const Bearing &bearing, const std::vector<Suspect> &suspects);
   std::vector<Subset> rounds() const { return roundsOfTransplants(transplants, catchUp); }
 
   /// Adds the `chosen` commits to the base. With `undoes`, the history starts before those of the
@@ -46,6 +59,11 @@ public:
   /// Brings the commits that declare what the compiler misses, or else drops those that do not
   /// compile. Returns whether `chosen` has changed.
   bool mend(Subset &chosen, const std::vector<Failure> &errors) const;
+  /// Brings what is left out. Of a commit that reaches the test by .cpp files alone, it first takes
+  /// only those. Returns false where that is too dear, or has been tried.
+  bool bringLater(Subset &chosen, const LeftOut &leftOut);
+  /// How long the objects take that only a change to a table is thought to make stale.
+  double secondsOfTables(const Subset &chosen) const;
 
   const std::string built;
   /// What building the bad end would compile, and how long that would take on one core.
@@ -58,11 +76,16 @@ private:
     std::vector<FileChange> changes;
     /// In the whole range. It is 0 for a commit that cannot be blamed here.
     size_t position = 0;
+    /// The only files to take of it; empty for all.
+    Strings part;
+    bool wasAskedForWhole = false;
   };
 
   std::optional<std::string> edited(const std::string &commit, Edit::Kind kind,
                                     const Between &one) const;
   bool touches(size_t index, const std::string &path) const;
+  /// What adding the commit, or its part, makes stale.
+  std::vector<size_t> objectsFor(const Between &one) const;
   /// Adds `needed` unless that is dear.
   bool bring(Subset &chosen, const Subset &needed) const;
   /// The state after each commit, with its index.
@@ -70,6 +93,7 @@ private:
 
   const RangeTrials &whole;
   const Repository &repository;
+  std::shared_ptr<const BuildGraph> graph;
   std::vector<FileChange> differences;
   std::string withTest;
   size_t testChangedAt = 0;

@@ -68,11 +68,16 @@ void BuildGraph::readTimes(const BuildSite &site) {
 std::vector<size_t> BuildGraph::affectedBy(const std::string &path) const {
   std::set<size_t> affected;
   Strings changed = {path};
-  // Ninja does not always keep what TableGen read; a .td file feeds at least its own folder.
+  // Ninja does not always keep what TableGen read. A .td file feeds at least its own folder, and
+  // those that describe no target in particular feed every target's.
+  const bool isShared = contains(path, "include/llvm/Target/") ||
+                        contains(path, "include/llvm/CodeGen/") ||
+                        contains(path, "include/llvm/TableGen/");
   if (extension(path) == ".td")
     for (const auto &[input, list] : readers)
       if (input.starts_with(':') &&
-          dirName(path).ends_with(dirName(input).substr(dirName(input).empty() ? 0 : 1)))
+          ((isShared && contains(input, "lib/Target/") && input.ends_with(".inc")) ||
+           dirName(path).ends_with(dirName(input).substr(dirName(input).empty() ? 0 : 1))))
         changed.push_back(input);
   while (!changed.empty()) {
     const auto found = readers.find(changed.back());
@@ -82,6 +87,16 @@ std::vector<size_t> BuildGraph::affectedBy(const std::string &path) const {
         changed.push_back(outputs[command]);
   }
   return {affected.begin(), affected.end()};
+}
+
+Strings BuildGraph::sourcesAffectedBy(const std::string &path) const {
+  const std::vector<size_t> affected = affectedBy(path);
+  Strings sources;
+  for (const auto &[input, list] : readers)
+    if (extension(input) == ".cpp" && !input.starts_with(':') && !list.empty() &&
+        std::ranges::binary_search(affected, list[0]))
+      sources.push_back(input);
+  return sources;
 }
 
 } // namespace culprit

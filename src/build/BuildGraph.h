@@ -16,6 +16,8 @@ public:
   bool reads(const std::string &path) const { return readers.contains(path); }
   /// The commands that must run again when the file changes, as indices into `seconds()`.
   std::vector<size_t> affectedBy(const std::string &path) const;
+  /// The .cpp files that are compiled again then.
+  Strings sourcesAffectedBy(const std::string &path) const;
   const std::vector<double> &seconds() const { return times; }
 
   /// The build has succeeded, and nothing reaches the test that its compilers did not report.

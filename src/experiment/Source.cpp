@@ -10,15 +10,18 @@ namespace {
 bool isLeftAlone(const std::string &path) { return isDocumentation(path) || isPlainTest(path); }
 
 std::optional<Overlay> pickOnto(const Repository &repository, const std::string &base,
-                                const Strings &commits) {
+                                const Edit &edit) {
+  const auto isUnwanted = [&](const std::string &path) {
+    return isLeftAlone(path) || (!edit.paths.empty() && !isIn(path, edit.paths));
+  };
   Overlay files;
-  for (const std::string &id : commits) {
+  for (const std::string &id : edit.commits) {
     Strings conflicts;
     const std::string onto = files.empty() ? base : commitOverlay(repository, base, files);
     for (auto &[path, content] : pickAroundConflicts(repository, onto, id, conflicts))
       if (!isLeftAlone(path))
         files[path] = std::move(content);
-    if (!std::ranges::all_of(conflicts, isLeftAlone))
+    if (!std::ranges::all_of(conflicts, isUnwanted))
       return std::nullopt;
   }
   return files;
@@ -30,7 +33,7 @@ std::optional<Overlay> changeOf(const Repository &repository, const std::string 
   if (edit.kind == Edit::Kind::Revert)
     files = revertOnto(repository, base, edit.commits, isLeftAlone);
   else if (edit.kind == Edit::Kind::Pick)
-    files = pickOnto(repository, base, edit.commits);
+    files = pickOnto(repository, base, edit);
   else if (edit.kind == Edit::Kind::Restore)
     for (const std::string &path : edit.paths)
       (*files)[path] = contentAt(repository, edit.commits.at(0), path);

@@ -5,6 +5,9 @@
 
 #include <llvm/Demangle/Demangle.h>
 
+#include <array>
+#include <map>
+
 namespace culprit {
 namespace {
 
@@ -43,25 +46,28 @@ std::string nameOf(std::string_view symbol, llvm::ItaniumPartialDemangler &deman
   return scope.empty() || scope.starts_with('(') ? name : scope + "::" + name;
 }
 
-/// The numbers of the changed lines that hold code, before the change and after it.
-std::array<std::vector<int>, 2> changedLines(const std::string &before, const std::string &after,
-                                             bool countsIncludes = false) {
+/// The changed lines that hold code, by number, before the change and after it.
+std::array<std::map<int, std::string>, 2> changedLines(const std::string &before,
+                                                       const std::string &after) {
   static const Regex header(R"(^@@ -(\d+)\S* \+(\d+))");
   static const Regex space(R"([ \t]+)");
-  static const Regex harmless(R"(^. ?(?:# ?include\b|$))");
   const auto bare = [](auto &text) { return space.replaceAll(withoutComments(text), " "); };
-  std::array<std::vector<int>, 2> lines;
+  std::array<std::map<int, std::string>, 2> lines;
   for (const Hunk &hunk : patchBetween(bare(before), bare(after), 0)) {
     const Match match = header.search(hunk.header);
     std::array next = {match.number(1), match.number(2)};
     for (const std::string &line : hunk.lines) {
       const size_t side = line[0] == '+' ? 1 : 0;
-      if (!harmless.matches(line) || (countsIncludes && contains(line, "#")))
-        lines.at(side).push_back(next.at(side));
+      if (const std::string_view code = trim(std::string_view(line).substr(1)); !code.empty())
+        lines.at(side).emplace(next.at(side), code);
       ++next.at(side);
     }
   }
   return lines;
+}
+
+bool hasWord(std::string_view text, std::string_view word) {
+  return contains(text, word) && Regex("\\b" + Regex::quote(word) + "\\b").matches(text);
 }
 
 std::string textOf(const Repository &repository, const TreeEntry &entry) {
@@ -70,11 +76,30 @@ std::string textOf(const Repository &repository, const TreeEntry &entry) {
 
 } // namespace
 
+/// What a change does to one definition, or to one line outside them all.
+struct Trace::Touch {
+  bool adds = false;
+  /// The changed lines.
+  std::string code;
+  std::optional<Definition> definition;
+  double reach = 0;
+  /// Its first line is changed too.
+  bool changesHead = false;
+
+  bool isInclude() const {
+    static const Regex include(R"(^# ?include\b)");
+    return include.matches(code);
+  }
+};
+
 Trace::Trace(std::string_view listing) {
   llvm::ItaniumPartialDemangler demangler;
   for (const std::string_view line : splitLines(listing)) {
     const bool wasRun = line.starts_with('+');
-    functions[nameOf(line.substr(1), demangler)] |= wasRun;
+    const std::string name = nameOf(line.substr(1), demangler);
+    functions[name] |= wasRun;
+    if (const size_t colons = name.find("::"); colons != std::string::npos)
+      scopes[name.substr(0, colons)] |= wasRun;
     ran += wasRun ? 1 : 0;
   }
 }
@@ -117,19 +142,47 @@ Strings Trace::functionsRunIn(std::string_view text) const {
   return names;
 }
 
-double Trace::reachOf(const std::string &before, const std::string &after, bool isHeader) const {
+bool Trace::isIdle(std::string_view name) const {
+  const auto scope = scopes.find(std::string(name.substr(0, name.find("::"))));
+  return scope != scopes.end() && !scope->second;
+}
+
+bool Trace::ranMentionOf(std::string_view name, std::string_view text) const {
+  const std::vector<Definition> definitions = outlineOf(hasWord(text, name) ? text : "");
+  const std::vector<double> reach = reachOf(definitions, /*isHeader=*/false);
+  for (size_t at = 0; at < definitions.size(); ++at)
+    if (reach[at] > 0 && definitions[at].mentions.contains(name))
+      return true;
+  return false;
+}
+
+std::vector<Trace::Touch> Trace::touchesOf(const std::string &before, const std::string &after,
+                                           bool isHeader) const {
   const auto lines = changedLines(before, after);
-  double most = -1;
+  std::vector<Touch> touches;
   for (size_t side = 0; side < 2; ++side) {
-    const auto definitions =
-        outlineOf(lines.at(side).empty() ? "" : std::array{before, after}[side]);
+    const auto &changed = lines.at(side);
+    const auto definitions = outlineOf(changed.empty() ? "" : std::array{before, after}[side]);
     const std::vector<double> reach = reachOf(definitions, isHeader);
-    for (const int line : lines.at(side)) {
+    auto previous = definitions.end();
+    for (const auto &[line, code] : changed) {
       const auto around = std::ranges::lower_bound(definitions, line, {}, &Definition::lastLine);
-      const bool isInside = around != definitions.end() && around->firstLine <= line;
-      most = std::max(most, isInside ? reach[around - definitions.begin()] : 0);
+      if (around == definitions.end() || around->firstLine > line)
+        touches.push_back({side == 1, code});
+      else if (std::exchange(previous, around) == around)
+        touches.back().code += "\n" + code;
+      else
+        touches.push_back({side == 1, code, *around, reach[around - definitions.begin()],
+                           line == around->firstLine});
     }
   }
+  return touches;
+}
+
+double Trace::reachOf(const std::string &before, const std::string &after, bool isHeader) const {
+  double most = -1;
+  for (const Touch &touch : touchesOf(before, after, isHeader))
+    most = touch.isInclude() ? most : std::max(most, touch.reach);
   return most;
 }
 
@@ -151,25 +204,46 @@ double Trace::reachOf(const Repository &repository, const std::vector<FileChange
 
 bool Trace::mayBeChangedBy(const std::string &before, const std::string &after,
                            bool isHeader) const {
-  const auto lines = changedLines(before, after, /*countsIncludes=*/true);
-  for (size_t side = 0; side < 2; ++side) {
-    const auto definitions =
-        outlineOf(lines.at(side).empty() ? "" : std::array{before, after}[side]);
-    const std::vector<double> reach = reachOf(definitions, isHeader);
-    for (const int line : lines.at(side)) {
-      const auto around = std::ranges::lower_bound(definitions, line, {}, &Definition::lastLine);
-      if (around == definitions.end() || around->firstLine > line)
-        return true;
-      const double reached = reach[around - definitions.begin()];
-      // What uses a new name has changed too, and is judged by itself.
-      const bool isNew =
-          side == 1 && !Regex("\\b" + Regex::quote(around->baseName()) + "\\b").matches(before);
-      const bool isIdle = ran > 0 && (isNew ? reached <= 0 : reached < 0);
-      if (around->isFunction ? !isIdle : !isNew)
-        return true;
+  return std::ranges::any_of(touchesOf(before, after, isHeader), [&](const Touch &touch) {
+    const auto &definition = touch.definition;
+    // What uses a new name has changed too, and is judged by itself. An override needs no new use.
+    if (!definition || (touch.adds && hasWord(touch.code, "override") && !isIdle(definition->name)))
+      return true;
+    const bool isNew = touch.adds && !hasWord(before, definition->baseName());
+    const bool staysIdle = ran > 0 && (isNew ? touch.reach <= 0 : touch.reach < 0);
+    return definition->isFunction ? !staysIdle : !isNew;
+  });
+}
+
+bool Trace::isReachedBy(const Repository &repository, const FileChange &change,
+                        const std::function<bool(std::string_view)> &isUsed) const {
+  return isReachedBy(textOf(repository, change.before), textOf(repository, change.after),
+                     extension(change.path) == ".h" ? isUsed : nullptr);
+}
+
+bool Trace::isReachedBy(const std::string &before, const std::string &after,
+                        const std::function<bool(std::string_view)> &isUsed) const {
+  static const Regex macro(R"(^# ?define (\w+))");
+  const bool isHeader = isUsed != nullptr;
+  return std::ranges::any_of(touchesOf(before, after, isHeader), [&](const Touch &touch) {
+    if (!touch.definition) {
+      const Match defined = macro.search(touch.code);
+      return isHeader ? defined && !touch.adds && isUsed(defined[1])
+                      : !touch.isInclude() && !functionsRunIn(before).empty();
     }
-  }
-  return false;
+    const Definition &definition = *touch.definition;
+    if (touch.adds && hasWord(touch.code, "override"))
+      return !isIdle(definition.name);
+    // Where it replaces something, the lines that go speak for it.
+    if (touch.adds && (touch.changesHead || (isHeader && !definition.isFunction)))
+      return !isHeader && !definition.isFunction && touch.reach > 0;
+    if (touch.reach > 0)
+      return true;
+    if (!isHeader)
+      return !definition.isFunction && !functionsRunIn(before).empty();
+    const bool hasSymbol = definition.isFunction && functions.contains(definition.name);
+    return !hasSymbol && !isIdle(definition.name) && isUsed(definition.baseName());
+  });
 }
 
 bool Trace::mayBeChangedBy(const Repository &repository,
@@ -178,8 +252,9 @@ bool Trace::mayBeChangedBy(const Repository &repository,
     const std::string_view ending = extension(change.path);
     if (isDocumentation(change.path) || isPlainTest(change.path))
       return false;
-    // A new header may hide another.
-    return (ending != ".cpp" && (ending != ".h" || !change.isEdit())) ||
+    // A new header may hide another, and TableGen has run before the test does.
+    return contains(change.path, "TableGen/") ||
+           (ending != ".cpp" && (ending != ".h" || !change.isEdit())) ||
            mayBeChangedBy(textOf(repository, change.before), textOf(repository, change.after),
                           ending == ".h");
   });

@@ -3,6 +3,7 @@
 #include "git/Repository.h"
 #include "locate/Outline.h"
 
+#include <functional>
 #include <unordered_map>
 
 namespace culprit {
@@ -27,13 +28,31 @@ public:
   /// not run. An empty trace has seen no function stay idle.
   bool mayBeChangedBy(const Repository &repository, const std::vector<FileChange> &changes) const;
 
+  /// Whether the change to a C++ file edits something that the run is seen to use: a function that
+  /// ran, or data or an inlined function that such a function names. `isUsed` looks for a header's
+  /// name in the files that include it. What is merely added, such as a declaration, is not used.
+  bool isReachedBy(const Repository &repository, const FileChange &change,
+                   const std::function<bool(std::string_view)> &isUsed) const;
+  /// The same for two texts. `isUsed` is empty unless they are a header's.
+  bool isReachedBy(const std::string &before, const std::string &after,
+                   const std::function<bool(std::string_view)> &isUsed) const;
+  /// Whether something that ran has this name in its definition in the text.
+  bool ranMentionOf(std::string_view name, std::string_view text) const;
+  /// Whether the class, or the class of this member, has functions and none of them ran.
+  bool isIdle(std::string_view name) const;
+
 private:
+  struct Touch;
+
+  std::vector<Touch> touchesOf(const std::string &before, const std::string &after,
+                               bool isHeader) const;
   bool mayBeChangedBy(const std::string &before, const std::string &after, bool isHeader) const;
   /// The same scale, for each of the definitions.
   std::vector<double> reachOf(const std::vector<Definition> &definitions, bool isHeader) const;
 
   /// By the names that Definition has. Overloads count as one.
   std::unordered_map<std::string, bool> functions;
+  std::unordered_map<std::string, bool> scopes;
   size_t ran = 0;
 };
 

@@ -5,14 +5,15 @@
 namespace culprit {
 namespace {
 
-Subset bestWithin(const std::vector<Transplant> &transplants, size_t mostObjects) {
+Subset bestWithin(const std::vector<Transplant> &transplants, size_t mostObjects, bool onlyLikely) {
   Subset chosen;
   for (Subset stale;;) {
     std::pair<double, size_t> best = {0, 0};
     for (size_t index = 0; index < transplants.size(); ++index) {
       const auto more = static_cast<size_t>(std::ranges::count_if(
           transplants[index].objects, [&](size_t object) { return !stale.contains(object); }));
-      if (!chosen.contains(index) && stale.size() + more <= mostObjects)
+      if (!chosen.contains(index) && (transplants[index].isLikely || !onlyLikely) &&
+          stale.size() + more <= mostObjects)
         best =
             std::max(best, {transplants[index].suspicion / static_cast<double>(1 + more), index});
     }
@@ -38,10 +39,23 @@ std::vector<Subset> roundsOfTransplants(const std::vector<Transplant> &transplan
   // tree only because another is missing there.
   constexpr size_t fewest = 8;
   std::vector<Subset> rounds;
+  size_t spent = 0;
+  const auto add = [&](Subset chosen) {
+    if (!rounds.empty() && std::ranges::includes(rounds.back(), chosen))
+      return;
+    spent += objectsOf(transplants, chosen);
+    rounds.push_back(std::move(chosen));
+  };
   for (size_t most = std::max(fewest, catchUp / 64); most <= catchUp / 4; most *= 4)
-    if (Subset chosen = bestWithin(transplants, most); rounds.empty() || chosen != rounds.back())
-      rounds.push_back(std::move(chosen));
+    add(bestWithin(transplants, most, /*onlyLikely=*/true));
+  if (!rounds.empty() && spent < catchUp / 3)
+    add(bestWithin(transplants, std::min(catchUp / 4, catchUp / 3 - spent), /*onlyLikely=*/false));
   return rounds;
+}
+
+bool isAffordable(const std::vector<Transplant> &transplants, const Subset &chosen,
+                  size_t catchUp) {
+  return objectsOf(transplants, chosen) <= catchUp / 4;
 }
 
 bool isOnlyCause(const SearchResult &result) {

@@ -11,6 +11,8 @@ struct Transplant {
   double suspicion = 0;
   /// The objects that it makes stale, by any numbering.
   std::vector<size_t> objects;
+  /// Those that are not wait until all the others have been tried.
+  bool isLikely = true;
 };
 
 size_t objectsOf(const std::vector<Transplant> &transplants, const Subset &chosen);
@@ -19,6 +21,9 @@ size_t objectsOf(const std::vector<Transplant> &transplants, const Subset &chose
 /// Building the bad end would compile `catchUp` objects, and all of these together compile at most
 /// a third of that. Empty where that is too few to be worth avoiding.
 std::vector<Subset> roundsOfTransplants(const std::vector<Transplant> &transplants, size_t catchUp);
+
+/// Whether a set of commits is as cheap as the largest round.
+bool isAffordable(const std::vector<Transplant> &transplants, const Subset &chosen, size_t catchUp);
 
 /// Whether a search among added commits has found one that alone makes a steady difference. Where
 /// several fail, some may do so only on the older tree.

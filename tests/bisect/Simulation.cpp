@@ -121,6 +121,7 @@ SimulatedHistory SimulatedHistory::generate(unsigned seed) {
     if (dice.percent(15))
       history.reaching.insert(position);
   plantOlderBuild(history, dice);
+  history.mendIsIdleAtEnd = dice.percent(30);
   return history;
 }
 
@@ -159,6 +160,13 @@ std::vector<size_t> SimulatedHistory::rewritersOf(size_t position) {
 }
 
 bool SimulatedHistory::mayMatter(size_t position) {
+  const bool isIdle = mendIsIdleAtEnd &&
+                      isIn(position, std::vector{mended.until, partnerMendedAt}) &&
+                      culprits[0] <= last && !leftOut.contains(culprits[0]);
+  return !isIdle && isUsedOnce(position);
+}
+
+bool SimulatedHistory::isUsedOnce(size_t position) const {
   return reaching.contains(position) || isIn(position, culprits) ||
          isIn(position, std::vector{mended.from, mended.until, partner, partnerMendedAt});
 }
@@ -217,7 +225,7 @@ std::optional<Conclusion> SimulatedHistory::transplant(Experiment &experiment) {
   constexpr size_t catchUp = 600;
   std::vector<Transplant> transplants(last + 1);
   for (size_t position = 1; position <= last; ++position) {
-    transplants[position] = {mayMatter(position) ? known[position].suspicion : 0, {position}};
+    transplants[position] = {isUsedOnce(position) ? known[position].suspicion : 0, {position}};
     for (size_t object = 0; heavy.contains(position) && object < catchUp; ++object)
       transplants[position].objects.push_back(last + 1 + object);
   }
@@ -225,22 +233,31 @@ std::optional<Conclusion> SimulatedHistory::transplant(Experiment &experiment) {
     const Failure *shown = experiment.failureIn(trial);
     return shown != nullptr && shown->message.empty();
   };
-  for (const Subset &chosen : roundsOfTransplants(transplants, catchUp)) {
+  const auto showsFailure = [&](const Subset &chosen) {
     experiment.startAgain();
     leftOut.clear();
     for (size_t position = 1; position <= last; ++position)
       if (!chosen.contains(position))
         leftOut.insert(position);
-    if (chosen.empty() || experiment.observe(trialAt(last)).outcome != Outcome::Bad ||
-        !hasLoggedDetails(trialAt(last)))
-      continue;
+    return !chosen.empty() && experiment.observe(trialAt(last)).outcome == Outcome::Bad &&
+           hasLoggedDetails(trialAt(last));
+  };
+  const std::vector<Subset> rounds = roundsOfTransplants(transplants, catchUp);
+  const auto round = std::ranges::find_if(rounds, showsFailure);
+  if (round == rounds.end())
+    return std::nullopt;
+  Subset chosen = *round;
+  do {
     Conclusion conclusion = bisect(*this, experiment, {});
     if (!isOnlyCause(conclusion.result) || !hasLoggedDetails(conclusion.failing))
       break;
-    if (std::none_of(leftOut.upper_bound(conclusion.result.positions[0]), leftOut.end(),
-                     [&](size_t later) { return mayMatter(later); }))
+    const size_t tried = chosen.size();
+    std::copy_if(leftOut.upper_bound(conclusion.result.positions[0]), leftOut.end(),
+                 std::inserter(chosen, chosen.end()),
+                 [&](size_t later) { return isUsedOnce(later); });
+    if (chosen.size() == tried)
       return conclusion;
-  }
+  } while (isAffordable(transplants, chosen, catchUp) && showsFailure(chosen));
   return std::nullopt;
 }
 

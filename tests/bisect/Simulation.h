@@ -33,6 +33,7 @@ struct SimulatedHistory : Series, Executor {
   void markBuilt(const State &state) override { built.insert(state.position); }
   std::vector<size_t> rewritersOf(size_t position) override;
   bool mayMatter(size_t position) override;
+  bool mayHaveMattered(size_t position) override { return isUsedOnce(position); }
   std::optional<Trial> newTestOnParent(size_t position) override;
 
   std::vector<RunResult> run(const std::vector<Trial> &trials, const Question &question) override;
@@ -62,6 +63,8 @@ struct SimulatedHistory : Series, Executor {
   size_t partnerMendedAt = 0;
   /// The commits that change code which the test runs. All that break or mend it are among them.
   std::set<size_t> reaching;
+  /// The culprit leaves the code of the mend idle, so the bad end's trace does not show it.
+  bool mendIsIdleAtEnd = false;
   Stretch unbuildable;
   Stretch markedXfail;
   Stretch withoutTest;
@@ -85,6 +88,8 @@ struct SimulatedHistory : Series, Executor {
   size_t runs = 0;
 
 private:
+  /// Whether the test runs the commit's code anywhere in the range.
+  bool isUsedOnce(size_t position) const;
   RunResult runOne(const Trial &trial);
   Conclusion bisectUntilItEnds(Journal &journal);
 

@@ -99,6 +99,17 @@ TEST_CASE("a silent mend is found even where neither commit can be reverted") {
   }
 }
 
+TEST_CASE("a mend is found although the culprit leaves its code idle") {
+  for (size_t mendedAt = 3; mendedAt < 15; ++mendedAt) {
+    SimulatedHistory history = revertibleHistory(16, {15});
+    history.partner = 2;
+    history.partnerMendedAt = mendedAt;
+    history.mendIsIdleAtEnd = true;
+    history.known[2].suspicion = 100;
+    CHECK(history.solve().result.positions == Positions{15});
+  }
+}
+
 TEST_CASE("a culprit that cannot be reverted is found inside a stretch that does not build") {
   for (size_t culprit = 5; culprit <= 9; ++culprit) {
     SimulatedHistory history = revertibleHistory(12, {culprit});

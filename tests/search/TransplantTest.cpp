@@ -13,6 +13,13 @@ TEST_CASE("the cheap suspects are added first, and nothing that cannot matter") 
   CHECK(roundsOfTransplants(transplants, 20).empty());
 }
 
+TEST_CASE("an unlikely commit waits for all the likely ones, however cheap it is") {
+  std::vector<Transplant> transplants = {{1, {1}}, {0.1, {2}, false}, {1, {}}};
+  for (size_t object = 0; object < 30; ++object)
+    transplants[2].objects.push_back(10 + object);
+  CHECK(roundsOfTransplants(transplants, 600) == std::vector<Subset>{{0}, {0, 2}, {0, 1, 2}});
+}
+
 TEST_CASE("all rounds together compile at most a third of what the bad end would") {
   for (unsigned seed = 0; seed < 50; ++seed) {
     std::mt19937 random(seed);
@@ -20,6 +27,7 @@ TEST_CASE("all rounds together compile at most a third of what the bad end would
     std::vector<Transplant> transplants(40);
     for (Transplant &transplant : transplants) {
       transplant.suspicion = static_cast<double>(random() % 4);
+      transplant.isLikely = random() % 3 != 0;
       for (size_t left = 1 + random() % (1 + random() % 60); left > 0; --left)
         transplant.objects.push_back(random() % catchUp);
     }

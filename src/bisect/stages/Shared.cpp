@@ -1,45 +1,78 @@
 // A test that fails like an earlier one has its verdict, if it passes the same control.
 
-#include "bisect/Stages.h"
+#include "bisect/stages/Shared.h"
+
+#include "search/Control.h"
+#include "search/Fix.h"
+#include "text/Display.h"
+
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {
 
 StageResult shareVerdict(const Case &at) {
   const RangeTrials trials = at.trialsOf(at.request.range);
-  CommitSeries series(trials, {}, seriesOptionsOf(at.options()));
-  for (const SearchResult &other : at.lessons.proven) {
-    const bool revertCounts = series.canRevert(other.positions[0]) && other.revertHelps == true;
-    // Where a second commit is in play, this test needs a search of its own.
-    if (other.proof == Proof::Added || other.difference < 1 || other.superseded != 0 ||
-        other.with != 0 || !other.stillFailing.empty() || !other.later.empty() ||
-        (other.proof == Proof::Revert && !revertCounts))
-      continue;
-    const auto [passing, failing] = other.sides(trials.range.size());
-    Conclusion own = {other, trials.of(passing).value(), trials.of(failing).value()};
-    own.result.confidence = 0;
-    own.result.revertHelps.reset();
-    const ControlResult control = runControl(at.experiment, own.passing, own.failing, 1);
-    own.control = control.sides;
-    if (control.holds)
-      return answeredBy(std::make_shared<Searched>(Searched{trials, own}), at);
-  }
+  for (const SearchResult &other : at.lessons.proven)
+    if (const auto search = shareProof(at, trials, other))
+      return answeredBy(search, at);
   return {};
 }
 
-/// What holds for another test that passed on one side of the proof and failed on the other.
-Verdict verdictForOtherTest(const Verdict &proven) {
-  Verdict verdict = {.status = Status::Found,
-                     .commits = proven.commits,
-                     .proof = proven.proof,
-                     .notes = {"This test got no search of its own. It failed, passed and failed "
-                               "again on the two sides of another test's proof."},
-                     .rangeSize = proven.rangeSize,
-                     .positions = proven.positions,
-                     .accused = proven.accused,
-                     .upstream = proven.upstream,
-                     .byResolution = proven.byResolution,
-                     .laterUnchecked = proven.laterUnchecked};
+/// The control of each test, from runs of all of them at once. Returns those for which it holds.
+Strings controlAtOnce(const Case &at, const Strings &tests) {
+  const Conclusion &proof = at.latest->conclusion;
+  std::map<std::string, Control> open;
+  for (const std::string &test : tests)
+    open.try_emplace(test, 1, /*deterministic=*/false, /*hasPassingSide=*/true);
+  Strings held;
+  while (!open.empty()) {
+    for (const bool failingSide : open.begin()->second.nextRuns()) {
+      Trial trial = failingSide ? proof.failing : proof.passing;
+      trial.check = {.kind = &litTestsCheck};
+      for (const auto &[test, control] : open)
+        trial.check.tests.push_back(test);
+      // One run is cut short after a while, so the rest go into the next.
+      for (size_t left = SIZE_MAX; !trial.check.tests.empty() && trial.check.tests.size() < left;) {
+        left = trial.check.tests.size();
+        const RunResult result = at.experiment.runNow({trial}).front();
+        for (const auto &[test, passed] : result.passed) {
+          open.at(test).add(failingSide, {passed ? Outcome::Good : Outcome::Bad});
+          std::erase(trial.check.tests, test);
+        }
+      }
+      for (const std::string &test : trial.check.tests)
+        open.erase(test);
+    }
+    std::erase_if(open, [&](const auto &entry) {
+      addOnce(held, entry.second.holds() ? entry.first : "");
+      return entry.second.nextRuns().empty();
+    });
+  }
+  return held;
+}
+
+/// Whether a commit after this one changes code that was there before.
+bool hasLaterCode(const Tree &badEnd, const std::string &commit) {
+  return Trace().mayBeChangedBy(badEnd.repository,
+                                badEnd.repository.changes(commit, badEnd.commit));
+}
+
+/// What holds for another test that passed on one side of the proof and failed on the other. No
+/// later commit has been checked for it.
+Verdict verdictForOtherTest(const Verdict &proven, bool isFollowed) {
+  Verdict verdict = {
+      .status = Status::Found,
+      .commits = proven.commits,
+      .proof = proven.proof,
+      .notes = {"This test got no search of its own. It shows the log's failure, and passed a "
+                "control, on the two sides of another test's proof."},
+      .rangeSize = proven.rangeSize,
+      .positions = proven.positions,
+      .accused = proven.accused,
+      .upstream = proven.upstream,
+      .byResolution = proven.byResolution,
+      .laterUnchecked = proven.laterUnchecked || isFollowed};
   verdict.update = proven.update;
   return verdict;
 }
@@ -56,6 +89,66 @@ void takeLaterUpdate(const Verdict &later, Verdict &verdict) {
 }
 
 } // namespace
+
+std::shared_ptr<Searched> shareProof(const Case &at, const RangeTrials &trials,
+                                     const SearchResult &proven) {
+  Experiment &experiment = at.experiment;
+  const auto unranked = [](const Failure &) { return std::vector<Suspect>(); };
+  CommitSeries series(trials, unranked, seriesOptionsOf(at.options()));
+  const bool byRevert = proven.proof == Proof::Revert;
+  // Where a second commit is in play, this test needs a search of its own.
+  if (proven.proof == Proof::Added || proven.difference < 1 || proven.superseded != 0 ||
+      proven.with != 0 || !proven.later.empty() ||
+      (byRevert && !series.canRevert(proven.positions[0])))
+    return nullptr;
+  const auto [passing, failing] = proven.sides(series.size());
+  Conclusion own = {{.status = Status::Found,
+                     .positions = proven.positions,
+                     .proof = proven.proof,
+                     .revertHelps = byRevert ? std::optional(true) : std::nullopt,
+                     .sourcesOnly = proven.sourcesOnly,
+                     .without = proven.without},
+                    trials.of(passing).value(),
+                    trials.of(failing).value()};
+  const ControlResult control = runControl(experiment, own.passing, own.failing, 1);
+  own.control = control.sides;
+  if (!control.holds)
+    return nullptr;
+  const Announce silent;
+  SeriesOracle oracle(series, experiment, silent, HUGE_VAL);
+  const std::vector<Candidate> candidates = series.candidates(experiment);
+  const Fix fix = findFix(own.result, candidates, std::vector<Probed>(candidates.size()), 0, oracle,
+                          {.confidence = at.options().search.confidence});
+  if (fix.position != 0 || own.result.status != Status::Found || own.result.revertHelps == false)
+    return nullptr;
+  return std::make_shared<Searched>(Searched{trials, own});
+}
+
+void confirmOtherFailures(const Case &at, Verdict &verdict) {
+  if (verdict.alsoBreaks.empty() || at.options().unattended || !verdict.builtCommit.empty())
+    return;
+  const Tree tree = at.request.badEnd();
+  Strings logged;
+  Strings shown;
+  for (const Finding &finding : at.request.findings) {
+    const Failure &failure = finding.failure;
+    Trial trial = at.latest->conclusion.failing;
+    trial.check = {
+        .path = failure.test.empty() ? "" : findTest(tree, at.request.context.rules, failure.test)};
+    if (!isIn(trial.check.path, verdict.alsoBreaks) || isIn(trial.check.path, logged))
+      continue;
+    logged.push_back(trial.check.path);
+    if (at.experiment.runNow({trial}).front().outcomeFor(failure.signature) == Outcome::Bad)
+      shown.push_back(trial.check.path);
+  }
+  for (const std::string &test : controlAtOnce(at, shown))
+    std::erase(logged, test);
+  std::erase_if(verdict.alsoBreaks, [&](const std::string &test) { return isIn(test, logged); });
+  if (!logged.empty())
+    verdict.notes.push_back(fmt::format(
+        "These tests failed with the commit too, but not steadily or not as in the log: {}.",
+        shorten(join(logged, ", "), 400)));
+}
 
 constexpr Stage sharedStage = {[](const Case &at) { return at.job.isAlike; }, shareVerdict};
 
@@ -78,7 +171,8 @@ void shareAmongFailures(const Tree &badEnd, const Rules &rules, std::vector<Find
     if (!finding.verdict && !finding.failure.test.empty() && !breakers.empty())
       if (const auto breaker = breakers.find(findTest(badEnd, rules, finding.failure.test));
           breaker != breakers.end())
-        finding.verdict = verdictForOtherTest(*breaker->second);
+        finding.verdict = verdictForOtherTest(
+            *breaker->second, hasLaterCode(badEnd, breaker->second->commits.at(0).id));
 }
 
 } // namespace culprit

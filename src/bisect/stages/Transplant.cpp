@@ -1,8 +1,7 @@
 // For a user's build that is far from the bad end: the suspects are brought to it instead.
 
-#include "bisect/Stages.h"
-
 #include "bisect/NearBuild.h"
+#include "bisect/stages/Shared.h"
 #include "log/Paths.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
@@ -41,19 +40,38 @@ void nameByBuiltCommit(const Transplanted &found, ProbeRecord &probe) {
   probe.experiment = change + (probe.experiment.empty() ? "" : ", ") + probe.experiment;
 }
 
+size_t positionInRange(const Case &at, const ShortHistory &history, size_t position) {
+  return position == 0 ? 0
+                       : at.request.range.positionOf(history.range.changer(position).id).value();
+}
+
+/// Empty where the trial's build does not say all that it read.
+std::optional<Bearing> bearingOn(const Case &at, const RangeTrials &whole, const Trial &trial) {
+  const auto graph = at.experiment.capture(trial, Capture::Graph).graph;
+  if (!graph || !graph->isWhole)
+    return std::nullopt;
+  return Bearing(whole, at.request.context.rules, trial.source.commit, graph,
+                 Trace(at.experiment.capture(trial, Capture::Trace).trace));
+}
+
+/// By the run that fails at the end of the history. Empty where that cannot be told.
+std::optional<LeftOut> leftOutOf(const Case &at, const RangeTrials &whole, const std::string &built,
+                                 const ShortHistory &history, const Searched &search) {
+  const size_t position = positionInRange(at, history, search.position());
+  const auto bearing = bearingOn(at, whole, search.trials.at(history.range.size()));
+  if (!bearing || history.lastStuck > position)
+    return std::nullopt;
+  return leftOutAfter(position, whole, built, history, *bearing);
+}
+
 /// What the search of the short history says of the whole range.
 Verdict verdictForRange(const Case &at, const Transplanted &found, const Searched &search) {
-  const auto inRange = [&](size_t position) {
-    return position == 0
-               ? 0
-               : at.request.range.positionOf(found.history.range.changer(position).id).value();
-  };
   Conclusion conclusion = search.conclusion;
   SearchResult &result = conclusion.result;
   const bool isAdded = search.position() > found.history.built;
   result.proof = isAdded ? Proof::Transplant : Proof::Revert;
   for (size_t *position : {result.positions.data(), &result.superseded, &result.without})
-    *position = inRange(*position);
+    *position = positionInRange(at, found.history, *position);
   const Request &request = at.request;
   Verdict verdict =
       verdictOf({{request.repository, request.range, at.job.check, at.job.failure, request.pinned},
@@ -88,19 +106,19 @@ StageResult shareTransplant(const Case &at) {
     if (!hasSameTest || whole.changesTest(position))
       return {};
   const RangeTrials trials = at.trialsOf(range);
-  const auto [passing, failing] = found->result.sides(range.size());
-  Conclusion own = {found->result, trials.of(passing).value(), trials.of(failing).value()};
-  own.result.confidence = 0;
-  if (!showsLoggedFailure(at, own.failing))
+  if (!showsLoggedFailure(at, trials.of(found->result.sides(range.size()).second).value()))
     return {};
-  const ControlResult control = runControl(at.experiment, own.passing, own.failing, 1);
-  own.control = control.sides;
-  return control.holds ? answerFrom(at, found, std::make_shared<Searched>(Searched{trials, own}))
-                       : StageResult();
+  const auto search = shareProof(at, trials, found->result);
+  const auto leftOut =
+      search ? leftOutOf(at, whole, found->built, found->history, *search) : std::nullopt;
+  if (!leftOut || !leftOut->reaching.empty())
+    return {};
+  search->conclusion.result.skippedLateCheck |= leftOut->hasUnseen;
+  return answerFrom(at, found, search);
 }
 
 /// The history of the `chosen` commits, if its end shows the log's failure.
-std::optional<ShortHistory> historyThatFails(const Case &at, NearBuild &near, Subset chosen,
+std::optional<ShortHistory> historyThatFails(const Case &at, NearBuild &near, Subset &chosen,
                                              bool builtFails) {
   constexpr int mostRepairs = 3;
   for (int repairs = 0; repairs <= mostRepairs; ++repairs) {
@@ -121,6 +139,47 @@ std::optional<ShortHistory> historyThatFails(const Case &at, NearBuild &near, Su
   return std::nullopt;
 }
 
+/// Searches a history that fails, and adds the later commits that reach the test until none is
+/// left.
+StageResult settle(const Case &at, const RangeTrials &whole, NearBuild &near, Subset &chosen,
+                   std::optional<ShortHistory> history, bool builtFails) {
+  // Most edits to a table change few of the files that they are charged for.
+  constexpr double overcharge = 4;
+  for (std::string suspect; history; history = historyThatFails(at, near, chosen, builtFails)) {
+    const CommitRange &range = history->range;
+    BisectionOptions how = {.mostSeconds = near.catchUpSeconds / 6 + at.spareSeconds() / 4 +
+                                           overcharge * near.secondsOfTables(chosen)};
+    for (size_t position = 1; position <= range.size(); ++position)
+      if (range.changer(position).id == suspect)
+        how.first = {{range.size(), {position}}};
+    const auto search = std::make_shared<Searched>(*at.search(at.trialsOf(range), how));
+    SearchResult &result = search->conclusion.result;
+    if (!isOnlyCause(result) || (builtFails && search->position() > history->built) ||
+        !hasLoggedDetails(at.job.failure, at.experiment.failureIn(search->conclusion.failing)))
+      break;
+    suspect = range.changer(search->position()).id;
+    // The rest of that commit may undo what its part does.
+    if (history->added.contains(suspect) && !history->added.at(suspect).empty())
+      break;
+    const auto leftOut = leftOutOf(at, whole, near.built, *history, *search);
+    if (leftOut && leftOut->reaching.empty()) {
+      result.skippedLateCheck |= leftOut->hasUnseen;
+      return answerFrom(
+          at, std::make_shared<Transplanted>(Transplanted{near.built, *history, result}), search);
+    }
+    if (!leftOut)
+      break;
+    Strings later;
+    for (const auto &[id, paths] : leftOut->reaching)
+      later.push_back(fmt::format("{} ({})", shortId(id), baseName(paths[0])));
+    announce(fmt::format("{} brings the failure, and these later commits reach the test too: {}",
+                         shortId(suspect), shorten(join(later, ", "), 300)));
+    if (!near.bringLater(chosen, *leftOut))
+      break;
+  }
+  return {};
+}
+
 StageResult searchOnBuiltCommit(const Case &at, const RangeTrials &whole, NearBuild &near) {
   Experiment &experiment = at.experiment;
   Trial base = whole.at(whole.range.size());
@@ -132,27 +191,13 @@ StageResult searchOnBuiltCommit(const Case &at, const RangeTrials &whole, NearBu
     return {};
   // A resumed run has to build the tools again that the graph and the trace are read from.
   experiment.capture(base);
-  const auto graph = experiment.capture(base, Capture::Graph).graph;
-  if (!graph || !graph->isWhole)
+  const auto bearing = bearingOn(at, whole, base);
+  if (!bearing)
     return {};
-  near.weigh(*graph, Trace(experiment.capture(base, Capture::Trace).trace),
-             at.request.findings.at(at.job.index).suspects);
-  for (const Subset &chosen : near.rounds()) {
-    const auto history = historyThatFails(at, near, chosen, builtFails);
-    if (!history)
-      continue;
-    const auto search = at.search(at.trialsOf(history->range),
-                                  {.mostSeconds = near.catchUpSeconds / 6 + at.spareSeconds() / 4});
-    const SearchResult &result = search->conclusion.result;
-    if (!isOnlyCause(result) || (builtFails && search->position() > history->built) ||
-        !hasLoggedDetails(at.job.failure, experiment.failureIn(search->conclusion.failing)))
-      break;
-    // A later commit that was left out may have mended the failure, before another brought it back.
-    if (history->lastLeftOut <
-        whole.range.positionOf(history->range.changer(search->position()).id).value())
-      return answerFrom(
-          at, std::make_shared<Transplanted>(Transplanted{near.built, *history, result}), search);
-  }
+  near.weigh(*bearing, at.request.findings.at(at.job.index).suspects);
+  for (Subset chosen : near.rounds())
+    if (auto history = historyThatFails(at, near, chosen, builtFails))
+      return settle(at, whole, near, chosen, std::move(history), builtFails);
   return {};
 }
 
@@ -259,8 +304,14 @@ void restate(const Request &request, const Transplanted &found, Verdict &verdict
 }
 
 StageResult restateExplanation(const Case &at) {
-  return {nullptr, [&at, found = at.lessons.transplanted](Verdict &verdict) {
-            restate(at.request, *found, verdict);
+  const auto &found = at.lessons.transplanted;
+  const bool isTransplant =
+      found && at.latest->trials.range.bad().id == found->history.range.bad().id;
+  return {nullptr, [&at, found, isTransplant](Verdict &verdict) {
+            if (isTransplant)
+              restate(at.request, *found, verdict);
+            else
+              confirmOtherFailures(at, verdict);
           }};
 }
 
@@ -268,11 +319,7 @@ StageResult restateExplanation(const Case &at) {
 
 constexpr Stage transplantStage = {mayTransplant, transplant};
 
-constexpr Stage restateStage = {[](const Case &at) {
-                                  return at.latest && at.lessons.transplanted &&
-                                         at.latest->trials.range.bad().id ==
-                                             at.lessons.transplanted->history.range.bad().id;
-                                },
+constexpr Stage restateStage = {[](const Case &at) { return at.latest != nullptr; },
                                 restateExplanation};
 
 } // namespace culprit
