@@ -6,6 +6,7 @@
 #include "locate/Hints.h"
 #include "locate/Suspects.h"
 #include "sys/Progress.h"
+#include "text/Display.h"
 
 #include <fmt/format.h>
 
@@ -42,8 +43,7 @@ size_t firstUnlinkedPosition(const std::string &source, const SourceIndex &index
   for (size_t position = change.range.size(); position > 0; --position) {
     if (!change.range.touches(position, source))
       continue;
-    if (first != 0 &&
-        !newUnlinkedUse(source, change.before(), change.at(position), index, trials.executor()))
+    if (first != 0 && newUnlinkedUses({source}, position, index, trials).empty())
       break;
     first = position;
   }
@@ -93,17 +93,15 @@ std::vector<Finding> findMissingLinks(const Strings &compiled, ChangeTrials &tri
   const SourceIndex index(merged, sourceRootsFor(merged, context.rules, sources),
                           context.indexCache());
   std::vector<Finding> findings;
-  for (const std::string &source : sources) {
-    announce(fmt::format("checking the libraries that {} uses", source));
-    const auto use = newUnlinkedUse(source, change.before(), merged, index, trials.executor());
-    if (!use)
-      continue;
-    auto reasoning = reasonAboutLink(use->first, use->second, merged, index);
+  announce("checking the libraries used by " + countOf(sources.size(), "file"));
+  for (const auto &[user, definer] : newUnlinkedUses(sources, change.range.size(), index, trials)) {
+    const std::string &source = user.path;
+    auto reasoning = reasonAboutLink(user, definer, merged, index);
     reasoning.first.why += " Bots that build shared libraries will fail to link it.";
     Failure failure = {.kind = FailureKind::Link};
-    failure.target = use->first.library.name;
+    failure.target = user.library.name;
     failure.file = source;
-    failure.symbols = {use->second.symbol};
+    failure.symbols = {definer.symbol};
     findings.push_back(reasonedFinding(std::move(failure),
                                        firstUnlinkedPosition(source, index, trials), reasoning,
                                        change, context));

@@ -176,6 +176,20 @@ class Check(Story):
                                      "missing-link-dependency")
         self.assertEqual(self.assert_mended_by(verdict), ["  IRPrinter"])
 
+    def test_only_new_uses_of_a_library_count_in_a_change_of_several_files(self):
+        use = 'PrintModulePass::run(M, "split");\nreturn Result;'
+        self.history.replace(SPLIT_MODULE, "return Result;", use)
+        base = self.history.commit("[Utils] Print each split")
+        self.build()
+        self.history.git("mv", SPLIT_MODULE, SPLIT_MODULE.replace("SplitModule", "Split"))
+        self.history.replace("llvm/lib/Transforms/Utils/CMakeLists.txt", "SplitModule", "Split")
+        self.history.add_constant(SPLITTER)
+        self.history.replace(COMBINER, "  for (Function &F : M.Functions) {",
+                             '  PrintModulePass::run(M, "");\n  for (Function &F : M.Functions) {')
+        self.check("--base", base, "--budget=0", status=1)
+        self.assertEqual([(one["file"], one["verdict"].get("reasoned"))
+                          for one in self.last["failures"]], [(COMBINER, True)])
+
     def test_output_that_the_parent_leaves(self):
         self.history.replace(SPLITTER, "return Result;",
                              "Result.resize(Costs[0] == 0 ? 1 : Parts);\nreturn Result;")

@@ -4,7 +4,7 @@
 
 #include "run/Check.h"
 
-#include "build/Manifest.h"
+#include "run/Compilations.h"
 #include "run/TestRunner.h"
 #include "text/Display.h"
 #include "text/ShellWords.h"
@@ -13,30 +13,6 @@
 
 namespace culprit {
 namespace {
-
-/// By path in the checkout.
-std::map<std::string, Edge> compilationsOf(const Check &check, const BuildSite &site) {
-  const Strings sources = split(check.target, "\n");
-  const std::string checkout = site.source / "";
-  const Manifest manifest(site.build);
-  std::map<std::string, Edge> edges;
-  for (const Edge &edge : manifest.edges)
-    if (std::string_view input = edge.inputs.empty() ? std::string_view() : edge.inputs[0];
-        edge.compiles() && consumePrefix(input, checkout) && isIn(input, sources))
-      edges.emplace(input, edge);
-  return edges;
-}
-
-/// Building the objects makes the headers that they include.
-void needsOfRecompiling(const Check &check, const TestReader & /*read*/, const Rules & /*rules*/,
-                        Needs &needs) {
-  needs.targets = [check](const TargetExists &, const BuildSite &site, bool) {
-    Strings objects;
-    for (const auto &[source, edge] : compilationsOf(check, site))
-      objects.push_back(edge.outputs.at(0));
-    return objects;
-  };
-}
 
 struct CompileCommand {
   std::string compiler;
@@ -172,11 +148,9 @@ RunResult recompile(const Check &check, const TestRunner &runner) {
 
 } // namespace
 
-const CheckKind noAssertionsCheck = {.name = "no-assertions",
-                                     .needs = needsOfRecompiling,
-                                     .run = recompile<commandWithoutAssertions>};
-const CheckKind otherCompilerCheck = {.name = "other-compiler",
-                                      .needs = needsOfRecompiling,
-                                      .run = recompile<commandOfOtherCompiler>};
+const CheckKind noAssertionsCheck = {
+    .name = "no-assertions", .needs = needsOfSources, .run = recompile<commandWithoutAssertions>};
+const CheckKind otherCompilerCheck = {
+    .name = "other-compiler", .needs = needsOfSources, .run = recompile<commandOfOtherCompiler>};
 
 } // namespace culprit

@@ -1,30 +1,31 @@
-// Compiles one source file. The output has a line for each symbol that it needs.
+// Compiles source files, of which `target` has one on each line. The output has a line for each
+// symbol that one needs: the file, a tab, and the symbol.
 
 #include "run/Check.h"
 
+#include "run/Compilations.h"
 #include "run/TestRunner.h"
+
+#include <fmt/format.h>
 
 namespace culprit {
 namespace {
 
-void needsOfSymbols(const Check &check, const TestReader & /*read*/, const Rules & /*rules*/,
-                    Needs &needs) {
-  needs.targets = [check](const TargetExists &, const BuildSite &site, bool) {
-    const std::string object = objectOf(site, check.path);
-    return object.empty() ? std::nullopt : std::optional(Strings{object});
-  };
-}
-
 RunResult listSymbols(const Check &check, const TestRunner &runner) {
-  return {.kind = RunResult::Kind::Passed,
-          .output = run({{requireProgram("nm", "binutils"), "--undefined-only", "--demangle",
-                          "--format=just-symbols",
-                          runner.site.build / objectOf(runner.site, check.path)}})
-                        .output};
+  const std::string nm = requireProgram("nm", "binutils");
+  RunResult result = {RunResult::Kind::Passed};
+  for (const auto &[source, edge] : compilationsOf(check, runner.site)) {
+    const std::string listing = run({{nm, "--undefined-only", "--demangle", "--format=just-symbols",
+                                      runner.site.build / edge.outputs.at(0)}})
+                                    .output;
+    for (const std::string &symbol : split(listing, "\n"))
+      result.output += fmt::format("{}\t{}\n", source, symbol);
+  }
+  return result;
 }
 
 } // namespace
 
-const CheckKind symbolsCheck = {.name = "symbols", .needs = needsOfSymbols, .run = listSymbols};
+const CheckKind symbolsCheck = {.name = "symbols", .needs = needsOfSources, .run = listSymbols};
 
 } // namespace culprit
