@@ -124,7 +124,9 @@ private:
       takeResults(batch, result);
       // The results of a batch that the deadline cuts off are lost.
       const double seconds = std::min(secondsPerBatch, (budget - secondsSince(started)) / 2);
-      batchSize = static_cast<size_t>(std::clamp(rate * seconds, fewest, most));
+      // A failure waits for the end of its batch, and is likeliest among the first tests.
+      const double grown = 2.0 * static_cast<double>(batchSize);
+      batchSize = static_cast<size_t>(std::clamp(std::min(rate * seconds, grown), fewest, most));
     }
   }
 
@@ -207,7 +209,7 @@ private:
   Account &account;
   const Tree merged;
   const Clock::time_point started = Clock::now();
-  size_t batchSize = 32;
+  size_t batchSize = 16;
   /// How many have not been run. Empty until they are ranked.
   std::optional<size_t> left;
   size_t unsupported = 0;

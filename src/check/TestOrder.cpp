@@ -1,5 +1,6 @@
 #include "check/TestOrder.h"
 
+#include "check/ChangeWords.h"
 #include "check/EditedTests.h"
 #include "check/Risks.h"
 #include "git/Patch.h"
@@ -88,6 +89,35 @@ void sortByLikeness(Strings &tests, const Strings &code) {
   std::ranges::transform(scored, tests.begin(), [](auto &one) { return std::move(one.second); });
 }
 
+/// It reads the first of `tests`, for at most `seconds`.
+Strings testsWithWordsOf(const Change &change, const Strings &code, const Strings &tests,
+                         double seconds) {
+  constexpr size_t mostRead = 5000;
+  constexpr size_t mostTaken = 100;
+  const auto started = Clock::now();
+  const Tree merged = change.merged();
+  ChangeWords words;
+  for (const std::string &path : code)
+    words.addEdit(change.before().read(path).value_or(""), merged.read(path).value_or(""));
+  for (size_t position = 1; position <= change.range.size(); ++position)
+    if (!change.hasUncommitted || position < change.range.size())
+      words.addSubject(change.range[position].subject);
+  for (size_t next = 0; next < std::min(tests.size(), mostRead) && secondsSince(started) < seconds;
+       ++next)
+    // A partial clone would fetch the others one at a time.
+    if (const auto entry = change.repository.entry(merged.commit, tests[next]);
+        entry && change.repository.has(entry->id))
+      words.addTest(tests[next], change.repository.blob(entry->id));
+  return words.bestTests(mostTaken);
+}
+
+void moveToFront(const Strings &best, RankedTests &ranked) {
+  ranked.likely = inTurns({best, ranked.likely});
+  std::set<std::string> seen;
+  for (Strings *tests : {&ranked.likely, &ranked.others})
+    std::erase_if(*tests, [&](const std::string &test) { return !seen.insert(test).second; });
+}
+
 enum class TracedReach : std::uint8_t { ChangedFunction, Unknown, NoChangedFile };
 
 TracedReach traceReachOf(const std::string &test, ChangeTrials &trials) {
@@ -149,6 +179,10 @@ RankedTests rankUneditedTests(const Change &change, const UserBuild &user, const
       return std::ranges::none_of(folders, [&](auto &folder) { return isUnder(test, folder); }) ||
              !seen.insert(test).second;
     });
+  Strings all = ranked.likely;
+  append(all, ranked.others);
+  if (!code.empty())
+    moveToFront(testsWithWordsOf(change, code, all, seconds / 2), ranked);
   return ranked;
 }
 
