@@ -75,7 +75,7 @@ Numbers slopesAt(const Numbers &weights, double damping, const Pairs &pairs) {
 } // namespace
 
 int main(int argc, char **argv) {
-  constexpr int steps = 300;
+  constexpr int steps = 200;
   Pairs pairs;
   for (int index = 1; index < argc; ++index)
     readPairs(argv[index], pairs);
@@ -85,13 +85,18 @@ int main(int argc, char **argv) {
   }
   Numbers weights(allSignals().size());
   Numbers momentum = weights;
+  // Strengths differ in scale, so each step is divided by the usual size of its slope, as in Adam.
+  Numbers squares = weights;
   double damping = 1;
   for (int step = 0; step < steps; ++step) {
     const Numbers slopes = slopesAt(weights, damping, pairs);
     damping = std::clamp(damping + 0.05 * slopes.back(), 0.1, 1.0);
     for (size_t signal = 0; signal < weights.size(); ++signal) {
-      momentum[signal] = 0.9 * momentum[signal] + 0.05 * (slopes[signal] - 0.005 * weights[signal]);
-      weights[signal] = std::max(0.0, weights[signal] + momentum[signal]);
+      const double slope = slopes[signal] - 0.001 * weights[signal];
+      momentum[signal] = 0.9 * momentum[signal] + 0.1 * slope;
+      squares[signal] = 0.95 * squares[signal] + 0.05 * slope * slope;
+      const double stride = 0.05 * (steps - step) / steps / std::sqrt(squares[signal] + 1e-12);
+      weights[signal] = std::max(0.0, weights[signal] + stride * momentum[signal]);
     }
   }
   const double unit =

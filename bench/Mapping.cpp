@@ -4,8 +4,10 @@
 //
 // Measures mapping on a real history. A commit that edits an existing test and one to three source
 // files is a labelled pair. The mapper sees only the parent commit, and is right where it lists one
-// of those files. PAIRS-FILE gets each pair twice, with history and without, for fit-mapping.
+// of those files. Each pair is mapped from the test alone, and again with the failure that a log
+// would show, if the test's old text fails. PAIRS-FILE gets the evidence, for fit-mapping.
 
+#include "ImpliedFailure.h"
 #include "locate/Mapper.h"
 
 #include <fmt/format.h>
@@ -22,6 +24,7 @@ struct Pair {
   std::string parent;
   LitTest test;
   Strings sources;
+  std::optional<Failure> failure;
 };
 
 std::optional<Pair> pairIn(const Repository &repository, const GitCommit &commit) {
@@ -48,8 +51,12 @@ std::optional<Pair> pairIn(const Repository &repository, const GitCommit &commit
   std::ranges::shuffle(tests, std::mt19937(commit.time));
   for (const FileChange &test : tests)
     if (pair.test = LitTest::parse(test.path, repository.blob(test.before.id));
-        !pair.test.runLines.empty())
+        !pair.test.runLines.empty()) {
+      if (repository.has(test.after.id))
+        pair.failure =
+            impliedFailure(pair.test, LitTest::parse(test.path, repository.blob(test.after.id)));
       return pair;
+    }
   return std::nullopt;
 }
 
@@ -95,9 +102,11 @@ EvidenceByFile withoutHistory(EvidenceByFile evidence) {
 
 /// A line for the pair, then one for each of the likeliest files: whether it was changed, whether
 /// it has a reason, its path, and the strength of each signal.
-void writePair(std::ostream &out, const Pair &pair, const EvidenceByFile &evidence) {
-  constexpr size_t filesWritten = 80;
-  out << fmt::format("# {} {} {}\n", pair.parent, pair.test.path, join(pair.sources, " "));
+void writePair(std::ostream &out, const Pair &pair, const Failure &failure,
+               const EvidenceByFile &evidence) {
+  constexpr size_t filesWritten = 120;
+  out << fmt::format("# {} {} {} | {} | {} | {}\n", pair.parent, pair.test.path,
+                     join(pair.sources, " "), failure.line, failure.expected, failure.actual);
   std::vector<std::pair<double, std::string>> lines;
   for (const auto &[path, found] : evidence) {
     std::vector<double> strengths(allSignals().size());
@@ -132,33 +141,50 @@ int measure(const Strings &arguments) {
   std::ofstream out;
   if (arguments.size() > 4)
     out.open(arguments[4]);
-  std::map<std::string, std::array<Tally, 2>> tallies;
+  // By whether there is a log, and then by whether there is history.
+  std::map<std::string, std::array<std::array<Tally, 2>, 2>> tallies;
+  // Going back from the newest asks git once, and not for each pair.
+  if (!pairs.empty())
+    mapper.history().upTo(pairs.rbegin()->second.parent, patience);
   for (const auto &[position, pair] : pairs) {
     mapper.moveTo(pair.parent);
     mapper.history().upTo(pair.parent, patience);
-    const EvidenceByFile all = mapper.evidenceFor({.test = pair.test});
-    const EvidenceByFile shallow = withoutHistory(all);
     Strings groups = {"all"};
     if (pair.sources.size() == 1)
       groups.emplace_back("one changed file");
     if (contains(pair.test.path, "/AMDGPU/"))
       groups.emplace_back("AMDGPU");
-    for (const std::string &group : groups) {
-      tallies[group][0].add(bestFiles(all, filesListed), pair.sources);
-      tallies[group][1].add(bestFiles(shallow, filesListed), pair.sources);
-    }
-    if (out.is_open()) {
-      writePair(out, pair, all);
-      writePair(out, pair, shallow);
+    if (pair.failure)
+      groups.emplace_back("the old test fails");
+    const Tree tree = {repository, pair.parent};
+    std::array<EvidenceByFile, 2> evidence;
+    for (const bool hasLog : {false, true}) {
+      if (!hasLog || pair.failure) {
+        evidence[1] = mapper.evidenceFor(hasLog ? subjectOf(*pair.failure, &tree, rules)
+                                                : Subject{pair.test});
+        evidence[0] = withoutHistory(evidence[1]);
+        for (const bool hasHistory : {true, false})
+          if (out.is_open())
+            writePair(out, pair, hasLog ? *pair.failure : Failure(), evidence[hasHistory]);
+      }
+      for (const bool hasHistory : {false, true}) {
+        const auto files = bestFiles(evidence[hasHistory], filesListed);
+        for (const std::string &group : groups)
+          tallies[group][hasLog][hasHistory].add(files, pair.sources);
+      }
     }
   }
-  fmt::print("{:<18}{:>6}{:>9}{:>8}{:>10}{:>14}\n", "", "pairs", "history", "first", "top five",
-             "files listed");
-  for (const auto &[group, both] : tallies)
-    for (const Tally &tally : both)
-      fmt::print("{:<18}{:>6}{:>9}{:>7.1f}%{:>9.1f}%{:>14.1f}\n", group, tally.pairs,
-                 &tally == both.data() ? "yes" : "no", 100 * tally.first / tally.pairs,
-                 100 * tally.firstFive / tally.pairs, tally.listed / tally.pairs);
+  fmt::print("{:<20}{:>6}{:>5}{:>9}{:>8}{:>10}{:>14}\n", "", "pairs", "log", "history", "first",
+             "top five", "files listed");
+  for (const auto &[group, all] : tallies)
+    for (const bool hasHistory : {true, false})
+      for (const bool hasLog : {false, true}) {
+        const Tally &tally = all[hasLog][hasHistory];
+        fmt::print("{:<20}{:>6}{:>5}{:>9}{:>7.1f}%{:>9.1f}%{:>14.1f}\n", group, tally.pairs,
+                   hasLog ? "yes" : "no", hasHistory ? "yes" : "no",
+                   100 * tally.first / tally.pairs, 100 * tally.firstFive / tally.pairs,
+                   tally.listed / tally.pairs);
+      }
   return 0;
 }
 

@@ -8,39 +8,53 @@
 namespace culprit {
 namespace {
 
-/// fit-mapping gives the weights, with two exceptions. Those of a failure's signals are judgements,
-/// as its benchmark has no failures. "passes" is raised, as a reader expects the pass that is
-/// named. Signals that ask what is `near` come after those that decide it.
+/// fit-mapping gives the weights, with three exceptions. Those for crashes and build errors are
+/// judgements, as its benchmark has none. "passes", and signals that the fit finds nearly needless,
+/// are raised, as a reader expects the file that is named. "folder's history" is lowered,
+/// which puts the right file first less often, and among the first five more often.
+/// Signals that ask what is `near`, or what leads, come after those that decide it.
 constexpr auto signals = std::to_array<Signal>({
     {"error site", mapErrorSite, Basis::Log, 3},
     {"link symbols", mapLinkSymbols, Basis::Log, 3},
     {"components", mapComponents, Basis::Rules, 1},
-    {"passes", mapPasses, Basis::Tree, 1.1},
-    {"tools", mapTools, Basis::Rules, 1.9},
-    {"back end", mapBackend, Basis::Tree, 2.7},
+    {"passes", mapPasses, Basis::Tree, 1},
+    {"tools", mapTools, Basis::Rules, 2.7},
+    {"back end", mapBackend, Basis::Tree, 2.2},
     {"folders", mapFolders, Basis::Tree, 0.9},
-    {"folder's name", mapFolderName, Basis::Tree, 0.9},
-    {"file name", mapFileName, Basis::Tree, 1.3},
-    {"options", mapOptions, Basis::Tree, 0.9},
-    {"function names", mapFunctions, Basis::Tree, 0.9},
-    {"pass nicknames", mapNicknames, Basis::Tree, 0.5},
-    {"topic words", mapTopicWords, Basis::Tree, 1.8},
+    {"folder's name", mapFolderName, Basis::Tree, 1.2},
+    {"file name", mapFileName, Basis::Tree, 0.5},
+    {"options", mapOptions, Basis::Tree, 0.4},
+    {"function names", mapFunctions, Basis::Tree, 0.6},
+    {"pass nicknames", mapNicknames, Basis::Tree, 0.2},
+    {"topic words", mapTopicWords, Basis::Tree, 1.7},
     {"failure's names", mapFailureNames, Basis::Tree, 2.5},
-    {"intrinsics", mapIntrinsics, Basis::Tree, 1.4},
-    {"opcodes", mapOpcodes, Basis::Tree, 1.3},
-    {"operations", mapOperations, Basis::Tree, 1.3},
-    {"features", mapFeatures, Basis::Tree, 1.3},
-    {"scheduling model", mapSchedulingModel, Basis::Tree, 4.8},
-    {"checkers", mapCheckers, Basis::Tree, 0.8},
-    {"checked names", mapCheckedNames, Basis::Tree, 2.4},
-    {"phrases", mapPhrases, Basis::Tree, 1.4},
-    {"diagnostics", mapDiagnostics, Basis::Tree, 1.5},
-    {"driver options", mapDriverOptions, Basis::Tree, 0.2},
-    {"test's history", mapTestHistory, Basis::History, 2.7},
-    {"folder's history", mapFolderHistory, Basis::History, 2.5},
+    {"failing line", mapFailingLine, Basis::Tree, 0.9},
+    {"changed names", mapChangedNames, Basis::Tree, 0.9},
+    {"changed instruction", mapChangedInstruction, Basis::Tree, 0.4},
+    {"DAG nodes", mapNodes, Basis::Tree, 1.2},
+    {"intrinsics", mapIntrinsics, Basis::Tree, 1},
+    {"opcodes", mapOpcodes, Basis::Tree, 0.8},
+    {"operations", mapOperations, Basis::Tree, 0.7},
+    {"features", mapFeatures, Basis::Tree, 0.4},
+    {"scheduling model", mapSchedulingModel, Basis::Tree, 5},
+    {"checkers", mapCheckers, Basis::Tree, 0.4},
+    {"checked names", mapCheckedNames, Basis::Tree, 1.1},
+    {"phrases", mapPhrases, Basis::Tree, 0.9},
+    {"diagnostics", mapDiagnostics, Basis::Tree, 1.6},
+    {"driver options", mapDriverOptions, Basis::Tree, 0.1},
+    {"includes", mapIncludes, Basis::Tree, 0.8},
+    {"test's history", mapTestHistory, Basis::History, 2.1},
+    {"folder's history", mapFolderHistory, Basis::History, 1.4},
     {"size", favourLarge, Basis::Prior, 0.2},
-    {"tables", favourTables, Basis::Prior, 0.6},
     {"own project", favourOwnProject, Basis::Prior, 1.2},
+    {"code that cannot run", doubtUnreached, Basis::Prior, 3},
+    {"other passes", doubtOtherPasses, Basis::Prior, 4},
+    {"words of the name", favourWordsOfName, Basis::Prior, 2.7},
+    {"words of the folder", favourWordsOfFolder, Basis::Prior, 3.4},
+    {"words of options", favourWordsOfOptions, Basis::Prior, 2.5},
+    {"words of functions", favourWordsOfFunctions, Basis::Prior, 2.5},
+    {"words of comments", favourWordsOfComments, Basis::Prior, 5.1},
+    {"words of checks", favourWordsOfChecks, Basis::Prior, 4.1},
 });
 
 struct Standing {
@@ -50,10 +64,13 @@ struct Standing {
   double byText = 0;
   /// The log, a rule or a RUN line names the file firmly.
   bool isNamed = false;
+  /// It implements the one pass that the test runs.
+  bool isThePass = false;
 };
 
 Standing standingOf(const std::vector<ScoredSignal> &evidence) {
   constexpr double firm = 4.5;
+  constexpr double onlyPass = 7;
   Standing standing;
   for (const ScoredSignal &one : evidence) {
     const Basis basis = one.signal->basis;
@@ -62,6 +79,7 @@ Standing standingOf(const std::vector<ScoredSignal> &evidence) {
     standing.byText += basis == Basis::Log || basis == Basis::History ? 0 : one.score();
     if ((basis <= Basis::Rules || one.signal->apply == mapPasses) && one.strength >= firm)
       standing.isNamed = true;
+    standing.isThePass |= one.signal->apply == mapPasses && one.strength >= onlyPass;
   }
   return standing;
 }
@@ -71,6 +89,11 @@ std::string reasonsOf(std::vector<ScoredSignal> evidence) {
   constexpr size_t mostReasons = 3;
   std::erase_if(evidence, [](const ScoredSignal &one) { return one.why.empty(); });
   std::ranges::stable_sort(evidence, std::greater(), &ScoredSignal::score);
+  // Shared words weigh much and explain little, so only the best of them are given, and last.
+  const auto weak = std::ranges::stable_partition(
+      evidence, [](const ScoredSignal &one) { return one.signal->basis != Basis::Prior; });
+  if (!weak.empty())
+    evidence.erase(weak.begin() + 1, evidence.end());
   Strings texts;
   std::set<const Signal *> heard;
   for (const ScoredSignal &one : evidence)
@@ -104,10 +127,17 @@ std::vector<ImplementationFile> bestFiles(const EvidenceByFile &evidence, size_t
         own.byText >= leastShareByText * best.byText)
       files.push_back({path, "", own.score});
   std::ranges::stable_sort(files, std::greater(), &ImplementationFile::score);
+  // A pass that only calls the target's hooks shares few words with a test, but a reader expects
+  // it.
+  constexpr std::ptrdiff_t placeOfPass = 2;
+  if (const auto pass =
+          std::ranges::find_if(files, [&](auto &file) { return standings[file.path].isThePass; });
+      pass != files.end() && pass - files.begin() > placeOfPass)
+    std::rotate(files.begin() + placeOfPass, pass, pass + 1);
   files.resize(std::min(files.size(), limit));
   // A long list is worth reading only where it is hard to choose.
   constexpr size_t shortList = 5;
-  constexpr double closeShare = 0.7;
+  constexpr double closeShare = 0.8;
   while (files.size() > shortList && files.back().score < closeShare * best.byTest &&
          !standings[files.back().path].isNamed)
     files.pop_back();
@@ -134,6 +164,30 @@ bool Mapping::isNear(const std::string &path) const {
     for (const ScoredSignal &one : found->second)
       strength += one.strength;
   return strength >= 1;
+}
+
+bool Mapping::isNamed(const std::string &path) const {
+  const auto found = evidence.find(path);
+  return found != evidence.end() && standingOf(found->second).isNamed;
+}
+
+std::string Mapping::textOf(const std::string &path) const {
+  const auto entry = tree->repository.entry(tree->commit, path);
+  return entry && tree->repository.has(entry->id) ? tree->repository.blob(entry->id) : "";
+}
+
+std::vector<Mapping::Leader> Mapping::leaders(size_t most) const {
+  std::vector<Leader> found;
+  auto file = index->files().begin();
+  for (const auto &[path, own] : evidence) {
+    file = std::lower_bound(file, index->files().end(), path);
+    if (file != index->files().end() && *file == path &&
+        std::ranges::any_of(own, [](auto &one) { return one.signal->basis < Basis::History; }))
+      found.push_back({static_cast<size_t>(file - index->files().begin()), standingOf(own).byText});
+  }
+  std::ranges::stable_sort(found, std::greater(), &Leader::score);
+  found.resize(std::min(found.size(), most));
+  return found;
 }
 
 std::vector<SourceIndex::Use> Mapping::usesOf(Role role, std::string_view name) {
@@ -214,8 +268,8 @@ EvidenceByFile Mapper::evidenceFor(const Subject &subject) {
                      .rules = rules,
                      .tree = tree ? &*tree : nullptr,
                      .index = indexFor(subject),
-                     .backends = subject.test.backends(rules),
-                     .names = TestNames::of(subject.test),
+                     .backends = backendsOf(subject, rules),
+                     .names = namesOf(subject),
                      .diagnostics = &diagnostics};
   const bool hasTest = tree && !subject.test.path.empty();
   if (hasTest) {

@@ -30,6 +30,12 @@ Vocabulary vocabularyOf(const Subject &subject);
 /// Only those of the failure itself and of the lines around it.
 Vocabulary vocabularyOfFailure(const Subject &subject, const TestNames &names);
 
+/// The names that the test checks or calls. Those of the function that failed weigh more.
+TestNames namesOf(const Subject &subject);
+
+/// The test's back ends, or else the one that a crash names.
+std::vector<const Backend *> backendsOf(const Subject &subject, const Rules &rules);
+
 /// What a signal goes by.
 enum class Basis : std::uint8_t {
   /// This and the next work without a tree.
@@ -37,8 +43,8 @@ enum class Basis : std::uint8_t {
   Rules,
   Tree,
   History,
-  /// What makes a file likely to change whatever the test is. It only orders the files that other
-  /// signals have found.
+  /// What is too weak to point at a file, such as its size or its words. It only orders the files
+  /// that other signals have found.
   Prior
 };
 

@@ -22,7 +22,7 @@ constexpr int levelBits = 4;
 constexpr int fileBits = 16;
 constexpr Posting termMask = ~Posting{0} << (fileBits + levelBits);
 /// Part of every shard's name. Raise it when the terms or the layout change.
-constexpr const char *formatVersion = "3";
+constexpr const char *formatVersion = "4";
 
 /// Files share a shard if their first four folders agree, as in llvm/lib/Target/AMDGPU.
 std::string_view shardFolderOf(std::string_view path) {
@@ -34,6 +34,19 @@ std::string_view shardFolderOf(std::string_view path) {
 }
 
 constexpr size_t fileOf(Posting posting) { return (posting & ~termMask) >> levelBits; }
+
+/// The first posting that is not below `term`. Terms are hashes, so its value says nearly where it
+/// is, and the search touches few pages.
+std::span<const Posting>::iterator firstFrom(std::span<const Posting> postings, Term term) {
+  const size_t guess = (term >> 32) * postings.size() >> 32;
+  for (size_t reach = 16;; reach *= 4) {
+    const size_t first = guess - std::min(guess, reach);
+    const size_t last = std::min(guess + reach, postings.size());
+    if ((first == 0 || postings[first] < term) &&
+        (last == postings.size() || postings[last] >= term))
+      return std::lower_bound(postings.begin() + first, postings.begin() + last, term);
+  }
+}
 
 /// Leaves out the files whose blob is "".
 std::vector<Posting> postingsOf(const Repository &repository, const Strings &blobs) {
@@ -190,7 +203,7 @@ const std::vector<SourceIndex::Use> &SourceIndex::find(Role role, std::string_vi
   const auto [known, isNew] = found.try_emplace(term);
   for (size_t index = 0; isNew && index < shards.size(); ++index) {
     const auto postings = shards[index].postings();
-    for (auto posting = std::ranges::lower_bound(postings, term);
+    for (auto posting = firstFrom(postings, term);
          posting != postings.end() && (*posting & termMask) == term; ++posting)
       if (const size_t file = fileOf(*posting); file < shards[index].files.size())
         known->second.push_back(

@@ -29,7 +29,79 @@ size_t failingLineOf(const Failure &failure, const std::vector<std::string_view>
   return nearest;
 }
 
+/// The function that holds the failing line, with the CHECK lines above it. In other languages
+/// than IR, the lines around that one.
+std::string failingPartOf(const Subject &subject) {
+  const auto lines = splitLines(subject.test.text);
+  const size_t line = subject.failure ? failingLineOf(*subject.failure, lines) : 0;
+  if (line == 0)
+    return "";
+  const std::string_view type = extension(subject.test.path);
+  const size_t farthest = type == ".ll" || type == ".mir" ? lines.size() : 6;
+  const auto endsFunction = [&](size_t index) {
+    return lines[index].starts_with('}') || lines[index].starts_with("...");
+  };
+  size_t first = line - 1;
+  while (first > 0 && line - first < farthest && !endsFunction(first - 1))
+    --first;
+  std::string part;
+  for (size_t index = first; index < std::min(lines.size(), line + farthest); ++index) {
+    part.append(lines[index]).append("\n");
+    if (endsFunction(index))
+      break;
+  }
+  return part;
+}
+
+/// By any of its names, in any case: "PowerPC", "PPC", "amdgcn" or "RISC-V".
+const Backend *backendCalled(std::string_view name, const Rules &rules) {
+  const std::string wanted = toLower(replaceAll(name, "-", ""));
+  for (const Backend &backend : rules.backends)
+    if (toLower(backend.name) == wanted || isIn(wanted, backend.arches) ||
+        std::ranges::any_of(backend.words, [&](auto &word) { return toLower(word) == wanted; }))
+      return &backend;
+  return nullptr;
+}
+
 } // namespace
+
+TestNames namesOf(const Subject &subject) {
+  constexpr double shareOfPart = 0.5;
+  TestNames names = TestNames::of(subject.test);
+  for (const auto &[place, words] : TestNames::of({.path = subject.test.path,
+                                                   .text = failingPartOf(subject),
+                                                   .commands = subject.test.commands})
+                                        .byPlace) {
+    if (words.empty() || place == Place::Option || place == Place::Feature)
+      continue;
+    Vocabulary &all = names.byPlace[place];
+    for (auto &[name, weight] : all)
+      weight *= 1 - shareOfPart;
+    for (const auto &[name, weight] : words)
+      if (!names.own.contains(name))
+        all[name] += shareOfPart * weight;
+  }
+  return names;
+}
+
+std::vector<const Backend *> backendsOf(const Subject &subject, const Rules &rules) {
+  static const Regex ofPass(R"(^(RISC-V|\w+))");
+  static const Regex ofCode(R"(\b(\w+)ISD::|\bllvm\.(\w+)\.|\blib/Target/(\w+)/|)"
+                            R"(\b(\w+)(?:DAGToDAGISel|TargetLowering|InstructionSelector)::)");
+  std::vector<const Backend *> backends = subject.test.backends(rules);
+  if (!backends.empty() || !subject.failure || subject.failure->kind != FailureKind::Crash)
+    return backends;
+  const Failure &failure = *subject.failure;
+  std::string code = failure.message + "\n" + failure.file;
+  for (const Frame &frame : failure.frames)
+    code += "\n" + frame.function + " " + frame.file;
+  std::vector<Match> names = ofCode.searchAll(code);
+  names.insert(names.begin(), ofPass.search(failure.pass));
+  for (const Match &name : names)
+    if (const Backend *backend = backendCalled(name.firstGroup(), rules))
+      return {backend};
+  return LitTest{.commands = commandsOf(failure.command)}.backends(rules);
+}
 
 Subject subjectOf(const Failure &failure, const Tree *tree, const Rules &rules) {
   Subject subject = {.failure = failure};

@@ -24,7 +24,7 @@ public:
       else if (c == '"')
         readString();
       else if (c == '/' && (peek(1) == '/' || peek(1) == '*'))
-        skipPast(peek(1) == '/' ? "\n" : "*/", /*keepLast=*/peek(1) == '/');
+        readComment();
       else
         readPunctuation(c);
     }
@@ -35,8 +35,11 @@ private:
   char peek(size_t ahead) const { return at + ahead < text.size() ? text[at + ahead] : '\0'; }
   void add(Role role, std::string_view name) { terms.push_back(termOf(role, name)); }
 
-  void skipPast(std::string_view end, bool keepLast) {
-    at = std::min(text.find(end, at + 2), text.size()) + (keepLast ? 0 : end.size());
+  void readComment() {
+    const bool isLine = peek(1) == '/';
+    const size_t end = std::min(text.find(isLine ? "\n" : "*/", at + 2), text.size());
+    readWords(text.substr(at, end - at));
+    at = end + (isLine ? 0 : 2);
   }
 
   void readPunctuation(char c) {
@@ -54,17 +57,34 @@ private:
     add(Role::Statement, "");
   }
 
-  /// Cuts only at an underscore or after a small letter, so that "FNeg" stays one word.
-  void readWords(std::string_view name) {
-    size_t start = 0;
-    for (size_t end = 1; end <= name.size(); ++end) {
-      const bool atUnderscore = end < name.size() && name[end] == '_';
-      if (end < name.size() && !atUnderscore && (!isUpper(name[end]) || name[end - 1] < 'a'))
+  /// Cuts a name only at an underscore or after a small letter, so that "FNeg" stays one word.
+  void readWords(std::string_view words) {
+    wordPair.clear();
+    for (size_t start = 0, end = 1; start < words.size(); start = end++) {
+      if (!isLetter(words[start]))
         continue;
-      if (end >= start + shortestName)
-        add(Role::Word, name.substr(start, end - start));
-      start = atUnderscore ? end + 1 : end;
+      while (end < words.size() && (isLetter(words[end]) || isDigit(words[end])) &&
+             (!isUpper(words[end]) || words[end - 1] < 'a'))
+        ++end;
+      if (end < start + shortestName)
+        continue;
+      const std::string_view root = rootOf(words.substr(start, end - start));
+      add(Role::Word, root);
+      if (!wordPair.empty())
+        add(Role::WordPair, wordPair.append(root));
+      wordPair = root;
     }
+  }
+
+  /// As in get(X86::ADD32rr) or a pattern's (ADD32rr ...), but not in a case, a comparison or a
+  /// table.
+  bool isMade(size_t start, bool qualified) const {
+    if (!qualified)
+      return start > 0 && text[start - 1] == '(' && peek(0) == ' ';
+    const std::string_view before =
+        text.substr(0, start - 2 - std::min(start - 2, previous.size()));
+    return std::ranges::any_of(std::array{"(", " = ", "? ", ": ", "return "},
+                               [&](const char *lead) { return before.ends_with(lead); });
   }
 
   void readIdentifier() {
@@ -76,7 +96,11 @@ private:
     if (name.size() >= shortestName && !isDigit(name[0])) {
       add(Role::Mention, name);
       readWords(name);
+      if (isMade(start, qualified) && !familyOf(name).empty())
+        add(Role::Makes, familyOf(name));
     }
+    if (atTopLevel && (name.starts_with("INITIALIZE_PASS") || name == "PreservedAnalyses"))
+      add(Role::Pass, "");
     if (atTopLevel && (peek(0) == '(' || (peek(0) == ' ' && peek(1) == '=')))
       readDefinition(name, qualified);
     if ((previous == "class" || previous == "struct") && peek(0) == ' ')
@@ -122,8 +146,10 @@ private:
       at += text[at] == '\\' ? 2 : 1;
     const std::string_view literal = text.substr(start, at - start);
     ++at;
-    if (previous == "include")
+    if (previous == "include") {
+      add(Role::Includes, stem(literal));
       return;
+    }
     forEachName(literal, [&](std::string_view name) {
       add(Role::Mention, name);
       add(Role::Printed, name);
@@ -147,6 +173,7 @@ private:
   std::vector<Term> terms;
   std::string_view previous;
   std::string_view debugType;
+  std::string wordPair;
   Role nextString = Role::Literal;
   bool atTopLevel = true;
 };
@@ -245,6 +272,30 @@ void addWords(Vocabulary &words, std::string_view text, double weight) {
       known = std::max(known, weight * share);
     }
   });
+}
+
+std::string_view rootOf(std::string_view word) {
+  constexpr size_t longest = 6;
+  if (word.size() > 5 && word.ends_with("ing"))
+    word.remove_suffix(3);
+  else if (word.size() > 5 && word.ends_with("ed"))
+    word.remove_suffix(2);
+  if (word.size() > 3 && word.ends_with('s') && !word.ends_with("ss"))
+    word.remove_suffix(1);
+  if (word.size() > 4 && word.ends_with('e'))
+    word.remove_suffix(1);
+  return word.substr(0, longest);
+}
+
+std::string_view familyOf(std::string_view instruction) {
+  if (instruction.starts_with('t'))
+    instruction.remove_prefix(instruction.starts_with("t2") ? 2 : 1);
+  size_t end = 0;
+  while (end < instruction.size() && instruction[end] < 'a')
+    ++end;
+  while (end > 0 && instruction[end - 1] == '_')
+    --end;
+  return instruction.substr(0, end >= shortestName ? end : 0);
 }
 
 Strings wordsOfName(std::string_view name) {

@@ -15,7 +15,7 @@ enum class Role : std::uint8_t {
   Printed,
   /// As a whole string.
   Literal,
-  /// As a pass's name, in INITIALIZE_PASS or TableGen's Pass<>.
+  /// As a pass's name, in INITIALIZE_PASS or TableGen's Pass<>. The name "" stands for any pass.
   Pass,
   DebugType,
   /// As the name of a cl::opt.
@@ -28,8 +28,15 @@ enum class Role : std::uint8_t {
   Topic,
   /// Its DEBUG_TYPE written as one word, with or without the back end's prefix.
   Nickname,
-  /// As one word of an identifier.
+  /// As one word of an identifier or a comment, by its `rootOf`.
   Word,
+  /// As the roots of two such words in a row, written as one.
+  WordPair,
+  /// As an instruction or a DAG node that it creates, and does not just test for. Only the leading
+  /// capitals count, so X86::PSHUFBrr gives "PSHUFB".
+  Makes,
+  /// As a header that it includes, without folder and extension.
+  Includes,
   /// As three words in a row of a string.
   Phrase,
   /// The name "" stands for each statement, so its uses give the file's size.
@@ -41,7 +48,7 @@ enum class Role : std::uint8_t {
 using Term = std::uint64_t;
 Term termOf(Role role, std::string_view name);
 
-/// Every term of a C++ or TableGen file, with repeats. Comments are skipped.
+/// Every term of a C++ or TableGen file, with repeats. Comments give only words.
 std::vector<Term> termsOfSource(std::string_view text);
 
 inline bool isNameCharacter(char c) { return isWordCharacter(c) || c == '-' || c == '.'; }
@@ -64,6 +71,10 @@ using Vocabulary = std::map<std::string, double>;
 /// names. A name keeps its highest weight.
 void addWords(Vocabulary &words, std::string_view text, double weight);
 
+/// What the forms of a word have in common: "schedu" for "scheduling" and "scheduler".
+std::string_view rootOf(std::string_view word);
+/// The capitals, digits and underscores that a TableGen name starts with, after Thumb's "t2".
+std::string_view familyOf(std::string_view instruction);
 /// "SIInsertWaitcnts" and "insert_waitcnt" as lower-case words.
 Strings wordsOfName(std::string_view name);
 /// The same without the numbers that tell tests apart, as in "shl64" and "pow-1".

@@ -46,6 +46,20 @@ public:
     return found;
   }
 
+  /// The same for a failure.
+  std::map<std::string, std::string> reasons(const Failure &failure) const {
+    const Tree tree = {repository(), repository().resolve("HEAD", "revision")};
+    std::map<std::string, std::string> found;
+    for (const ImplementationFile &file :
+         Mapper(defaultRules(), tree, cache()).map(subjectOf(failure, &tree, defaultRules()), 10))
+      found[file.path] = file.why;
+    return found;
+  }
+
+  std::string best(const std::string &test) const {
+    return map(test).at(0).implementation.at(0).path;
+  }
+
 private:
   TemporaryDirectory folder;
 };
@@ -133,7 +147,10 @@ TEST_CASE("a test that names no pass leads through its opcodes, intrinsics and f
 
 TEST_CASE("a processor leads to its scheduling model, and a diagnostic to what reports it") {
   const Checkout checkout;
-  checkout.write("llvm/lib/Target/X86/X86.td", R"(def : ProcModel<"slm", SLMModel, []>;)");
+  checkout.write("llvm/lib/Target/X86/X86.td",
+                 R"(def : ProcModel<"slm", SLMModel, []>; def : HaswellProc<"hsw">;)");
+  checkout.write("llvm/lib/Target/X86/X86SchedCore.td", "def HaswellModel : SchedMachineModel;");
+  checkout.write("llvm/test/tools/llvm-mca/X86/c.s", "# RUN: llvm-mca -mcpu=hsw %s\n");
   checkout.write("llvm/lib/Target/X86/X86ScheduleAtom.td", "def SLMModel : SchedMachineModel;");
   checkout.write("llvm/test/tools/llvm-mca/X86/a.s", "# RUN: llvm-mca -mcpu=slm %s\n");
   checkout.write("clang/include/clang/Basic/DiagnosticSemaKinds.td",
@@ -147,9 +164,137 @@ def warn_other : Warning<"variable %0 is used twice">;)");
   checkout.commit();
   CHECK(checkout.reasons("a.s")["llvm/lib/Target/X86/X86ScheduleAtom.td"] ==
         "it is the scheduling model of slm");
+  CHECK(checkout.best("c.s") == "llvm/lib/Target/X86/X86SchedCore.td");
   const auto reasons = checkout.reasons("b.c");
   REQUIRE(reasons.size() == 1);
   CHECK(reasons.at("clang/lib/Sema/One.cpp") == "it reports warn_idle, which the test expects");
+}
+
+TEST_CASE(
+    "an instruction that appeared leads through its TableGen name to the code that makes it") {
+  const Checkout checkout;
+  const std::string x86 = "llvm/lib/Target/X86/";
+  checkout.write(x86 + "X86InstrSSE.td", "defm SHUFFLE : Binary<0x00,\n    \"pshufb\", VR128>;\n");
+  checkout.write(x86 + "Maker.cpp", "BuildMI(MBB, I, DL, TII->get(X86::SHUFFLErr));");
+  checkout.write(x86 + "Reader.cpp", "case X86::SHUFFLErr: return Opc == X86::SHUFFLErm;");
+  const std::string test = "llvm/test/CodeGen/X86/a.ll";
+  checkout.write(test, "; RUN: llc %s | FileCheck %s\n; CHECK-NEXT: vpor %xmm0, %xmm1\n");
+  checkout.commit();
+  Failure failure = {.kind = FailureKind::FileCheck,
+                     .test = test,
+                     .line = 2,
+                     .expected = "; CHECK-NEXT: vpor %xmm0, %xmm1",
+                     .actual = "\tvpshufb\t%xmm0, %xmm1"};
+  auto reasons = checkout.reasons(failure);
+  CHECK(reasons[x86 + "Maker.cpp"] == "it makes 'vpshufb', which appeared in the output");
+  CHECK_FALSE(reasons.contains(x86 + "Reader.cpp"));
+  failure.actual = "\tvpor\t%xmm1, %xmm0";
+  CHECK_FALSE(checkout.reasons(failure).contains(x86 + "Maker.cpp"));
+}
+
+TEST_CASE("the names of the function that failed weigh more than the test's others") {
+  Subject subject = {LitTest::parse("llvm/test/a.ll", R"(; RUN: opt %s | FileCheck %s
+define i8 @first(i8 %x) {
+  %a = udiv i8 %x, 3
+  %b = udiv i8 %a, 3
+}
+; CHECK: lshr
+define i8 @second(i8 %x) {
+  %a = ashr i8 %x, 3
+})")};
+  const auto operations = [&] { return namesOf(subject).at(Place::Operation); };
+  CHECK(operations().at("udiv") > operations().at("ashr"));
+  subject.failure = {.kind = FailureKind::FileCheck, .line = 6, .expected = "; CHECK: lshr"};
+  CHECK(operations().at("udiv") < operations().at("ashr"));
+}
+
+TEST_CASE("a node that cannot be selected leads to the back end that the crash names") {
+  const Checkout checkout;
+  const std::string other = "llvm/lib/Target/PowerPC/PPCISelLowering.cpp";
+  for (const std::string &path : {inBackend("SIISelLowering.cpp"), other})
+    checkout.write(path, "case ISD::FP_TO_SINT_SAT:");
+  checkout.commit();
+  const Failure bare = {.kind = FailureKind::Crash,
+                        .message = "Cannot select: t2: i16 = fp_to_sint_sat t1"};
+  std::vector<Failure> failures(5, bare);
+  failures[0].pass = "AMDGPU DAG->DAG Pattern Instruction Selection";
+  failures[1].command = "llc -mtriple=amdgcn-amd-amdhsa a.ll";
+  failures[2].message += ", AMDGPUISD::CLAMP t0";
+  failures[3].message = "Cannot select: intrinsic %llvm.amdgcn.perm";
+  failures[4].frames = {{"AMDGPUDAGToDAGISel::Select(llvm::SDNode*)"}};
+  for (Failure &failure : failures) {
+    failure.signature.add("message", failure.message);
+    const auto reasons = checkout.reasons(failure);
+    CHECK(reasons.contains(inBackend("SIISelLowering.cpp")));
+    CHECK_FALSE(reasons.contains(other));
+  }
+}
+
+TEST_CASE("code that the test's commands do not run comes after code that they do") {
+  const Checkout checkout;
+  const std::string dag = "llvm/lib/CodeGen/SelectionDAG/One.cpp";
+  const std::string global = "llvm/lib/CodeGen/GlobalISel/Two.cpp";
+  const std::string pass = "llvm/lib/Transforms/Scalar/Three.cpp";
+  for (const std::string &path : {dag, global, pass})
+    checkout.write(path, "case Intrinsic::vector_reverse:");
+  checkout.commit();
+  for (const auto &[command, file] :
+       {std::pair("llc", dag), {"llc -global-isel", global}, {"opt -S", pass}}) {
+    checkout.write("llvm/test/Other/a.ll",
+                   std::string("; RUN: ") + command + " %s\ndeclare void @llvm.vector.reverse()\n");
+    checkout.commit();
+    CHECK(checkout.best("a.ll") == file);
+  }
+}
+
+TEST_CASE("a pass that the test does not run comes after code that any pass may call") {
+  const Checkout checkout;
+  const std::string uses = "\ncase AMDGPU::S_LOAD_DWORD:";
+  checkout.write(inBackend("Clauses.cpp"), "INITIALIZE_PASS(C, \"clauses\", \"\", 0, 0)" + uses);
+  checkout.write(inBackend("Helper.cpp"), uses);
+  checkout.commit();
+  for (const auto &[options, file] : {std::pair("-run-pass=other", "Helper.cpp"),
+                                      {"-passes=other", "Helper.cpp"},
+                                      {"-run-pass=clauses", "Clauses.cpp"}}) {
+    checkout.write(inTests("a.mir"),
+                   std::string("# RUN: llc ") + options + " %s\n# CHECK: S_LOAD_DWORD\n");
+    checkout.commit();
+    CHECK(checkout.best("a.mir") == inBackend(file));
+  }
+}
+
+TEST_CASE("the one pass that a test runs is among the first three files") {
+  const auto named = [](std::string_view name) {
+    return &*std::ranges::find(allSignals(), name, &Signal::name);
+  };
+  EvidenceByFile evidence = {{"Pass.cpp", {{named("passes"), 7, "it is the pass"}}}};
+  for (char name = 'a'; name <= 'h'; ++name)
+    evidence[std::string(1, name)] = {{named("components"), 20, "it is a hook"}};
+  CHECK(bestFiles(evidence, 5).at(2).path == "Pass.cpp");
+}
+
+TEST_CASE("a pass leads to what it includes, and a test's comments choose among such files") {
+  const Checkout checkout;
+  const std::string analyses = "llvm/lib/Analysis/";
+  checkout.write("llvm/lib/Transforms/Scalar/Hoist.cpp", R"(#include "llvm/Analysis/Aliases.h"
+#include "llvm/Analysis/Bounds.h"
+#define DEBUG_TYPE "hoist"
+INITIALIZE_PASS(Hoist, DEBUG_TYPE, "", false, false))");
+  checkout.write(analyses + "Aliases.cpp", "// Volatile stores clobber everything.\n");
+  checkout.write(analyses + "Bounds.cpp", "// A wrapping counter has no trip limit.\n");
+  checkout.write(analyses + "Unused.cpp", "// A wrapping counter has no trip limit.\n");
+  for (char name = 'a'; name <= 'z'; ++name)
+    checkout.write(analyses + name + ".cpp", "");
+  checkout.write("llvm/test/Other/a.ll", "; RUN: opt -passes=hoist %s\n; The counters wrap, so "
+                                         "their trip limits are unknown.\n");
+  checkout.commit();
+  const auto files = checkout.map("a.ll").at(0).implementation;
+  REQUIRE(files.size() >= 2);
+  CHECK(baseName(files[0].path) == "Hoist.cpp");
+  CHECK(files[1].path == analyses + "Bounds.cpp");
+  CHECK(contains(files[1].why, "Hoist.cpp uses it"));
+  CHECK(contains(files[1].why, "'trip limits'"));
+  CHECK_FALSE(checkout.reasons("a.ll").contains(analyses + "Unused.cpp"));
 }
 
 TEST_CASE("map takes a source file, a folder or the end of a path") {

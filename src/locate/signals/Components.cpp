@@ -62,8 +62,10 @@ std::string textForComponents(const Subject &subject) {
     if (toLower(command.program) != "filecheck")
       text += fmt::format("\n{} {}", command.program, join(command.arguments, " "));
   if (subject.failure)
-    text += fmt::format("\n{}\n {}", subject.failure->expected, subject.failure->pass);
-  return text;
+    text +=
+        fmt::format("\n{}\n {}\n {}", subject.failure->expected, subject.failure->pass,
+                    subject.failure->kind == FailureKind::Crash ? subject.failure->message : "");
+  return text + "\n " + subject.test.generatedBy;
 }
 
 void mapComponents(Mapping &mapping) {

@@ -3,15 +3,6 @@
 #include "locate/signals/Signals.h"
 
 namespace culprit {
-namespace {
-
-template <typename Predicate> void favourIf(Mapping &mapping, Predicate holds) {
-  for (auto &[path, evidence] : mapping.evidence)
-    if (holds(path))
-      evidence.push_back({mapping.signal, 1});
-}
-
-} // namespace
 
 void favourLarge(Mapping &mapping) {
   // Below about 64 statements, size makes no difference.
@@ -21,16 +12,12 @@ void favourLarge(Mapping &mapping) {
       mapping.add(path, use.level - smallLevel, "");
 }
 
-void favourTables(Mapping &mapping) {
-  favourIf(mapping, [](const std::string &path) { return path.ends_with(".td"); });
-}
-
 void favourOwnProject(Mapping &mapping) {
   const std::string_view test = mapping.subject.test.path;
   const std::string_view project = test.substr(0, test.find('/'));
-  favourIf(mapping, [&](const std::string &path) {
-    return isUnder(path, project) && !(mapping.backends.empty() && contains(path, "/lib/Target/"));
-  });
+  for (auto &[path, evidence] : mapping.evidence)
+    if (isUnder(path, project) && !(mapping.backends.empty() && contains(path, "/lib/Target/")))
+      evidence.push_back({mapping.signal, 1});
 }
 
 } // namespace culprit

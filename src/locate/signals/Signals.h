@@ -25,12 +25,26 @@ struct Mapping {
   /// What `isForOtherBackend` has said, by a file's place in the index.
   std::vector<std::optional<bool>> otherBackends;
 
+  struct Leader {
+    /// Its place in the index.
+    size_t file;
+    double score;
+  };
+  /// The files whose words are compared with the test's. The first signal that does so picks them.
+  std::vector<Leader> compared;
+
   /// Strengths add up. As a guide, 7 is "the test runs this pass" and 1 is "it is nearby".
   void add(const std::string &path, double strength, std::string why);
   /// Divides the strength among `paths` less than evenly, since any of them may be the one.
   void share(const Strings &paths, double strength, const std::string &why);
   /// Whether the signals so far point at the file or its folder.
   bool isNear(const std::string &path) const;
+  /// Whether the log, a rule or a RUN line names the file firmly.
+  bool isNamed(const std::string &path) const;
+  /// The files that the test's text has pointed at most so far, best first.
+  std::vector<Leader> leaders(size_t most) const;
+  /// Empty where the repository lacks the file's content.
+  std::string textOf(const std::string &path) const;
   /// The uses outside the back ends that the test does not use.
   std::vector<SourceIndex::Use> usesOf(Role role, std::string_view name);
   /// Whether the test has a back end make or read machine code, and is not just for its triple.
@@ -55,10 +69,15 @@ struct Lead {
 void followLeads(Mapping &mapping, const std::vector<Lead> &leads, double most,
                  std::string_view why, bool (*only)(std::string_view path) = nullptr);
 
+/// The names that weigh most. A long test has thousands.
+Vocabulary heaviestOf(const Vocabulary &names, size_t most = 80);
+bool isInstructionTable(std::string_view path);
+
 /// The names of the passes that a command runs or stops at.
 Strings passesOf(const RunCommand &command);
 Strings filesOfPass(const Mapping &mapping, const std::string &name);
-/// The test's path and RUN lines, and its failure, as a component's `when` sees them.
+/// The test's path, RUN lines and update script, and its failure, as a component's `when` sees
+/// them.
 std::string textForComponents(const Subject &subject);
 /// Whether `pattern`, one of a component's files, can mean `path`.
 bool componentMayMean(const std::string &pattern, const std::string &path);
@@ -78,6 +97,10 @@ void mapFunctions(Mapping &mapping);
 void mapNicknames(Mapping &mapping);
 void mapTopicWords(Mapping &mapping);
 void mapFailureNames(Mapping &mapping);
+void mapFailingLine(Mapping &mapping);
+void mapChangedNames(Mapping &mapping);
+void mapChangedInstruction(Mapping &mapping);
+void mapNodes(Mapping &mapping);
 void mapIntrinsics(Mapping &mapping);
 void mapOpcodes(Mapping &mapping);
 void mapOperations(Mapping &mapping);
@@ -88,10 +111,18 @@ void mapCheckedNames(Mapping &mapping);
 void mapPhrases(Mapping &mapping);
 void mapDiagnostics(Mapping &mapping);
 void mapDriverOptions(Mapping &mapping);
+void mapIncludes(Mapping &mapping);
 void mapTestHistory(Mapping &mapping);
 void mapFolderHistory(Mapping &mapping);
 void favourLarge(Mapping &mapping);
-void favourTables(Mapping &mapping);
 void favourOwnProject(Mapping &mapping);
+void doubtUnreached(Mapping &mapping);
+void doubtOtherPasses(Mapping &mapping);
+void favourWordsOfName(Mapping &mapping);
+void favourWordsOfFolder(Mapping &mapping);
+void favourWordsOfOptions(Mapping &mapping);
+void favourWordsOfFunctions(Mapping &mapping);
+void favourWordsOfComments(Mapping &mapping);
+void favourWordsOfChecks(Mapping &mapping);
 
 } // namespace culprit

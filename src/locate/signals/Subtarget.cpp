@@ -7,19 +7,19 @@
 namespace culprit {
 namespace {
 
-/// The argument after `name` in each TableGen record whose class has the word `kind`.
-Strings argumentsAfter(Mapping &mapping, std::string_view kind, const std::string &name) {
-  const Regex record(fmt::format(R"({}\w*<\s*"{}",\s*"?(\w+))", kind, Regex::quote(name)));
-  Strings arguments;
+/// What `pattern` captures in the TableGen records that have `name` in place of its {}.
+Strings capturedFor(Mapping &mapping, std::string_view pattern, const std::string &name) {
+  const Regex record(fmt::format(fmt::runtime(pattern), Regex::quote(name)));
+  Strings captured;
   for (const SourceIndex::Use &use : mapping.usesOf(Role::Literal, name)) {
     const std::string &path = mapping.index->files()[use.file];
     // The tables of instructions are long, and have neither kind of record.
     if (!path.ends_with(".td") || !contains(path, "lib/Target/") || contains(path, "Instr"))
       continue;
     const std::string text = mapping.tree->read(path).value_or("");
-    addOnce(arguments, record.search(text)[1]);
+    addOnce(captured, record.search(text).firstGroup());
   }
-  return arguments;
+  return captured;
 }
 
 } // namespace
@@ -27,7 +27,8 @@ Strings argumentsAfter(Mapping &mapping, std::string_view kind, const std::strin
 void mapFeatures(Mapping &mapping) {
   std::vector<Lead> leads;
   for (const auto &[name, weight] : mapping.names.at(Place::Feature))
-    for (const std::string &field : argumentsAfter(mapping, "Feature", name))
+    for (const std::string &field :
+         capturedFor(mapping, R"re(Feature\w*<\s*"{}",\s*"?(\w+))re", name))
       // The subtarget's field, its getter and TableGen's predicate differ only in case or by "has".
       for (const char *prefix : {"", "has"})
         leads.push_back({Role::Mention, prefix + field, weight, fmt::format("'{}'", name)});
@@ -44,8 +45,11 @@ void mapSchedulingModel(Mapping &mapping) {
       addOnce(processors, processor);
   std::vector<Lead> leads;
   for (const std::string &processor : processors)
-    for (const std::string &model : argumentsAfter(mapping, "Proc", processor))
-      leads.push_back({Role::Mention, model, 1, processor});
+    // A class such as HaswellProc supplies HaswellModel itself.
+    for (const std::string &model :
+         capturedFor(mapping, R"re(Proc\w*<\s*"{0}",\s*(\w+)|(\w+)Proc<"{0}">)re", processor))
+      for (const char *suffix : {"", "Model"})
+        leads.push_back({Role::Mention, model + suffix, 1, processor});
   followLeads(mapping, leads, 7, "it is the scheduling model of {}",
               [](std::string_view path) { return contains(baseName(path), "Sched"); });
 }

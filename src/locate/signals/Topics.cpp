@@ -83,7 +83,10 @@ void mapTopicWords(Mapping &mapping) {
     sizes[use.file] = use.level;
   std::map<size_t, double> scores;
   for (const auto &[phrase, run] : phrasesOf(topicWordsOf(stem(mapping.subject.test.path)), 2)) {
-    const auto uses = mapping.usesOf(Role::Word, phrase);
+    const auto uses =
+        run.size() == 1
+            ? mapping.usesOf(Role::Word, rootOf(phrase))
+            : mapping.usesOf(Role::WordPair, std::string(rootOf(run[0])).append(rootOf(run[1])));
     const double rarity = 1 - std::log1p(uses.size()) / std::log1p(sizes.size());
     // As in BM25, each further use adds less, and a long file needs more of them.
     for (const SourceIndex::Use &use : uses)

@@ -11,15 +11,6 @@ namespace {
 
 std::string inQuotes(std::string_view name) { return fmt::format("'{}'", name); }
 
-/// The names that weigh most. A long test has thousands.
-Vocabulary heaviestOf(const Vocabulary &names) {
-  constexpr size_t mostNames = 80;
-  std::vector<std::pair<std::string, double>> ranked(names.begin(), names.end());
-  std::ranges::stable_sort(ranked, std::greater(), [](const auto &name) { return name.second; });
-  ranked.resize(std::min(ranked.size(), mostNames));
-  return {ranked.begin(), ranked.end()};
-}
-
 /// Each name of `place` in the longest spelling that the sources have.
 Vocabulary asInSources(Mapping &mapping, Place place) {
   Vocabulary names;
@@ -46,13 +37,30 @@ std::vector<Lead> leadsFor(const Vocabulary &names) {
   return leads;
 }
 
+void followFailure(Mapping &mapping) {
+  std::vector<Lead> leads = leadsFor(vocabularyOfFailure(mapping.subject, mapping.names));
+  for (const std::string *line :
+       {&mapping.subject.failure->expected, &mapping.subject.failure->actual})
+    forEachPhrase(*line, [&](std::string_view phrase) {
+      leads.push_back({Role::Phrase, std::string(phrase), 0.5});
+    });
+  followLeads(mapping, leads, 9, "it has {} from the failure");
+}
+
+} // namespace
+
+Vocabulary heaviestOf(const Vocabulary &names, size_t most) {
+  std::vector<std::pair<std::string, double>> ranked(names.begin(), names.end());
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto &name) { return name.second; });
+  ranked.resize(std::min(ranked.size(), most));
+  return {ranked.begin(), ranked.end()};
+}
+
 bool isInstructionTable(std::string_view path) {
   static const Regex aboutOtherThings("Sched|Register|Features|Processors|CallingConv");
   return path.ends_with(".td") && contains(path, "lib/Target/") &&
          stem(path) != baseName(dirName(path)) && !aboutOtherThings.matches(path);
 }
-
-} // namespace
 
 void followLeads(Mapping &mapping, const std::vector<Lead> &leads, double most,
                  std::string_view why, bool (*only)(std::string_view path)) {
@@ -89,13 +97,23 @@ void followLeads(Mapping &mapping, const std::vector<Lead> &leads, double most,
 }
 
 void mapFailureNames(Mapping &mapping) {
-  std::vector<Lead> leads = leadsFor(vocabularyOfFailure(mapping.subject, mapping.names));
-  if (const auto &failure = mapping.subject.failure)
-    for (const std::string *line : {&failure->expected, &failure->actual})
-      forEachPhrase(*line, [&](std::string_view phrase) {
-        leads.push_back({Role::Phrase, std::string(phrase), 0.5});
-      });
-  followLeads(mapping, leads, 9, "it has {} from the failure");
+  if (mapping.subject.failure && mapping.subject.failure->expected.empty())
+    followFailure(mapping);
+}
+
+void mapFailingLine(Mapping &mapping) {
+  if (mapping.subject.failure && !mapping.subject.failure->expected.empty())
+    followFailure(mapping);
+}
+
+void mapChangedNames(Mapping &mapping) {
+  if (!mapping.subject.failure || mapping.subject.failure->expected.empty())
+    return;
+  Vocabulary names = vocabularyOfFailure(mapping.subject, mapping.names);
+  // Only what one of the two lines lacks weighs more than 1.
+  std::erase_if(names, [](const auto &name) { return name.second <= 1; });
+  followLeads(mapping, leadsFor(names), 7, "it has {} from the failure",
+              [](std::string_view path) { return !isInstructionTable(path); });
 }
 
 void mapIntrinsics(Mapping &mapping) {

@@ -1,0 +1,143 @@
+// An instruction has one name in IR, another in the selection DAG, a third in TableGen and a fourth
+// in assembly. These signals follow it from a test's spelling to the code's.
+
+#include "locate/signals/Signals.h"
+
+#include <fmt/format.h>
+
+namespace culprit {
+namespace {
+
+/// The instruction of a line of IR, MIR or assembly.
+std::string instructionIn(std::string_view line) {
+  static const Regex instruction(
+      // A directive, then a result with its register class and any flags.
+      R"(^(?:\W*[A-Z][A-Z0-9_.-]*:)?\s*(?:[^a-zA-Z#;]*(?:\S* )?= (?:(?:tail|nnan|nsw|nuw) )*)?)"
+      R"(([A-Za-z][\w.]*)(?:\s|$))");
+  return instruction.search(withoutVariables(line)).str(1);
+}
+
+/// Without the marks of an encoding or a size, which TableGen's classes add.
+Strings spellingsOfMnemonic(std::string_view mnemonic) {
+  Strings spellings = {std::string(mnemonic)};
+  if (consumeSuffix(mnemonic, "_e32") || consumeSuffix(mnemonic, "_e64") ||
+      (!contains(mnemonic, "_") && consumePrefix(mnemonic, "v")))
+    spellings.emplace_back(mnemonic);
+  if (mnemonic.size() > 3 && contains("bwlq", mnemonic.substr(mnemonic.size() - 1)))
+    spellings.emplace_back(mnemonic.substr(0, mnemonic.size() - 1));
+  return spellings;
+}
+
+/// The families of the records in `table` that print the mnemonic.
+void addRecordsPrinting(std::string_view table, const std::string &mnemonic, Strings &records) {
+  static const Regex record(R"(^\s*defm? +(\w+))");
+  constexpr int longestRecord = 3;
+  const std::string opening = '"' + mnemonic;
+  for (size_t at = table.find(opening); at != std::string_view::npos;
+       at = table.find(opening, at + 1)) {
+    const size_t end = at + opening.size();
+    if (end < table.size() && isNameCharacter(table[end]))
+      continue;
+    size_t start = at;
+    for (int line = 0; line < longestRecord && start > 0; ++line) {
+      start = table.rfind('\n', start - 1);
+      start = start == std::string_view::npos ? 0 : start;
+      if (const Match match = record.search(table.substr(start, at - start))) {
+        addOnce(records, familyOf(match[1]));
+        break;
+      }
+    }
+  }
+}
+
+/// What the back end's code calls the instruction.
+Strings tableGenNamesOf(const std::string &mnemonic, Mapping &mapping) {
+  constexpr size_t mostTables = 4;
+  if (const std::string_view family = familyOf(mnemonic); !family.empty())
+    return {std::string(family)}; // MIR has that name already
+  Strings names;
+  for (const std::string &spelling : spellingsOfMnemonic(mnemonic)) {
+    size_t tables = 0;
+    for (const SourceIndex::Use &use : mapping.usesOf(Role::Printed, spelling))
+      if (const std::string &path = mapping.index->files()[use.file];
+          isInstructionTable(path) && ++tables <= mostTables)
+        addRecordsPrinting(mapping.textOf(path), spelling, names);
+    if (!names.empty())
+      return names;
+  }
+  // Some classes make the name and the mnemonic from one argument.
+  return spellingsOfMnemonic(mnemonic);
+}
+
+std::string nodeOf(const std::string &operation) {
+  static const std::map<std::string, std::string> renamed = {
+      {"ashr", "SRA"},
+      {"lshr", "SRL"},
+      {"zext", "ZERO_EXTEND"},
+      {"sext", "SIGN_EXTEND"},
+      {"trunc", "TRUNCATE"},
+      {"icmp", "SETCC"},
+      {"fcmp", "SETCC"},
+      {"shufflevector", "VECTOR_SHUFFLE"},
+      {"extractelement", "EXTRACT_VECTOR_ELT"},
+      {"insertelement", "INSERT_VECTOR_ELT"},
+      {"sitofp", "SINT_TO_FP"},
+      {"uitofp", "UINT_TO_FP"},
+      {"fptosi", "FP_TO_SINT"},
+      {"fptoui", "FP_TO_UINT"},
+      {"fpext", "FP_EXTEND"},
+      {"fptrunc", "FP_ROUND"},
+      {"alloca", "FrameIndex"},
+      {"cmpxchg", "ATOMIC_CMP_SWAP"},
+  };
+  const auto found = renamed.find(operation);
+  return found == renamed.end() ? operation : found->second;
+}
+
+} // namespace
+
+void mapChangedInstruction(Mapping &mapping) {
+  const auto &failure = mapping.subject.failure;
+  if (!failure || failure->expected.empty())
+    return;
+  const std::string vanished = instructionIn(failure->expected);
+  const std::string appeared = instructionIn(failure->actual);
+  if (vanished == appeared)
+    return;
+  std::vector<Lead> leads;
+  for (const auto &[name, change] :
+       {std::pair(appeared, "appeared in"), std::pair(vanished, "vanished from")}) {
+    if (name.empty())
+      continue;
+    const std::string shown = fmt::format("'{}', which {} the output", name, change);
+    if (mapping.runsBackend())
+      for (const std::string &record : tableGenNamesOf(name, mapping))
+        leads.push_back({Role::Makes, record, 1, shown});
+    else
+      leads.push_back({Role::Mention, "Create" + name, 1, shown});
+  }
+  followLeads(mapping, leads, 7, "it makes {}");
+}
+
+void mapNodes(Mapping &mapping) {
+  static const Regex types(R"((?:\.[a-z]+\d\w*)+$)");
+  const bool selects = mapping.runsBackend();
+  std::vector<Lead> leads;
+  const auto follow = [&](const std::string &name, double weight, const std::string &spelling) {
+    leads.push_back({Role::Mention, name, weight, fmt::format("'{}'", spelling)});
+  };
+  for (const auto &[name, weight] : heaviestOf(mapping.names.at(Place::Operation)))
+    follow(selects ? nodeOf(name) : "m_" + name, weight, name);
+  for (const auto &[name, weight] : heaviestOf(mapping.names.at(Place::Input)))
+    if (selects && name.starts_with("llvm.")) {
+      // As llvm.uadd.sat becomes UADDSAT, and llvm.sqrt FSQRT.
+      const std::string intrinsic = types.replaceAll(name, "");
+      const std::string node = replaceAll(intrinsic.substr(4), ".", "");
+      for (const char *prefix : {"", "F"})
+        if (std::ranges::count(leads, prefix + node, &Lead::name) == 0)
+          follow(prefix + node, weight, intrinsic);
+    }
+  followLeads(mapping, leads, 7, "it has code for {}, which the test uses");
+}
+
+} // namespace culprit
