@@ -213,22 +213,38 @@ MaybeHint knownAbort(const Reading &reading) {
 
 /// Whether the RUN line starts a program that the test built, by itself or through a runner.
 bool runsOwnProgram(std::string_view command) {
-  static const Regex built(R"(\.tmp[\w-]*(?:\.exe|\.out)?$)");
-  static const Regex runner(R"(^(?:env|not|python[\d.]*|qemu-.*)$|\.py$)");
+  static const Regex built(R"(\.tmp[\w-]*(?:\.exe|\.out)?$|\.tmp[^/\\]*[/\\]|[/\\]Output[/\\])");
+  static const Regex runner(R"(^(?:env|not|timeout|setarch|taskset|python[\d.]*|qemu-.*)$|\.py$)");
+  static const Regex ofRunner(R"(^-|^\w+=|^[\d.]+[smh]?$)");
   return std::ranges::any_of(splitCommands(command), [](const Strings &words) {
-    return built.matches(words[0]) || (runner.matches(programName(words[0])) &&
-                                       built.matches(words.back()) && !isIn("-o", words));
+    const auto program = std::ranges::find_if(words, [](const std::string &word) {
+      return !runner.matches(programName(word)) && !ofRunner.matches(word);
+    });
+    if (program == words.end() || built.matches(*program))
+      return program != words.end();
+    // A runner's option may have a value of its own, as in "qemu-arm -L /sysroot".
+    return program != words.begin() && (program - 1)->starts_with('-') &&
+           *(program - 1) != "--crash" && !isIn("-o", words) && built.matches(words.back());
   });
+}
+
+/// Whether it has a tool interpret the test's program, or compile it in memory and run it.
+bool interpretsOwnProgram(std::string_view command) {
+  static const Regex tool(R"(^(?:lli|llvm-jitlink|clang-repl|mlir-(?:cpu-)?runner)$)");
+  return std::ranges::any_of(commandsOf(command),
+                             [](const RunCommand &one) { return tool.matches(one.program); });
 }
 
 MaybeHint ownProgramDied(const Reading &reading) {
   static const Regex ofTool(R"(^(?:llvm|clang|mlir|flang|lld)(?:::|/(?:lib|include|tools)/))");
   const Failure &failure = reading.failure;
-  if (failure.kind != FailureKind::Crash || failure.test.empty())
+  if (failure.kind != FailureKind::Crash)
     return std::nullopt;
   constexpr auto confirm = "'culprit bisect' finds the commit, which may be in the compiler, in a "
                            "library that the program uses, or in the test";
-  if (isInTestFolder(failure.file) || contains(failure.file, "/unittests/"))
+  // MLIR links what is in test/lib into its tools.
+  if ((isInTestFolder(failure.file) && !contains(failure.file, "test/lib/")) ||
+      contains(failure.file, "/unittests/"))
     return Hint{Cause::Regression,
                 "a check in the test's own program failed, so that program got a wrong result",
                 confirm};
@@ -236,7 +252,10 @@ MaybeHint ownProgramDied(const Reading &reading) {
                       std::ranges::any_of(failure.frames, [](const Frame &frame) {
                         return ofTool.matches(frame.function);
                       });
-  if (inTool || !runsOwnProgram(failure.command))
+  // Only an assertion's file tells an interpreter's death from its program's.
+  const bool isOwn = runsOwnProgram(failure.command) ||
+                     (!failure.file.empty() && interpretsOwnProgram(failure.command));
+  if (inTool || failure.test.empty() || !isOwn)
     return std::nullopt;
   return Hint{Cause::Regression, "the program that the test built died when it ran", confirm};
 }
