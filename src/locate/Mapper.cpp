@@ -70,6 +70,7 @@ struct Standing {
 
 Standing standingOf(const std::vector<ScoredSignal> &evidence) {
   constexpr double firm = 4.5;
+  constexpr double rareOption = 3.5;
   constexpr double onlyPass = 7;
   Standing standing;
   for (const ScoredSignal &one : evidence) {
@@ -79,6 +80,7 @@ Standing standingOf(const std::vector<ScoredSignal> &evidence) {
     standing.byText += basis == Basis::Log || basis == Basis::History ? 0 : one.score();
     if ((basis <= Basis::Rules || one.signal->apply == mapPasses) && one.strength >= firm)
       standing.isNamed = true;
+    standing.isNamed |= one.signal->apply == mapOptions && one.strength >= rareOption;
     standing.isThePass |= one.signal->apply == mapPasses && one.strength >= onlyPass;
   }
   return standing;
