@@ -75,7 +75,10 @@ void mapComponents(Mapping &mapping) {
     const bool applies = only == nullptr || mapping.backends.empty()
                              ? only == nullptr || contains(toLower(text), toLower(only->name))
                              : isIn(only, mapping.backends);
-    if (!applies || !component.when.matches(text))
+    // The lightest only tip the balance among files that the tree gives reasons for.
+    constexpr double lightest = 2;
+    if (!applies || (mapping.tree == nullptr && component.weight <= lightest) ||
+        !component.when.matches(text))
       continue;
     double weight = component.weight;
     for (const std::string &pattern : component.files) {
