@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <numeric>
 
 namespace culprit {
@@ -97,6 +98,18 @@ public:
       }
     }
     return forgot;
+  }
+
+  /// A test that has never passed here may only lack something that was not built. Returns whether
+  /// it did. A new test that fails as the log says lacks nothing.
+  bool lackedDependency(bool hasLog) {
+    const bool failsAtBothEnds = conclusion.result.status == Status::AlreadyFailing;
+    const Trial trial = failsAtBothEnds ? series.trialAt(0) : conclusion.failing;
+    return (failsAtBothEnds || (conclusion.neverPassed && !hasLog)) && trial.check.hasTestFile() &&
+           std::isinf(options.mostSeconds) &&
+           std::ranges::count(experiment.records(), Outcome::Good, &ProbeRecord::outcome) == 0 &&
+           experiment.distrust(Doubt::FewTools) &&
+           experiment.judge(experiment.runNow({trial})[0]).outcome != Outcome::Bad;
   }
 
   void lookForStaleOutput() {
@@ -211,6 +224,8 @@ Verdict Conclusion::verdict() const {
 Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions &options) {
   Strings doubts;
   bool doubtsGoodEnd = false;
+  const bool hasLog = experiment.question.failure.kind != FailureKind::Unknown;
+  bool lackedDependency = false;
   for (bool rechecked = false;; experiment.startAgain()) {
     Attempt attempt(series, experiment, options, /*wary=*/!doubts.empty());
     Conclusion &conclusion = attempt.conclusion;
@@ -219,6 +234,14 @@ Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions
         attempt.forgetDoubtfulRuns()) {
       if (options.announce)
         options.announce("No commit is blamed so far, so the decisive trials are run again.");
+      continue;
+    }
+    if (!lackedDependency && attempt.lackedDependency(hasLog)) {
+      if (options.announce)
+        options.announce("That changes the result, so the search starts again.");
+      lackedDependency = true;
+      doubtsGoodEnd = false;
+      experiment.forgetAll();
       continue;
     }
     attempt.lookForStaleOutput();

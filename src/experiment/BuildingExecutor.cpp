@@ -142,8 +142,10 @@ bool BuildingExecutor::mayLackDependency(const Trial &trial, const RunResult &re
   static const Regex lacksFeature("unavailable features|limit_to_features");
   static const Regex ofConfiguration(
       R"(system-|-registered-target|asserts|target[=-]|host|native|default_triple|zlib|zstd)");
-  // Only the bad end is worth such a build. Once that has passed, the few tools are enough; and
-  // the configurations after Core are tried only where it has.
+  if (std::exchange(doubtsTools, false))
+    return true;
+  // Otherwise only the bad end is worth such a build. Once that has passed, the few tools are
+  // enough; and the configurations after Core are tried only where it has.
   if (!question.isUnconfirmed || trial.capture != Capture::Nothing ||
       recipe.kind > Recipe::Kind::Core)
     return false;

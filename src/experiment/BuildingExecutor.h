@@ -34,6 +34,8 @@ protected:
   Recipe recipe;
   const Rules &rules;
   MoreTargets more;
+  /// The next trial is tried with all that its suite depends on too.
+  bool doubtsTools = false;
   BuildSite site;
   Tools tools;
   fs::path installed;

@@ -34,7 +34,7 @@ struct Terms {
 };
 
 /// What may have misled a search.
-enum class Doubt : std::uint8_t { SparseCheckout, EarlierBuilds };
+enum class Doubt : std::uint8_t { SparseCheckout, EarlierBuilds, FewTools };
 
 /// Runs trials: here, with installed tools, on Buildbot workers, or in a simulation. Nothing above
 /// an Experiment knows which.
@@ -47,7 +47,8 @@ public:
   /// Throws MachineTrouble where that says nothing about the source.
   virtual std::vector<RunResult> run(const std::vector<Trial> &trials,
                                      const Question &question) = 0;
-  /// Does without that from now on. Returns whether that changes anything.
+  /// Does without that from now on. Returns whether that changes anything. For FewTools, the next
+  /// trial decides: the whole suite stays only if it changes that trial's result.
   virtual bool distrust(Doubt doubt) = 0;
 };
 

@@ -312,6 +312,8 @@ bool LocalExecutor::useWholeTree() {
 }
 
 bool LocalExecutor::distrust(Doubt doubt) {
+  if (doubt == Doubt::FewTools)
+    return doubtsTools = !more.wholeSuite;
   const bool wasSparse = useWholeTree();
   if (doubt == Doubt::SparseCheckout)
     return wasSparse;

@@ -2,7 +2,8 @@
 import json
 import subprocess
 
-from example.suites import ABS, FLANG, FLANG_TEST, GREETER, add_flang, add_greeter, add_libc
+from example.suites import (ABS, FLANG, FLANG_TEST, GREETER, GREETING_TEST, add_flang, add_greeter,
+                            add_libc)
 from harness import Story
 
 WHOLE_SUITE = "all that its suite depends on"
@@ -47,6 +48,23 @@ class Suites(Story):
         self.assertEqual(verdict["status"], "not-reproduced")
         self.assertEqual(said.count(WHOLE_SUITE), 1)
         self.assertIn("That changes nothing", said)
+
+    def test_a_test_that_fails_at_both_ends_without_its_suites_dependencies(self):
+        self.good = add_greeter(self.history)
+        guilty = self.plant(GREETER, "world", "nobody")
+        verdict, said = self.search("--test", GREETING_TEST)
+        self.assert_found(verdict, guilty)
+        self.assertEqual(said.count(WHOLE_SUITE), 1)
+
+    def test_a_new_test_that_never_passes_without_its_suites_dependencies(self):
+        add_greeter(self.history)
+        text = self.history.read(GREETING_TEST)
+        self.history.git("rm", "--quiet", GREETING_TEST)
+        self.good = self.history.commit("Remove a test")
+        self.history.write(GREETING_TEST, text)
+        self.history.commit("Add a test")
+        guilty = self.plant(GREETER, "world", "nobody")
+        self.assert_found(self.search("--test", GREETING_TEST)[0], guilty)
 
     def test_flangs_modules_come_from_its_runtime(self):
         self.good = add_flang(self.history)
