@@ -33,9 +33,7 @@ private:
   Check check;
 };
 
-} // namespace
-
-Bisected bisectToolchains(const Context &context, const BisectOptions &options, Report report) {
+Check checkOfToolchains(const BisectOptions &options) {
   const bool hasTest = options.tests.size() == 1 && fs::is_regular_file(options.tests[0]);
   if (options.toolchains.size() < 2 || (!hasTest && !options.commandCheck))
     throw Error("--toolchain needs at least two toolchains, oldest first, and --run or one --test "
@@ -44,10 +42,52 @@ Bisected bisectToolchains(const Context &context, const BisectOptions &options, 
     if (!fs::is_directory(toolchain))
       throw Error(fmt::format("--toolchain {} is not a folder; give an install prefix or its bin/",
                               toolchain));
-  Check check =
-      hasTest ? Check{&litTestCheck, fs::absolute(options.tests[0])} : *options.commandCheck;
+  Check check = options.commandCheck ? *options.commandCheck
+                                     : Check{&litTestCheck, fs::absolute(options.tests[0])};
   check.measure = options.measure;
-  const Failure asked = failureAskedFor(options, hasTest ? options.tests[0] : "");
+  return check;
+}
+
+Verdict verdictOfToolchains(const MeasuredConclusion &measured, const Strings &toolchains) {
+  Verdict verdict = measured.conclusion.verdict();
+  verdict.probes = measured.probes;
+  for (const size_t position : measured.conclusion.result.positions)
+    verdict.toolchains.push_back(toolchains[position]);
+  if (!measured.measurement)
+    return verdict;
+  addMeasurement(
+      measured, /*isFix=*/false,
+      [&](MeasuredStep &step) { step.toolchain = toolchains[step.position]; }, verdict);
+  if (verdict.diagnosis)
+    verdict.diagnosis->fix = "To find the commit, bisect between these two releases in a checkout.";
+  verdict.rangeSize = toolchains.size() - 1;
+  for (ProbeRecord &probe : verdict.probes)
+    probe.positions = {
+        static_cast<size_t>(std::ranges::find(toolchains, probe.experiment) - toolchains.begin())};
+  return verdict;
+}
+
+/// With the toolchains around those that are blamed.
+void lookInsideCommand(Compilers compilers, const std::vector<size_t> &positions,
+                       Verdict &verdict) {
+  const BisectOptions &options = compilers.options;
+  const auto toolsAt = [&](size_t position) { return binFolderOf(options.toolchains[position]); };
+  const ProbeRecord &first = verdict.probes.at(0);
+  if (!positions.empty() && (options.measure.empty() || compilers.change) &&
+      wantsInsight(options, compilers.check, compilers.failure, first.testSeconds / first.runs)) {
+    compilers.tools = {toolsAt(positions.front() - 1), toolsAt(positions.back())};
+    lookInside(compilers, verdict.diagnosis).addTo(verdict);
+  } else if (options.isolate) {
+    compilers.tools.fill(toolsAt(options.toolchains.size() - 1));
+    requireCompiling(compilers);
+  }
+}
+
+} // namespace
+
+Bisected bisectToolchains(const Context &context, const BisectOptions &options, Report report) {
+  const Check check = checkOfToolchains(options);
+  const Failure asked = failureAskedFor(options, options.commandCheck ? "" : options.tests[0]);
   ToolchainSeries series(options.toolchains, check);
   ToolchainExecutor executor(options.build, context.rules,
                              context.workDirectory / "toolchain-logs");
@@ -60,48 +100,16 @@ Bisected bisectToolchains(const Context &context, const BisectOptions &options, 
           ? MeasuredConclusion{bisect(series, experiment, how), {}, experiment.records()}
           : bisectNumber(series, experiment, context.rules, LeastChange::parse(options.threshold),
                          how);
-  const Conclusion &conclusion = measured.conclusion;
-  const Failure &failure = experiment.question.failure;
-  Verdict verdict = conclusion.verdict();
-  verdict.probes = measured.probes;
-  for (const size_t position : conclusion.result.positions)
-    verdict.toolchains.push_back(options.toolchains[position]);
-  if (!check.measure.empty()) {
-    addMeasurement(
-        measured, /*isFix=*/false,
-        [&](MeasuredStep &step) { step.toolchain = options.toolchains[step.position]; }, verdict);
-    if (verdict.diagnosis)
-      verdict.diagnosis->fix =
-          "To find the commit, bisect between these two releases in a checkout.";
-    verdict.rangeSize = series.size();
-    for (ProbeRecord &probe : verdict.probes)
-      probe.positions = {static_cast<size_t>(
-          std::ranges::find(options.toolchains, probe.experiment) - options.toolchains.begin())};
-  }
-  if (verdict.status == Status::AlreadyFailing && !hasTest)
+  const SearchResult &result = measured.conclusion.result;
+  Failure failure = experiment.question.failure;
+  if (result.status == Status::AlreadyFailing && options.commandCheck)
     refuseMistypedCommand(check, failure);
-
-  Compilers compilers = {context,
-                         options,
-                         check,
-                         failure,
-                         conclusion.result.difference == 1,
-                         changeOf(measured, experiment, context.given.rules)};
-  if (const std::vector<size_t> &positions = conclusion.result.positions;
-      !positions.empty() &&
-      wantsInsight(options, check, failure,
-                   verdict.probes[0].testSeconds / verdict.probes[0].runs) &&
-      (check.measure.empty() || compilers.change)) {
-    compilers.tools = {binFolderOf(options.toolchains[positions.front() - 1]),
-                       binFolderOf(options.toolchains[positions.back()])};
-    lookInside(compilers, verdict.diagnosis).addTo(verdict);
-  } else if (options.isolate) {
-    compilers.tools = {binFolderOf(options.toolchains.back()),
-                       binFolderOf(options.toolchains.back())};
-    requireCompiling(compilers);
-  }
+  Verdict verdict = verdictOfToolchains(measured, options.toolchains);
+  lookInsideCommand({context, options, check, failure, result.difference == 1,
+                     changeOf(measured, experiment, context.given.rules)},
+                    result.positions, verdict);
+  failure.test = asked.test;
   report.findings = {{.failure = failure, .verdict = verdict}};
-  report.findings[0].failure.test = asked.test;
   return {std::move(report), isAnswer(verdict.status)};
 }
 

@@ -23,7 +23,8 @@ const char *whatChanged(const Blame &blame) {
   case FailureKind::FileCheck:
     return "changes the tool's output, and the test expects the old one";
   default:
-    return "changes the test's result";
+    return blame.trials.check.command.empty() ? "changes the test's result"
+                                              : "makes the command fail";
   }
 }
 

@@ -86,6 +86,8 @@ void clean(const Context &context, const CleanOptions &options, const Print &pri
     for (const fs::path &home : entriesOf(Workspace::parentIn(context.workDirectory)))
       cleaner.visitWorkspace(home);
     cleaner.visit(context.workDirectory / "toolchain-logs", "logs", options.all);
+    cleaner.visit(context.workDirectory / "reproducers-v1", "sources", options.all);
+    cleaner.visit(context.workDirectory / "tools-v1", "links", options.all);
     cleaner.visit(context.resultsFolder(), "patches", options.all);
     cleaner.visit(context.historyFile(), "history", /*remove=*/false);
     if (const fs::path unmoved = context.workDirectory / "history.db";

@@ -128,6 +128,7 @@ template <> struct JsonFields<Measurement> {
     json.known("steps", measure.steps);
     json.known("interval", measure.interval);
     json.known("side_effects", measure.sideEffects);
+    json.known("better", measure.isBetter);
   }
 };
 

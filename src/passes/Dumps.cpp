@@ -39,12 +39,28 @@ Dumps dumpsIn(std::string_view output) {
 }
 
 DifferingPass firstDifference(const Dumps &before, const Dumps &after, bool died) {
-  const auto [old, now] = std::ranges::mismatch(before, after, [&](auto &left, auto &right) {
+  const auto isIdle = [](const Dumps &all, auto dump) {
+    return dump != all.begin() && std::prev(dump)->second == dump->second;
+  };
+  auto old = before.begin();
+  auto now = after.begin();
+  while (old != before.end() && now != after.end()) {
     // What a tool says as it dies follows the dump of the pass before.
-    const bool isLast = died && &right == &after.back();
-    return left.first == right.first && (isLast ? right.second.starts_with(trimRight(left.second))
-                                                : left.second == right.second);
-  });
+    const bool isLast = died && std::next(now) == after.end();
+    const bool isSame =
+        isLast ? now->second.starts_with(trimRight(old->second)) : old->second == now->second;
+    // A pass that only one side has makes no difference where it changes nothing.
+    if (old->first != now->first && isIdle(after, now)) {
+      ++now;
+    } else if (old->first != now->first && isIdle(before, old)) {
+      ++old;
+    } else if (isSame) {
+      ++old;
+      ++now;
+    } else {
+      break;
+    }
+  }
   if (now == after.end() || old == before.end())
     return {};
   if (old->first == now->first)

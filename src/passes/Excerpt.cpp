@@ -144,8 +144,8 @@ std::vector<Excerpt> excerptsOfHalves(const Rerun &rerun) {
   std::vector<Excerpt> excerpts;
   const char *extension = rerun.compile.input.ends_with(".mir") ? ".mir" : ".ll";
   if (const auto ir = rerun.hasBackEnd() ? rerun.outputOf(rerun.toIr()) : std::nullopt) {
-    excerpts.push_back({*ir, extension, rerun.backEnd(*ir)});
-    excerpts.emplace_back(Excerpt(excerpts[0])).command.emplace_back("-filetype=obj");
+    excerpts.assign(2, {*ir, extension, rerun.backEnd(*ir)});
+    excerpts[1].command.emplace_back("-filetype=obj");
   }
   if (const auto ir = rerun.compile.tool != "llc" ? rerun.firstIr() : std::nullopt) {
     excerpts.push_back({*ir, ".ll", rerun.middleEnd()});

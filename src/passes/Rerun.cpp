@@ -2,6 +2,7 @@
 
 #include "text/Regex.h"
 #include <fmt/format.h>
+#include <utility>
 
 namespace culprit {
 
@@ -26,10 +27,10 @@ std::vector<PassRun> passRunsIn(std::string_view output) {
   std::vector<PassRun> runs;
   for (const Match &match : line.searchAll(output)) {
     // Clang runs once more after a crash, to write a reproducer.
-    if (!runs.empty() && static_cast<size_t>(match.number(2)) <= runs.back().number)
+    if (!runs.empty() && std::cmp_less_equal(match.number(2), runs.back().number))
       break;
     runs.push_back({static_cast<size_t>(match.number(2)), match.str(3),
-                    std::string(function.search(match[4]).firstGroup()), !match[1].empty()});
+                    std::string(function.search(match[4]).firstGroup())});
   }
   return runs;
 }

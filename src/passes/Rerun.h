@@ -14,7 +14,6 @@ struct PassRun {
   std::string pass;
   /// The function, where the list names one.
   std::string function;
-  bool isSkipped = false;
 };
 std::vector<PassRun> passRunsIn(std::string_view output);
 std::string limitOption(std::ptrdiff_t lastRun);

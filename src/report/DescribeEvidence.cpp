@@ -71,11 +71,11 @@ void describeEvidence(const Verdict &verdict, Document::Section &section) {
               }));
   section.addProse("Notes", verdict.allNotes());
   // Without a culprit, the probes are all that there is to go by.
-  if (verdict.guiltyCommit() != nullptr && !verdict.measure)
+  if (verdict.guiltyCommit() != nullptr)
     section.tier = Document::Tier::Detail;
   const auto probes = firstOf(verdict.probes, SIZE_MAX, [](auto &probe) { return itemOf(probe); });
   section.add(fmt::format("Probes, with {}", countOf(verdict.builds, "build")), probes);
-  if (!probes.empty())
+  if (!probes.empty() && !verdict.measure)
     section.fields.back().picture = verdict;
   section.tier = Document::Tier::Evidence;
   section.addCode("Repeat", verdict.repeat, "sh");

@@ -46,7 +46,8 @@ std::string answerWithoutStep(const Verdict &verdict) {
   if (measurement.interval)
     finding = "The bad end is not measurably worse in";
   else if (good != bad)
-    finding = "The bad end is not worse, or not by the threshold, in";
+    finding = measurement.isBetter ? "The bad end is better in"
+                                   : "The ends differ by less than the threshold in";
   return fmt::format("{} {}: {}.", finding, subjectOf(measurement), values);
 }
 
@@ -94,7 +95,11 @@ void describeNumber(const Verdict &verdict, Document::Section &section) {
                     100 * step.share, step.commit ? ": " : "", item.prose);
   }
   section.add("Steps", steps.size() > 1 ? steps : std::vector<Document::Item>());
+  if (measurement.isBetter)
+    section.addProse("To find what improved it",
+                     {"Swap the ends and pass --find-fix, or give the toolchains newest first."});
   section.addProse("At the ends", {fromTo(measurement, measurement.good, measurement.bad)});
+  section.fields.back().picture = verdict;
   if (const auto &interval = measurement.interval)
     section.addProse(
         "Noise",

@@ -60,10 +60,10 @@ std::string htmlOfFields(const std::vector<Document::Field> &fields) {
                         field.important ? " class=\"important\"" : "");
     // Unlike a number's plot, the picture has each probe's text too.
     const std::string picture = field.picture ? drawProbes(*field.picture) : "";
-    html += picture;
     for (const Document::Item &item :
          picture.empty() || field.picture->measure ? field.items : std::vector<Document::Item>())
       html += "<div>" + htmlOf(item) + "</div>";
+    html += picture;
     if (!field.code.empty())
       html += field.sideBySide ? drawSideBySide(field.code)
                                : htmlOfCode(field.code, field.language == "diff");

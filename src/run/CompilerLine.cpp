@@ -19,6 +19,22 @@ Strings withResponseFiles(const Strings &arguments) {
   return {words.begin(), words.end()};
 }
 
+bool takesValue(const std::string &option, bool ofClang) {
+  static const Regex clangs(
+      R"(^-(?:-?o|[xIDULlTuzF]|M[FTQJ]|X\S+|mllvm|target|arch|-?sysroot|include(?:-pch)?|imacros|)"
+      R"(i(?:system|quote|dirafter|sysroot)|main-file-name|dependency-file|mlink-\S+)$)");
+  static const Regex llvms("^--?(?:o|filetype)$");
+  return (ofClang ? clangs : llvms).matches(option);
+}
+
+bool isLeftOut(const std::string &option, bool ofClang) {
+  static const Regex clangs(
+      R"(^-(?:-?o(?:=.*)?|[cS]|M[DPFTQJ].*|MMD|dependency-file|emit-(?:obj|llvm|llvm-bc)|)"
+      R"([lL].*|W[lp],.*|Xlinker|shared|static|-?save-temps.*)$)");
+  static const Regex llvms("^--?(?:o(?:=.*)?|S|filetype(?:=.*)?|disable-output)$");
+  return option == "-" || (ofClang ? clangs : llvms).matches(option);
+}
+
 } // namespace
 
 bool isCompilerName(std::string_view name) {
@@ -28,34 +44,24 @@ bool isCompilerName(std::string_view name) {
 
 CompilerLine::CompilerLine(const std::string &tool, const Strings &arguments)
     : isClang(tool.starts_with("clang")), words(withResponseFiles(arguments)) {
-  static const Regex takesValue(
-      R"(^-(?:-?o|[xIDULlTuzF]|M[FTQJ]|X\S+|mllvm|target|arch|-?sysroot|include(?:-pch)?|imacros|)"
-      R"(i(?:system|quote|dirafter|sysroot)|main-file-name|dependency-file|mlink-\S+)$)");
-  static const Regex isLeftOut(
-      R"(^-(?:-?o(?:=.*)?|[cS]|M[DPFTQJ].*|MMD|dependency-file|emit-(?:obj|llvm|llvm-bc)|)"
-      R"(-?filetype=.*|-?disable-output|[lL].*|W[lp],.*|Xlinker|shared|static|-?save-temps.*)$)");
-  static const Regex isOutputOfLlvm(R"(^--?(?:o(?:=.*)?|S|filetype(?:=.*)?|disable-output)$)");
   static const Regex isSource(R"(\.(?:[cCm]|cc|cpp|cxx|c\+\+|mm|cu|cui|hipi?|cl|ii?|ll|bc)$)");
-  std::string language;
+  bool namesLanguage = false;
   for (size_t index = 0; index < words.size(); ++index) {
     const std::string &word = words[index];
     if (!word.starts_with('-') && fs::is_regular_file(word)) {
-      if (!isClang || isSource.matches(word) || (!language.empty() && language != "none"))
+      if (!isClang || isSource.matches(word) || namesLanguage)
         sources.push_back(index);
       else
         hasObjects = true;
       continue;
     }
-    const bool hasValue = index + 1 < words.size() &&
-                          (isClang ? takesValue.matches(word)
-                                   : isIn(word, Strings{"-o", "--o", "-filetype", "--filetype"}));
-    if (word != "-" && !(isClang ? isLeftOut : isOutputOfLlvm).matches(word))
-      append(options, hasValue ? Strings{word, words[index + 1]} : Strings{word});
-    else if (has("-cc1") && word.starts_with("-l"))
-      options.push_back(word);
-    index += hasValue ? 1 : 0;
+    Strings option = {word};
+    if (index + 1 < words.size() && takesValue(word, isClang))
+      option.push_back(words[++index]);
+    if (!isLeftOut(word, isClang))
+      append(options, option);
     if (word.starts_with("-x"))
-      language = hasValue ? words[index] : word.substr(2);
+      namesLanguage = !option.back().ends_with("none");
   }
 }
 

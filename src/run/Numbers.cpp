@@ -7,24 +7,6 @@
 namespace culprit {
 namespace {
 
-/// By function: its parts of the text, joined.
-std::map<std::string, std::string> partsByFunction(std::string_view text, const Rules &rules) {
-  std::map<size_t, const FunctionPart *> starts;
-  for (const FunctionPart &rule : rules.functionParts)
-    for (const Match &match : rule.starts.searchAll(text))
-      starts.emplace(match[0].data() - text.data(), &rule);
-  std::map<std::string, std::string> parts;
-  std::map<std::pair<const FunctionPart *, std::string>, int> seen;
-  for (auto start = starts.begin(); start != starts.end(); ++start) {
-    const size_t end = std::next(start) == starts.end() ? text.size() : std::next(start)->first;
-    const std::string_view part = text.substr(start->first, end - start->first);
-    const std::string name = start->second->name.search(part).str(1);
-    const int times = ++seen[{start->second, name}];
-    parts[times == 1 ? name : fmt::format("{} ({})", name, times)].append(part).append("\n");
-  }
-  return parts;
-}
-
 double valueOf(std::string_view digits) {
   return std::strtod(replaceAll(digits, ",", "").c_str(), nullptr);
 }
@@ -42,6 +24,23 @@ std::optional<double> readMeasure(const Measure &measure, std::string_view text)
 }
 
 } // namespace
+
+std::map<std::string, std::string> partsByFunction(std::string_view text, const Rules &rules) {
+  std::map<size_t, const FunctionPart *> starts;
+  for (const FunctionPart &rule : rules.functionParts)
+    for (const Match &match : rule.starts.searchAll(text))
+      starts.emplace(match[0].data() - text.data(), &rule);
+  std::map<std::string, std::string> parts;
+  std::map<std::pair<const FunctionPart *, std::string>, int> seen;
+  for (auto start = starts.begin(); start != starts.end(); ++start) {
+    const size_t end = std::next(start) == starts.end() ? text.size() : std::next(start)->first;
+    const std::string_view part = text.substr(start->first, end - start->first);
+    const std::string name = start->second->name.search(part).str(1);
+    const int times = ++seen[{start->second, name}];
+    parts[times == 1 ? name : fmt::format("{} ({})", name, times)].append(part).append("\n");
+  }
+  return parts;
+}
 
 bool isResource(std::string_view measure) {
   return measure == timeMeasure || measure == elapsedMeasure || measure == memoryMeasure ||

@@ -23,6 +23,8 @@ Numbers numbersOf(const Resources &used, const std::string &measure);
 /// The wanted measure of these outputs, each of which is text or has code objects. With one of the
 /// rules' come all the others. A function that stands in them again has " (2)" after its name.
 Numbers numbersIn(const Strings &outputs, const std::string &wanted, const Rules &rules);
+/// By function: its parts of the text, joined.
+std::map<std::string, std::string> partsByFunction(std::string_view text, const Rules &rules);
 std::optional<double> lastNumberIn(std::string_view output);
 /// The metadata and the sizes of the AMDGPU code objects in `bytes`, as assembly would give them.
 std::string describeCodeObjects(std::string_view bytes);

@@ -170,6 +170,8 @@ class Isolating(Story):
                             "-mllvm", "-info-output-file=../outside", f"-stats-file={outside}"])
         text = script.read_text().replace('"-cc1"', f'"-cc1" {extra}')
         script.write_bytes(f"\ufefftouch {outside}\n{text}".replace("\n", "\r\n").encode())
+        for file in (script.with_suffix(".c"), script):
+            script = file.rename(f"{file}.txt")
         report = self.culprit("bisect", script, *self.between("crash"), "--reduce", "--format",
                               "markdown").stdout
         self.assertRegex(report, "^### Crash in FoldMasksPass: .*cannot fold this mask")

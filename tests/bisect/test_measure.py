@@ -105,6 +105,12 @@ class OfToolchains(Story):
         drift = self.measure([f"echo {100 + number}" for number in range(16)], "printed", status=1)
         self.assertEqual((drift["status"], drift.get("toolchains")), ("ambiguous", None))
 
+    def test_an_improvement_blames_nobody(self):
+        verdict = self.measure(["echo '; Occupancy: 4'", "echo '; Occupancy: 8'"], "occupancy",
+                               status=1)
+        self.assertEqual(verdict["status"], "not-reproduced")
+        self.assertTrue(verdict["measure"]["better"])
+
     def test_a_toolchain_without_a_number_is_untestable_and_never_zero(self):
         verdict = self.measure(["echo 50", "echo none", "echo 50", "exit 1", "echo 50", "echo 20"],
                                "printed")

@@ -70,7 +70,8 @@ class Isolating(onbed.BedStory):
         folder.mkdir()
         (folder / "kernels.hip").write_text(KERNELS)
         subprocess.run([self.bot.build / "bin/clang", "-O2", "--offload-arch=gfx90a", "-nogpulib",
-                        "-nogpuinc", "-c", "kernels.hip", f"-fcrash-diagnostics-dir={folder}"],
+                        "-nogpuinc", "--cuda-device-only", "-S", "kernels.hip",
+                        f"-fcrash-diagnostics-dir={folder}"],
                        cwd=folder, capture_output=True)
         [script] = folder.glob("*.sh")
         verdict = self.verdict_in(self.folder, script, "--reduce")

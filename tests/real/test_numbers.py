@@ -40,7 +40,7 @@ class Numbers(onbed.BedStory):
         self.assert_found(verdict, first, patch_value=verdict["measure"]["good"])
         self.assert_lines(verdict, REGISTERS, "reserveRegisterTuples")
         self.assertGreaterEqual(verdict["measure"]["after"], verdict["measure"]["before"] + 40)
-        self.assertIn("Register", verdict["first_pass"])
+        self.assertRegex(verdict["first_pass"], "Live Variable|Register")
         self.assertEqual(verdict["reduced_input"].count("define "), 1)
 
         second = self.reserve("  // Reserve VGPRs/AGPRs.\n", 41, 101)

@@ -218,6 +218,8 @@ struct Measurement {
   /// Of the first step, or else of the ends.
   std::optional<Interval> interval;
   std::vector<SideEffect> sideEffects;
+  /// The bad end is better beyond chance.
+  bool isBetter = false;
 };
 
 /// Where in the user's program, and where in the compiler, a failure comes about.

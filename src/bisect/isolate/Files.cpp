@@ -50,7 +50,8 @@ std::vector<Compile> fewestUnits(Mixer &mixer, std::vector<Compile> candidates) 
                    .failures > 0 &&
            mixer.confirms(mixer.allBy(0), trial);
   };
-  if ((candidates.size() == 1 || candidates[0].status != 0) && suffices({candidates[0]}))
+  const bool isOnlySource = candidates.size() == 1 || candidates[1].source.empty();
+  if ((isOnlySource || candidates[0].status != 0) && suffices({candidates[0]}))
     return {candidates[0]};
   while (!candidates.empty()) {
     const Conclusion conclusion =

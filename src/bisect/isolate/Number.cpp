@@ -54,16 +54,20 @@ std::vector<Excerpt> explainCommandsNumber(Mixer &mixer, Diagnosis diagnosis) {
     const auto dumpsOf = [&](const Rerun &rerun) {
       const std::string only =
           "-filter-print-funcs=" + change.function.substr(0, change.function.find(' '));
-      Dumps dumps = change.function.empty()
-                        ? Dumps()
-                        : dumpsIn(rerun.run(rerun.whole({"-print-after-all", only})).errors);
+      const Dumps dumps = change.function.empty()
+                              ? Dumps()
+                              : dumpsIn(rerun.run(rerun.whole({"-print-after-all", only})).errors);
       return dumps.empty() ? dumpsIn(rerun.run(rerun.whole({"-print-after-all"})).errors) : dumps;
     };
     const DifferingPass first = firstDifference(dumpsOf(before), dumpsOf(after), /*died=*/false);
     diagnosis.firstPass = first.name;
-    diagnosis.diff = readableDifference(before.outputOf(before.toAssembly()).value_or(""),
-                                        after.outputOf(after.toAssembly()).value_or(""), "",
-                                        mixer.compilers.context.rules);
+    const Rules &rules = mixer.compilers.context.rules;
+    const auto assemblyOf = [&](const Rerun &rerun) {
+      const std::string whole = rerun.outputOf(rerun.toAssembly()).value_or("");
+      const auto parts = partsByFunction(whole, rules);
+      return parts.contains(change.function) ? parts.at(change.function) : whole;
+    };
+    diagnosis.diff = readableDifference(assemblyOf(before), assemblyOf(after), "", rules);
   }
   mixer.insight.diagnosis = diagnosis;
   return mixer.compilers.options.search.reduce ? excerptsOfHalves(after) : std::vector<Excerpt>();

@@ -83,6 +83,24 @@ void settle(Turns &turns, const LeastChange &least, bool isFirst, MeasuredEnds &
   ends.records[0].outcome = ends.differ ? Outcome::Bad : Outcome::Good;
 }
 
+/// A tool may also get slower by waiting, or by using fewer threads. That shows in the elapsed
+/// time, and far less in the processor's.
+bool growsByWaiting(Turns &turns) {
+  constexpr size_t mostPairs = 16;
+  const auto shareOf = [&](const char *measure) {
+    return turns.worsening({measure}, 1, doubtOfVerdict);
+  };
+  const auto waits = [&] {
+    const PairedChange elapsed = shareOf(elapsedMeasure);
+    return elapsed.low > noiseFloorOf(elapsedMeasure) &&
+           shareOf(timeMeasure).estimate < elapsed.estimate / 4;
+  };
+  turns.runUntil({timeMeasure}, [&] {
+    return turns.pairs() >= mostPairs || shareOf(timeMeasure).low > 0 || waits();
+  });
+  return turns.has({timeMeasure}, 0) && turns.has({timeMeasure}, 1) && waits();
+}
+
 std::string buildModeOf(const fs::path &tools) {
   static const Regex mode(R"((?:DEBUG|Optimized) build(?: with assertions)?)");
   for (const char *name : {"llc", "opt", "clang"}) {
@@ -157,17 +175,10 @@ MeasuredEnds measureEnds(Experiment &experiment, const Trial &good, const Trial 
     ends.number = worstFunction(measure, first[1], first[0], rules);
   }
   Turns turns(experiment, good, bad);
+  if (!followed && measure == timeMeasure && growsByWaiting(turns))
+    ends.number.measure = elapsedMeasure;
   settle(turns, least, !followed, ends);
-  if (followed || ends.differ || measure != timeMeasure || !ends.records[0].value)
-    return ends;
-  // A tool may also get slower by waiting, or by using fewer threads.
-  MeasuredEnds elapsed = {{.measure = elapsedMeasure}};
-  const double level = turns.median(elapsed.number, 0);
-  if (turns.worsening(elapsed.number, level, doubtOfVerdict).estimate <
-      noiseFloorOf(elapsedMeasure) * level)
-    return ends;
-  settle(turns, least, /*isFirst=*/true, elapsed);
-  return elapsed.differ ? elapsed : ends;
+  return ends;
 }
 
 } // namespace culprit

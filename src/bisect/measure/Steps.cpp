@@ -100,6 +100,7 @@ public:
                                    measurement.title,
                                    number.function.empty() ? "" : " of " + number.function,
                                    formatNumber(whole.good), formatNumber(whole.bad)));
+    measurement.isBetter = whole.interval ? whole.interval->high < 0 : whole.gap() < 0;
     if (!whole.differ)
       return outcome;
     findSteps(outcome.probes);
@@ -182,17 +183,17 @@ private:
             level - undone, std::abs(undone) * (whole.interval ? 0.5 : 1));
   }
 
-  Conclusion searchIn(const Open &open, const MeasuredEnds &ends, bool mayRevert,
+  Conclusion searchIn(const Open &part, const MeasuredEnds &ends, bool mayRevert,
                       std::vector<ProbeRecord> &probes) {
     // Below the middle, where two equal steps would leave the number.
     const double cutShare = whole.interval ? 0.33 : 0.45;
     const double floor = whole.interval && least.amount == 0
                              ? noiseFloorOf(ends.number.measure) * std::abs(ends.good)
                              : 0;
-    judgeBy(ends, series.trialAt(open.first), ends.good,
+    judgeBy(ends, series.trialAt(part.first), ends.good,
             ends.good + cutShare * (ends.bad - ends.good),
             whole.interval ? std::max(floor, leastStep()) / 2 : 0);
-    Stretch stretch(series, open.first, open.last);
+    Stretch stretch(series, part.first, part.last);
     BisectionOptions how = options;
     how.mostMisled = whole.interval ? 1 : how.mostMisled;
     Conclusion conclusion = bisect(mayRevert ? series : stretch, experiment, how);
@@ -204,10 +205,10 @@ private:
         probes.push_back(probe);
     SearchResult &result = conclusion.result;
     for (size_t &position : result.positions)
-      position += open.first;
+      position += part.first;
     for (size_t *position :
          {&result.superseded, &result.with, &result.without, &conclusion.misledAt})
-      *position += *position == 0 ? 0 : open.first;
+      *position += *position == 0 ? 0 : part.first;
     conclusion.also.clear();
     conclusion.control.resize(std::min<size_t>(conclusion.control.size(), 2));
     return conclusion;
@@ -227,10 +228,28 @@ private:
             .share = change / (whole.bad - whole.good)};
   }
 
+  /// Keeps the step if it counts, and returns whether it does. What lies around it stays open.
+  bool takeStep(Conclusion conclusion, const Open &searched, const MeasuredEnds &ends) {
+    const MeasuredStep step = stepOf(conclusion);
+    const ProbeRecord *passing = experiment.recordOf(conclusion.passing);
+    const double level = passing != nullptr ? passing->value.value_or(step.before) : step.before;
+    const double below = ends.number.worse * (level - ends.good);
+    if (step.position - 1 > searched.first)
+      open.push_back({searched.first, step.position - 1, below});
+    if (step.position < searched.last)
+      open.push_back({step.position, searched.last, ends.gap() - below - step.share * whole.gap()});
+    if (step.share * whole.gap() < leastStep() * (1 - 1e-9))
+      return false;
+    if (leaveMore({{step, conclusion}}))
+      conclusion.result.revertHelps.reset();
+    steps.push_back({step, std::move(conclusion)});
+    return true;
+  }
+
   void findSteps(std::vector<ProbeRecord> &probes) {
     constexpr int mostSearches = 8;
     constexpr int mostSmallInARow = 3;
-    std::vector<Open> open = {{0, series.size(), whole.gap()}};
+    open = {{0, series.size(), whole.gap()}};
     for (int searches = 0, small = 0;
          searches < mostSearches && small < mostSmallInARow && leaveMore(steps) && !open.empty();
          ++searches) {
@@ -239,43 +258,26 @@ private:
       open.pop_back();
       if (next.gap < leastStep())
         break;
+      const bool isWhole = searches == 0;
       const MeasuredEnds ends =
-          searches == 0 ? whole
-                        : measureEnds(experiment, series.trialAt(next.first),
-                                      series.trialAt(next.last), whole.number, rules, least);
+          isWhole ? whole
+                  : measureEnds(experiment, series.trialAt(next.first), series.trialAt(next.last),
+                                whole.number, rules, least);
       if (!ends.differ || ends.gap() < leastStep())
         continue;
-      Conclusion conclusion = searchIn(next, ends, /*mayRevert=*/searches == 0, probes);
+      Conclusion conclusion = searchIn(next, ends, /*mayRevert=*/isWhole, probes);
       // A revert that undoes only a part does not say where the rest is.
       if (conclusion.result.proof == Proof::Revert && leaveMore({{stepOf(conclusion), conclusion}}))
         conclusion = searchIn(next, ends, /*mayRevert=*/false, probes);
       // A noisy search ends where nothing changes if that lies between two steps.
-      if (const size_t between = std::min(conclusion.misledAt, next.last - 1);
-          whole.interval && between > next.first) {
+      const size_t between = std::min(conclusion.misledAt, next.last - 1);
+      if (conclusion.result.status == Status::Found)
+        small = takeStep(conclusion, next, ends) ? 0 : small + 1;
+      else if (whole.interval && between > next.first)
         open.insert(open.end(),
                     {{next.first, between, ends.gap() / 2}, {between, next.last, ends.gap() / 2}});
-        continue;
-      }
-      if (conclusion.result.status != Status::Found) {
-        if (conclusion.result.status == Status::Ambiguous && searches == 0)
-          undecided = conclusion;
-        continue;
-      }
-      const MeasuredStep step = stepOf(conclusion);
-      const bool counts = step.share * whole.gap() >= leastStep() * (1 - 1e-9);
-      small = counts ? 0 : small + 1;
-      if (leaveMore({{step, conclusion}}))
-        conclusion.result.revertHelps.reset();
-      if (counts)
-        steps.push_back({step, conclusion});
-      const ProbeRecord *passing = experiment.recordOf(conclusion.passing);
-      const double below =
-          ends.number.worse *
-          ((passing != nullptr ? passing->value : std::nullopt).value_or(step.before) - ends.good);
-      if (step.position - 1 > next.first)
-        open.push_back({next.first, step.position - 1, below});
-      if (step.position < next.last)
-        open.push_back({step.position, next.last, ends.gap() - below - step.share * whole.gap()});
+      else if (conclusion.result.status == Status::Ambiguous && isWhole)
+        undecided = conclusion;
     }
   }
 
@@ -286,6 +288,7 @@ private:
   const BisectionOptions &options;
   const MeasuredEnds whole;
   std::vector<Found> steps;
+  std::vector<Open> open;
   Conclusion undecided = {{Status::Ambiguous}};
 };
 

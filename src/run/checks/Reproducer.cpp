@@ -101,14 +101,17 @@ const CheckKind reproducerCheck = {
     .run = runReproducer};
 
 bool isCrashReproducer(const fs::path &file) {
-  return file.extension() == ".sh" && !frontEndLineOf(file).empty();
+  // A tracker takes it only as "crash.sh.txt". A log may have a -cc1 line too.
+  return (file.extension() == ".sh" || file.stem().extension() == ".sh") &&
+         !frontEndLineOf(file).empty();
 }
 
 Check checkForReproducer(const fs::path &script, const fs::path &workDirectory, Strings &notices) {
   Strings words = frontEndLineOf(script);
   const std::string name(baseName(replaceAll(words.back(), "\\", "/")));
   words.pop_back();
-  const auto source = readFile(script.parent_path() / name);
+  const fs::path beside = script.parent_path() / name;
+  const auto source = readFile(fs::exists(beside) ? beside : fs::path(beside.string() + ".txt"));
   if (!source || name.starts_with('-') || name.starts_with('@'))
     throw Error(
         fmt::format("{} compiles {}, which is not beside it; put the source that Clang wrote "
