@@ -17,7 +17,10 @@ std::vector<std::uint64_t> distinctWordsIn(std::string_view text) {
   forEachName(text, [&](std::string_view name) { names.insert(name); });
   for (const std::string_view name : names) {
     std::string last;
-    for (std::string &word : topicWordsOf(name)) {
+    for (std::string &word : wordsOfName(name)) {
+      word.erase(word.find_last_not_of("0123456789") + 1);
+      if (word.empty())
+        continue;
       if (word.size() > 2)
         words.insert(hash(word));
       if (!last.empty())

@@ -34,3 +34,11 @@ TEST_CASE("a commit's subject leads to tests, and a short test goes before a lon
   words.addTest("test/short.ll", "memmove");
   CHECK(words.bestTests(10) == Strings{"test/short.ll", "test/long.ll"});
 }
+
+TEST_CASE("a single capital belongs to the word after it too") {
+  ChangeWords words;
+  words.addEdit("", "return BFloat16;\n");
+  addOrdinaryTests(words);
+  words.addTest("test/dot.ll", "declare bfloat @dot()");
+  CHECK(words.bestTests(10) == Strings{"test/dot.ll"});
+}
