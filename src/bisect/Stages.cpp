@@ -8,9 +8,10 @@
 namespace culprit {
 namespace {
 
-constexpr std::array stages = {&sharedStage,  &transplantStage,  &measureStage, &rangeStage,
-                               &extendStage,  &beforeRangeStage, &goneStage,    &mergeStage,
-                               &isolateStage, &explainStage,     &restateStage};
+constexpr std::array stages = {&sharedStage,  &transplantStage, &measureStage,
+                               &rangeStage,   &extendStage,     &beforeRangeStage,
+                               &goneStage,    &mergeStage,      &isolateStage,
+                               &explainStage, &restateStage,    &otherFailuresStage};
 
 /// Empty where no stage has searched.
 std::optional<Verdict> runStages(Case &at) {

@@ -78,6 +78,7 @@ extern const Stage goneStage;
 extern const Stage isolateStage;
 extern const Stage measureStage;
 extern const Stage mergeStage;
+extern const Stage otherFailuresStage;
 extern const Stage rangeStage;
 extern const Stage restateStage;
 extern const Stage sharedStage;

@@ -86,6 +86,7 @@ std::string LocalExecutor::runKey(const Trial &trial) {
   addOnce(parts, check.generatesFirst ? "generates first" : "");
   addOnce(parts, check.command);
   addOnce(parts, check.directory);
+  addOnce(parts, check.measure);
   append(parts, check.tests);
   append(parts, {stateKey(trial, filesOf(trial).value()),
                  trial.after.empty() ? "" : runKey(trial.after[0])});
@@ -280,13 +281,16 @@ bool LocalExecutor::namesOmittedFile(const Trial &trial, const RunResult &result
 }
 
 bool LocalExecutor::dropShortcut(const Trial &trial, const RunResult &result, Surprise surprise) {
-  // A script may miss a file and say no more than its exit status.
+  // A test's script may miss a file and say no more than its exit status. A command of the user's
+  // does not run in this checkout.
   const bool saysLittle =
-      surprise.unconfirmed && std::ranges::any_of(result.failures, [](const Failure &failure) {
+      surprise.unconfirmed && trial.check.command.empty() &&
+      std::ranges::any_of(result.failures, [](const Failure &failure) {
         return failure.kind == FailureKind::ExitCode || failure.kind == FailureKind::Unresolved;
       });
   // What is only partly undone often does not compile.
   const bool unexplained = surprise.untestable &&
+                           (trial.check.command.empty() || !result.ranTest()) &&
                            (codeOf(trial).empty() || result.obstacle != RunResult::Obstacle::Ninja);
   if (!wholeTree && (unexplained || saysLittle || namesOmittedFile(trial, result)) &&
       useWholeTree())

@@ -2,11 +2,7 @@
 
 #include "bisect/stages/Shared.h"
 
-#include "search/Control.h"
 #include "search/Fix.h"
-#include "text/Display.h"
-
-#include <fmt/format.h>
 
 namespace culprit {
 namespace {
@@ -17,39 +13,6 @@ StageResult shareVerdict(const Case &at) {
     if (const auto search = shareProof(at, trials, other))
       return answeredBy(search, at);
   return {};
-}
-
-/// The control of each test, from runs of all of them at once. Returns those for which it holds.
-Strings controlAtOnce(const Case &at, const Strings &tests) {
-  const Conclusion &proof = at.latest->conclusion;
-  std::map<std::string, Control> open;
-  for (const std::string &test : tests)
-    open.try_emplace(test, 1, /*deterministic=*/false, /*hasPassingSide=*/true);
-  Strings held;
-  while (!open.empty()) {
-    for (const bool failingSide : open.begin()->second.nextRuns()) {
-      Trial trial = failingSide ? proof.failing : proof.passing;
-      trial.check = {.kind = &litTestsCheck};
-      for (const auto &[test, control] : open)
-        trial.check.tests.push_back(test);
-      // One run is cut short after a while, so the rest go into the next.
-      for (size_t left = SIZE_MAX; !trial.check.tests.empty() && trial.check.tests.size() < left;) {
-        left = trial.check.tests.size();
-        const RunResult result = at.experiment.runNow({trial}).front();
-        for (const auto &[test, passed] : result.passed) {
-          open.at(test).add(failingSide, {passed ? Outcome::Good : Outcome::Bad});
-          std::erase(trial.check.tests, test);
-        }
-      }
-      for (const std::string &test : trial.check.tests)
-        open.erase(test);
-    }
-    std::erase_if(open, [&](const auto &entry) {
-      addOnce(held, entry.second.holds() ? entry.first : "");
-      return entry.second.nextRuns().empty();
-    });
-  }
-  return held;
 }
 
 /// Whether a commit after this one changes code that was there before.
@@ -122,32 +85,6 @@ std::shared_ptr<Searched> shareProof(const Case &at, const RangeTrials &trials,
   if (fix.position != 0 || own.result.status != Status::Found || own.result.revertHelps == false)
     return nullptr;
   return std::make_shared<Searched>(Searched{trials, own});
-}
-
-void confirmOtherFailures(const Case &at, Verdict &verdict) {
-  if (verdict.alsoBreaks.empty() || at.options().unattended || !verdict.builtCommit.empty())
-    return;
-  const Tree tree = at.request.badEnd();
-  Strings logged;
-  Strings shown;
-  for (const Finding &finding : at.request.findings) {
-    const Failure &failure = finding.failure;
-    Trial trial = at.latest->conclusion.failing;
-    trial.check = {
-        .path = failure.test.empty() ? "" : findTest(tree, at.request.context.rules, failure.test)};
-    if (!isIn(trial.check.path, verdict.alsoBreaks) || isIn(trial.check.path, logged))
-      continue;
-    logged.push_back(trial.check.path);
-    if (at.experiment.runNow({trial}).front().outcomeFor(failure.signature) == Outcome::Bad)
-      shown.push_back(trial.check.path);
-  }
-  for (const std::string &test : controlAtOnce(at, shown))
-    std::erase(logged, test);
-  std::erase_if(verdict.alsoBreaks, [&](const std::string &test) { return isIn(test, logged); });
-  if (!logged.empty())
-    verdict.notes.push_back(fmt::format(
-        "These tests failed with the commit too, but not steadily or not as in the log: {}.",
-        shorten(join(logged, ", "), 400)));
 }
 
 constexpr Stage sharedStage = {[](const Case &at) { return at.job.isAlike; }, shareVerdict};

@@ -9,8 +9,4 @@ namespace culprit {
 std::shared_ptr<Searched> shareProof(const Case &at, const RangeTrials &trials,
                                      const SearchResult &proven);
 
-/// A test of the log that is among those which the commit also breaks will get its verdict. So this
-/// keeps only those that show the log's own failure, and pass a control.
-void confirmOtherFailures(const Case &at, Verdict &verdict);
-
 } // namespace culprit

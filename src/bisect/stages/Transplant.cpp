@@ -303,15 +303,14 @@ void restate(const Request &request, const Transplanted &found, Verdict &verdict
                           repository.read(shown, hunk.path).value_or(""), hunk.line);
 }
 
-StageResult restateExplanation(const Case &at) {
+bool isTransplanted(const Case &at) {
   const auto &found = at.lessons.transplanted;
-  const bool isTransplant =
-      found && at.latest->trials.range.bad().id == found->history.range.bad().id;
-  return {nullptr, [&at, found, isTransplant](Verdict &verdict) {
-            if (isTransplant)
-              restate(at.request, *found, verdict);
-            else
-              confirmOtherFailures(at, verdict);
+  return at.latest && found && at.latest->trials.range.bad().id == found->history.range.bad().id;
+}
+
+StageResult restateExplanation(const Case &at) {
+  return {nullptr, [&at, found = at.lessons.transplanted](Verdict &verdict) {
+            restate(at.request, *found, verdict);
           }};
 }
 
@@ -319,7 +318,6 @@ StageResult restateExplanation(const Case &at) {
 
 constexpr Stage transplantStage = {mayTransplant, transplant};
 
-constexpr Stage restateStage = {[](const Case &at) { return at.latest != nullptr; },
-                                restateExplanation};
+constexpr Stage restateStage = {isTransplanted, restateExplanation};
 
 } // namespace culprit
