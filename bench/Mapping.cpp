@@ -131,8 +131,39 @@ void writePair(std::ostream &out, const Pair &pair, const Failure &failure,
     out << line << '\n';
 }
 
-int measure(const Strings &arguments) {
+/// By whether there is a log, and then by whether there is history.
+using Tallies = std::map<std::pair<bool, bool>, Tally>;
+
+Strings groupsOf(const Pair &pair) {
+  Strings groups = {"all"};
+  addOnce(groups, pair.sources.size() == 1 ? "one changed file" : "");
+  addOnce(groups, contains(pair.test.path, "/AMDGPU/") ? "AMDGPU" : "");
+  addOnce(groups, pair.failure ? "the old test fails" : "");
+  return groups;
+}
+
+void addToTallies(const Pair &pair, bool hasLog, const EvidenceByFile &evidence,
+                  std::map<std::string, Tallies> &tallies) {
   constexpr size_t filesListed = 10;
+  for (const bool hasHistory : {false, true}) {
+    const auto files = bestFiles(hasHistory ? evidence : withoutHistory(evidence), filesListed);
+    for (const std::string &group : groupsOf(pair))
+      tallies[group][{hasLog, hasHistory}].add(files, pair.sources);
+  }
+}
+
+void printTallies(const std::map<std::string, Tallies> &tallies) {
+  const auto word = [](bool is) { return is ? "yes" : "no"; };
+  fmt::print("{:<20}{:>6}{:>5}{:>9}{:>8}{:>10}{:>14}\n", "", "pairs", "log", "history", "first",
+             "top five", "files listed");
+  for (const auto &[group, all] : tallies)
+    for (const auto &[kind, tally] : all)
+      fmt::print("{:<20}{:>6}{:>5}{:>9}{:>7.1f}%{:>9.1f}%{:>14.1f}\n", group, tally.pairs,
+                 word(kind.first), word(kind.second), 100 * tally.first / tally.pairs,
+                 100 * tally.firstFive / tally.pairs, tally.listed / tally.pairs);
+}
+
+int measure(const Strings &arguments) {
   constexpr double patience = 3600;
   const Repository repository = Repository::open(arguments[0]);
   const Rules rules = Rules::load();
@@ -141,50 +172,29 @@ int measure(const Strings &arguments) {
   std::ofstream out;
   if (arguments.size() > 4)
     out.open(arguments[4]);
-  // By whether there is a log, and then by whether there is history.
-  std::map<std::string, std::array<std::array<Tally, 2>, 2>> tallies;
+  std::map<std::string, Tallies> tallies;
   // Going back from the newest asks git once, and not for each pair.
   if (!pairs.empty())
     mapper.history().upTo(pairs.rbegin()->second.parent, patience);
   for (const auto &[position, pair] : pairs) {
     mapper.moveTo(pair.parent);
     mapper.history().upTo(pair.parent, patience);
-    Strings groups = {"all"};
-    if (pair.sources.size() == 1)
-      groups.emplace_back("one changed file");
-    if (contains(pair.test.path, "/AMDGPU/"))
-      groups.emplace_back("AMDGPU");
-    if (pair.failure)
-      groups.emplace_back("the old test fails");
     const Tree tree = {repository, pair.parent};
-    std::array<EvidenceByFile, 2> evidence;
-    for (const bool hasLog : {false, true}) {
-      if (!hasLog || pair.failure) {
-        evidence[1] = mapper.evidenceFor(hasLog ? subjectOf(*pair.failure, &tree, rules)
-                                                : Subject{pair.test});
-        evidence[0] = withoutHistory(evidence[1]);
-        for (const bool hasHistory : {true, false})
-          if (out.is_open())
-            writePair(out, pair, hasLog ? *pair.failure : Failure(), evidence[hasHistory]);
+    const auto evidenceFor = [&, &pair = pair](const Subject &subject) {
+      EvidenceByFile evidence = mapper.evidenceFor(subject);
+      if (out.is_open()) {
+        writePair(out, pair, subject.failure.value_or(Failure()), evidence);
+        writePair(out, pair, subject.failure.value_or(Failure()), withoutHistory(evidence));
       }
-      for (const bool hasHistory : {false, true}) {
-        const auto files = bestFiles(evidence[hasHistory], filesListed);
-        for (const std::string &group : groups)
-          tallies[group][hasLog][hasHistory].add(files, pair.sources);
-      }
-    }
+      return evidence;
+    };
+    const EvidenceByFile alone = evidenceFor({pair.test});
+    addToTallies(pair, /*hasLog=*/false, alone, tallies);
+    addToTallies(pair, /*hasLog=*/true,
+                 pair.failure ? evidenceFor(subjectOf(*pair.failure, &tree, rules)) : alone,
+                 tallies);
   }
-  fmt::print("{:<20}{:>6}{:>5}{:>9}{:>8}{:>10}{:>14}\n", "", "pairs", "log", "history", "first",
-             "top five", "files listed");
-  for (const auto &[group, all] : tallies)
-    for (const bool hasHistory : {true, false})
-      for (const bool hasLog : {false, true}) {
-        const Tally &tally = all[hasLog][hasHistory];
-        fmt::print("{:<20}{:>6}{:>5}{:>9}{:>7.1f}%{:>9.1f}%{:>14.1f}\n", group, tally.pairs,
-                   hasLog ? "yes" : "no", hasHistory ? "yes" : "no",
-                   100 * tally.first / tally.pairs, 100 * tally.firstFive / tally.pairs,
-                   tally.listed / tally.pairs);
-      }
+  printTallies(tallies);
   return 0;
 }
 

@@ -44,7 +44,8 @@ std::span<const Posting>::iterator firstFrom(std::span<const Posting> postings, 
     const size_t last = std::min(guess + reach, postings.size());
     if ((first == 0 || postings[first] < term) &&
         (last == postings.size() || postings[last] >= term))
-      return std::lower_bound(postings.begin() + first, postings.begin() + last, term);
+      return std::lower_bound(postings.begin() + static_cast<std::ptrdiff_t>(first),
+                              postings.begin() + static_cast<std::ptrdiff_t>(last), term);
   }
 }
 

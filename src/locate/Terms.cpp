@@ -105,6 +105,12 @@ private:
       readDefinition(name, qualified);
     if ((previous == "class" || previous == "struct") && peek(0) == ' ')
       add(Role::Class, name);
+    expectString(name);
+    previous = name;
+  }
+
+  /// Some names say what the next string is.
+  void expectString(std::string_view name) {
     if (previous == "define" && (name == "DEBUG_TYPE" || name.ends_with("_NAME")))
       nextString = Role::DebugType;
     else if (name.starts_with("INITIALIZE_PASS") || (name == "Pass" && peek(0) == '<'))
@@ -115,7 +121,6 @@ private:
       add(Role::Pass, debugType);
       nextString = Role::Literal;
     }
-    previous = name;
   }
 
   /// LLVM starts a definition in the first column, and little else that has a parenthesis.

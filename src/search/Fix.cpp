@@ -117,14 +117,7 @@ public:
         later.push_back(position);
     found.skippedLateCheck |= later.size() > most;
     for (size_t first = blamed; !later.empty() && allowance >= 0; later.erase(later.begin())) {
-      // The later commit may be what has left another's mend idle.
-      size_t from = later[0] - 1;
-      while (from > first && (candidates[from].unlikely || !oracle.mayHaveMattered(from)))
-        --from;
-      auto fix = from == blamed && found.proof != Proof::Revert ? Fix() : tryBetween(from, later);
-      found.skippedLateCheck |= !fix && from > first;
-      if (!fix && from > first)
-        fix = first == blamed && found.proof != Proof::Revert ? Fix() : tryBetween(first, later);
+      auto fix = tryBefore(later, first);
       // Nothing that has the one without the other builds, so no run of the test can part them.
       if (!fix && (first == blamed || found.revertHelps != true) && doesNotBuild(later[0] - 1)) {
         if (!failsWithoutBreaker(later[0] - 1)) {
@@ -142,6 +135,22 @@ public:
   }
 
 private:
+  /// Runs a state between the commit at `first` and the `later` ones.
+  std::optional<Fix> tryBefore(const std::vector<size_t> &later, size_t first) {
+    const auto tryFrom = [&](size_t start) {
+      return start == blamed && found.proof != Proof::Revert ? Fix() : tryBetween(start, later);
+    };
+    // The later commit may be what has left another's mend idle.
+    size_t from = later[0] - 1;
+    while (from > first && (candidates[from].unlikely || !oracle.mayHaveMattered(from)))
+      --from;
+    const std::optional<Fix> fix = tryFrom(from);
+    if (fix || from == first)
+      return fix;
+    found.skippedLateCheck = true;
+    return tryFrom(first);
+  }
+
   /// For a position that gave no answer, although there was time to try it.
   bool doesNotBuild(size_t position) {
     return allowance >= 0 && !options.deterministic && !oracle.run({position}).failsOtherwise;

@@ -45,6 +45,10 @@ class FakeMaster(StandIn):
             return Reply({"builders": self.builders})
         if match := re.fullmatch(r"/api/v2/logs/(\d+)/contents", url.path):
             return Reply({"logchunks": [{"content": self.logs[int(match[1])]}]})
+        if match := re.fullmatch(r"/api/v2/builders/(\d+)(?:/builds/(\d+))?", url.path):
+            builder = self.builders[int(match[1]) - 1]
+            return Reply({"builds": [self.builds[builder["name"]][int(match[2]) - 1]]}
+                         if match[2] else {"builders": [builder]})
         match = re.fullmatch(r"/api/v2/builders/(\d+)/builds(?:/(\d+)/steps(/1/logs)?)?", url.path)
         if not match:
             return Reply({"error": "not found"}, 404)

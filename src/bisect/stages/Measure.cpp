@@ -4,6 +4,7 @@
 
 #include "bisect/measure/Steps.h"
 #include "culprit/support/Error.h"
+#include "locate/Suspects.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
 #include <fmt/format.h>

@@ -47,10 +47,12 @@ void mapIncludes(Mapping &mapping) {
     for (const Match &header : include.searchAll(head)) {
       const double rarity =
           1 - std::log1p(index.find(Role::Includes, stem(header[1])).size()) / std::log(common);
-      for (const std::string &path : filesOfHeader(index, header[1], user))
-        if (!mapping.isForOtherBackend(path))
-          mapping.add(path, 7 * std::sqrt(chance) * rarity * (path.ends_with(".h") ? 0.6 : 1),
-                      rarity > 0.2 ? why : "");
+      Strings paths = filesOfHeader(index, header[1], user);
+      std::erase_if(paths,
+                    [&](const std::string &path) { return mapping.isForOtherBackend(path); });
+      for (const std::string &path : paths)
+        mapping.add(path, 7 * std::sqrt(chance) * rarity * (path.ends_with(".h") ? 0.6 : 1),
+                    rarity > 0.2 ? why : "");
     }
   }
 }

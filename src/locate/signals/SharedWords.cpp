@@ -38,20 +38,26 @@ struct Likeness {
   std::vector<std::pair<double, std::string>> shared;
 };
 
-/// BM25: a rare word counts more, each further use adds less, and a long file needs more uses.
-std::map<size_t, Likeness> likenessTo(const Wordlist &list, Mapping &mapping) {
+/// By file. It is -1 for those that are not compared.
+std::vector<int> sizesOfCompared(Mapping &mapping) {
   constexpr size_t mostFiles = 150;
-  constexpr size_t mostWords = 30;
   const SourceIndex &index = *mapping.index;
   if (mapping.compared.empty())
     mapping.compared = mapping.leaders(mostFiles);
-  // -1 for the files that are not compared.
   std::vector<int> sizes(index.files().size(), -1);
   for (const Mapping::Leader &leader : mapping.compared)
     sizes[leader.file] = 0;
   for (const SourceIndex::Use &use : index.find(Role::Statement, ""))
     if (sizes[use.file] == 0)
       sizes[use.file] = use.level;
+  return sizes;
+}
+
+/// BM25: a rare word counts more, each further use adds less, and a long file needs more uses.
+std::map<size_t, Likeness> likenessTo(const Wordlist &list, Mapping &mapping) {
+  constexpr size_t mostWords = 30;
+  const SourceIndex &index = *mapping.index;
+  const std::vector<int> sizes = sizesOfCompared(mapping);
   const auto worthOf = [&](size_t files) {
     return std::pow(1 - std::log1p(files) / std::log1p(sizes.size()), 2);
   };
