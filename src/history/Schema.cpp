@@ -73,9 +73,9 @@ UPDATE problems SET standing = scrubbed(standing), verdict = scrubbed(verdict);
 UPDATE problems SET verdict = json_remove(verdict, '$.repeat')
   WHERE nullif(verdict, '') ->> 'repeat' LIKE '%--setup%';
 -- It also kept sentences that held only on the day of the verdict.
-UPDATE problems SET verdict = json_set(verdict, '$.notes', (
+UPDATE problems SET verdict = json_set(verdict, '$.notes', json((
   SELECT json_group_array(value) FROM json_each(verdict, '$.notes')
-  WHERE value NOT LIKE 'It has % been reverted%' AND value NOT LIKE 'The failure''s files have changed%'))
+  WHERE value NOT LIKE 'It has % been reverted%' AND value NOT LIKE 'The failure''s files have changed%')))
   WHERE nullif(verdict, '') -> 'notes' IS NOT NULL;
 UPDATE problems SET verdict = json_remove(verdict, '$.notes') WHERE nullif(verdict, '') -> 'notes' = '[]';
 )sql"};
