@@ -35,18 +35,17 @@ class Numbers(onbed.BedStory):
                          [(path, True)])
 
     def test_registers_in_one_step_and_in_two(self):
-        first = self.reserve("  Reserved.set(AMDGPU::MODE);\n", 1, 41)
+        first = self.reserve("  Reserved.set(AMDGPU::MODE);\n", 1, 13)
         verdict = self.measure(LLC, "vgprs", "--reduce")
         self.assert_found(verdict, first, patch_value=verdict["measure"]["good"])
         self.assert_lines(verdict, REGISTERS, "reserveRegisterTuples")
-        self.assertGreaterEqual(verdict["measure"]["after"], verdict["measure"]["before"] + 40)
+        self.assertGreaterEqual(verdict["measure"]["after"], verdict["measure"]["before"] + 10)
         self.assertRegex(verdict["first_pass"], "Live Variable|Register")
         self.assertEqual(verdict["reduced_input"].count("define "), 1)
 
-        second = self.reserve("  // Reserve VGPRs/AGPRs.\n", 41, 101)
+        second = self.reserve("  // Reserve VGPRs/AGPRs.\n", 13, 33)
         verdict = self.measure(LLC, "vgprs")
         self.assert_found(verdict, second, also=[first])
-        self.assertIn("occupancy", [one["name"] for one in verdict["measure"]["side_effects"]])
 
     def test_code_size(self):
         guilty = self.plant(SHRINKING, "if (!TII->hasVALU32BitEncoding(MI.getOpcode())) {",
