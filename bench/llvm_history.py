@@ -249,9 +249,13 @@ def bisect(options: argparse.Namespace, history: History, case: Case) -> Result:
             cwd=history.checkout, env={**os.environ, "COMPILES": str(compiles)},
             stdout=output, stderr=errors)
     stopped = False
+    runs: list[str] = []
+    has_answer = False
     while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
-        has_answer = not options.patches and FOUND.search(progress.read_text())
-        if not stopped and (has_answer or compiles.read_text().count("\n") > options.most_runs):
+        if not has_answer:
+            has_answer = FOUND.search(progress.read_text()) is not None
+            runs = compiles.read_text().splitlines()
+        if not stopped and (not options.patches if has_answer else len(runs) > options.most_runs):
             stopped = True
             os.kill(process.pid, signal.SIGINT)
         time.sleep(0.2)
@@ -259,7 +263,7 @@ def bisect(options: argparse.Namespace, history: History, case: Case) -> Result:
     said = progress.read_text()
     found = FOUND.search(said)
     return Result(history.git("rev-parse", found[1]).strip() if found else "",
-                  "\nbisecting " in "\n" + said, compiles.read_text().splitlines(),
+                  "\nbisecting " in "\n" + said, runs,
                   ended[2].ru_utime + ended[2].ru_stime,
                   json.loads(report.read_text())["failures"][0]["verdict"]
                   if options.patches and found else {})

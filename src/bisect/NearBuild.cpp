@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "locate/TablePatterns.h"
 #include <cmath>
 #include <functional>
 
@@ -19,10 +20,12 @@ bool isCode(const FileChange &change) {
 }
 
 /// A file that no command has read yet gets a number of its own.
-std::vector<size_t> staleObjects(const std::vector<FileChange> &changes, const BuildGraph &graph) {
+std::vector<size_t> staleObjects(const Repository &repository,
+                                 const std::vector<FileChange> &changes, const BuildGraph &graph) {
   Subset stale;
   for (const FileChange &change : changes) {
-    std::ranges::copy(graph.affectedBy(change.path), std::inserter(stale, stale.end()));
+    std::ranges::copy(graph.affectedBy(change.path, editsOnlyPatterns(repository, change)),
+                      std::inserter(stale, stale.end()));
     if (extension(change.path) == ".cpp" && change.before.id.empty() && isCode(change))
       stale.insert(std::hash<std::string>()(change.path) | graph.seconds().size());
   }
@@ -39,7 +42,7 @@ bool changesEverything(const FileChange &change) {
 } // namespace
 
 LeftOut leftOutAfter(size_t position, const RangeTrials &whole, const std::string &built,
-                     const ShortHistory &history, const Bearing &bearing) {
+                     const ShortHistory &history, const Bearing &bearing, const Bearing *onBuilt) {
   LeftOut leftOut;
   for (size_t later = whole.range.size(); later > position; --later) {
     checkInterrupt();
@@ -51,13 +54,33 @@ LeftOut leftOutAfter(size_t position, const RangeTrials &whole, const std::strin
       if (added != history.added.end() &&
           (added->second.empty() || isIn(change.path, added->second)))
         continue;
-      if (bearing.reaches(change))
+      const bool reaches = bearing.reaches(change);
+      const bool isIdled = !reaches && onBuilt != nullptr && onBuilt->reaches(change);
+      if (reaches || isIdled)
         leftOut.reaching[id].push_back(change.path);
       else
         leftOut.hasUnseen = leftOut.hasUnseen || bearing.mayMatter(change);
+      if (isIdled)
+        leftOut.idled.insert(id);
     }
   }
   return leftOut;
+}
+
+void LeftOut::spare(const Strings &dear, const RangeTrials &whole,
+                    const std::vector<Suspect> &suspects) {
+  // The ranking has the guilty commit among these nine times in ten, and so it has a mend.
+  constexpr size_t likely = 5;
+  for (const std::string &id : dear) {
+    const auto suspect = std::ranges::find(suspects, id, [](auto &any) { return any.commit.id; });
+    const auto isReached = [&](const std::string &path) { return isIn(path, reaching.at(id)); };
+    if (suspect - suspects.begin() >= static_cast<std::ptrdiff_t>(likely) &&
+        reaching.contains(id) && !idled.contains(id) &&
+        whole.range.rewritersOf(whole.range.positionOf(id).value(), isReached).empty()) {
+      reaching.erase(id);
+      spared.push_back(id);
+    }
+  }
 }
 
 NearBuild::NearBuild(const RangeTrials &whole, std::string builtCommit)
@@ -93,7 +116,7 @@ std::vector<size_t> NearBuild::objectsFor(const Between &one) const {
         return changesEverything(change) &&
                !(isSourceFile(change.path) && extension(whole.check.path) == ".td");
       });
-  return staleObjects(isDear ? differences : changes, *graph);
+  return staleObjects(repository, isDear ? differences : changes, *graph);
 }
 
 void NearBuild::weigh(const Bearing &bearing, const std::vector<Suspect> &suspects) {
@@ -102,8 +125,9 @@ void NearBuild::weigh(const Bearing &bearing, const std::vector<Suspect> &suspec
   constexpr size_t mostForOlder = 2;
   const CommitRange &range = whole.range;
   const Trace &trace = bearing.trace;
+  onBuilt = &bearing;
   graph = bearing.graph;
-  for (const size_t object : staleObjects(differences, *graph)) {
+  for (const size_t object : staleObjects(repository, differences, *graph)) {
     ++catchUp;
     catchUpSeconds += object < graph->seconds().size() ? graph->seconds()[object] : 0;
   }
@@ -226,20 +250,36 @@ std::optional<ShortHistory> NearBuild::historyOf(Subset &chosen, bool undoes) {
                       lastStuck};
 }
 
+NearBuild::Between NearBuild::askedFor(Between one, const Strings &paths) {
+  const auto isCompiledAlone = [](auto &path) { return extension(path) == ".cpp"; };
+  // A part that was taken before, and is left out again, did not merge or compile.
+  const bool needsWhole =
+      !std::ranges::all_of(paths, isCompiledAlone) ||
+      std::ranges::any_of(paths, [&](auto &path) { return isIn(path, one.part); });
+  append(one.part, paths);
+  if (needsWhole || one.part.size() == one.changes.size())
+    one.part.clear();
+  one.wasAskedForWhole = one.part.empty();
+  return one;
+}
+
+Strings NearBuild::tooDear(const Subset &chosen, const LeftOut &leftOut) const {
+  Strings ids;
+  for (const auto &[id, paths] : leftOut.reaching) {
+    const auto one = std::ranges::find(lacking, id, [](auto &any) { return any.commit.id; });
+    if (one == lacking.end() ||
+        isTooDearForCheck(transplants, chosen, objectsFor(askedFor(*one, paths)), catchUp))
+      ids.push_back(id);
+  }
+  return ids;
+}
+
 bool NearBuild::bringLater(Subset &chosen, const LeftOut &leftOut) {
   for (const auto &[id, paths] : leftOut.reaching) {
     const auto one = std::ranges::find(lacking, id, [](auto &any) { return any.commit.id; });
     if (one == lacking.end() || one->wasAskedForWhole)
       return false;
-    const auto isCompiledAlone = [](auto &path) { return extension(path) == ".cpp"; };
-    // A part that was taken before, and is left out again, did not merge or compile.
-    one->wasAskedForWhole =
-        !std::ranges::all_of(paths, isCompiledAlone) ||
-        std::ranges::any_of(paths, [&](auto &path) { return isIn(path, one->part); });
-    append(one->part, paths);
-    if (one->wasAskedForWhole || one->part.size() == one->changes.size())
-      one->part.clear();
-    one->wasAskedForWhole = one->part.empty();
+    *one = askedFor(*one, paths);
     const auto index = static_cast<size_t>(one - lacking.begin());
     transplants[index].objects = objectsFor(*one);
     chosen.insert(index);
@@ -254,7 +294,7 @@ double NearBuild::secondsOfTables(const Subset &chosen) const {
       return extension(change.path) == ".td" && touches(index, change.path);
     });
   double seconds = 0;
-  for (const size_t object : staleObjects(tables, *graph))
+  for (const size_t object : staleObjects(repository, tables, *graph))
     seconds += graph->seconds().at(object);
   return seconds;
 }

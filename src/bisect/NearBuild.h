@@ -24,19 +24,31 @@ struct ShortHistory {
 struct LeftOut {
   /// By commit, the files whose changes reach the test. Nobody is blamed while there are any.
   std::map<std::string, Strings> reaching;
+  /// Those of them whose code ran until the history left it idle, as it would a mend.
+  std::set<std::string> idled;
   /// Some other change may matter in a way that neither reading nor the trace shows.
   bool hasUnseen = false;
+  /// These reach the test too, and are too dear to add for so small a chance.
+  Strings spared;
+
+  bool isUnchecked() const { return hasUnseen || !spared.empty(); }
+  /// Spares those of the `dear` commits that are unlike a mend: they are not among the first
+  /// `suspects`, and no later commit undoes their lines or leaves them idle.
+  void spare(const Strings &dear, const RangeTrials &whole, const std::vector<Suspect> &suspects);
 };
 
-/// `position` is the suspect's in the `whole` range.
+/// `position` is in the `whole` range. `bearing` is by the run at the history's end,
+/// and `onBuilt` by one on the built commit, if that was traced.
 LeftOut leftOutAfter(size_t position, const RangeTrials &whole, const std::string &built,
-                     const ShortHistory &history, const Bearing &bearing);
+                     const ShortHistory &history, const Bearing &bearing, const Bearing *onBuilt);
 
 /// A guilty commit that was found in one.
 struct Transplanted {
   std::string built;
   ShortHistory history;
   SearchResult result;
+  /// As in LeftOut.
+  Strings spared;
 };
 
 /// What lies between the user's built commit and the bad end, and what adding each part costs.
@@ -50,6 +62,8 @@ public:
   const std::string &base() const { return withTest; }
   /// Prices and ranks the commits by the build and the trace of `base()`.
   void weigh(const Bearing &bearing, const std::vector<Suspect> &suspects);
+  /// What `weigh` was given, unless it had no trace.
+  const Bearing *tracedRun() const { return onBuilt->trace.functionsRun() > 0 ? onBuilt : nullptr; }
   std::vector<Subset> rounds() const { return roundsOfTransplants(transplants, catchUp); }
 
   /// Adds the `chosen` commits to the base. With `undoes`, the history starts before those of the
@@ -59,6 +73,8 @@ public:
   /// Brings the commits that declare what the compiler misses, or else drops those that do not
   /// compile. Returns whether `chosen` has changed.
   bool mend(Subset &chosen, const std::vector<Failure> &errors) const;
+  /// The commits that are left out, and would compile many files.
+  Strings tooDear(const Subset &chosen, const LeftOut &leftOut) const;
   /// Brings what is left out. Of a commit that reaches the test by .cpp files alone, it first takes
   /// only those. Returns false where that is too dear, or has been tried.
   bool bringLater(Subset &chosen, const LeftOut &leftOut);
@@ -81,6 +97,8 @@ private:
     bool wasAskedForWhole = false;
   };
 
+  /// The commit as it is taken once these files of it are needed too.
+  static Between askedFor(Between one, const Strings &paths);
   std::optional<std::string> edited(const std::string &commit, Edit::Kind kind,
                                     const Between &one) const;
   bool touches(size_t index, const std::string &path) const;
@@ -93,6 +111,7 @@ private:
 
   const RangeTrials &whole;
   const Repository &repository;
+  const Bearing *onBuilt = nullptr;
   std::shared_ptr<const BuildGraph> graph;
   std::vector<FileChange> differences;
   std::string withTest;

@@ -1,5 +1,6 @@
 #include "bisect/CommitSeries.h"
 
+#include "locate/TablePatterns.h"
 #include "text/Json.h"
 
 namespace culprit {
@@ -60,6 +61,11 @@ RangeCosts::RangeCosts(const RangeTrials &trials, const BuildGraph *graph, bool 
       if (!isInput(change, trials, graph, removed))
         continue;
       inert[position] = false;
+      if (graph != nullptr && editsOnlyPatterns(trials.repository, change)) {
+        std::ranges::copy(graph->affectedBy(change.path, /*onlyPatterns=*/true),
+                          std::inserter(stale, stale.end()));
+        continue;
+      }
       const auto [known, isNew] = affected.try_emplace(isCMakeFile(change.path) ? "" : change.path);
       if (isNew)
         known->second = commandsFor(change.path, graph, prebuilt);

@@ -65,7 +65,7 @@ void BuildGraph::readTimes(const BuildSite &site) {
       time = large ? assumed : believable;
 }
 
-std::vector<size_t> BuildGraph::affectedBy(const std::string &path) const {
+std::vector<size_t> BuildGraph::affectedBy(const std::string &path, bool onlyPatterns) const {
   std::set<size_t> affected;
   Strings changed = {path};
   // Ninja does not always keep what TableGen read. A .td file feeds at least its own folder, and
@@ -80,7 +80,9 @@ std::vector<size_t> BuildGraph::affectedBy(const std::string &path) const {
            dirName(path).ends_with(dirName(input).substr(dirName(input).empty() ? 0 : 1))))
         changed.push_back(input);
   while (!changed.empty()) {
-    const auto found = readers.find(changed.back());
+    const bool stays =
+        onlyPatterns && changed.back().ends_with(".inc") && !changed.back().ends_with("ISel.inc");
+    const auto found = stays ? readers.end() : readers.find(changed.back());
     changed.pop_back();
     for (const size_t command : found != readers.end() ? found->second : std::vector<size_t>())
       if (affected.insert(command).second)

@@ -15,7 +15,8 @@ public:
   /// Whether the build read this file of the repository.
   bool reads(const std::string &path) const { return readers.contains(path); }
   /// The commands that must run again when the file changes, as indices into `seconds()`.
-  std::vector<size_t> affectedBy(const std::string &path) const;
+  /// With `onlyPatterns`, the instruction selectors are the only generated files that change.
+  std::vector<size_t> affectedBy(const std::string &path, bool onlyPatterns = false) const;
   /// The .cpp files that are compiled again then.
   Strings sourcesAffectedBy(const std::string &path) const;
   const std::vector<double> &seconds() const { return times; }

@@ -61,8 +61,8 @@ fs::path Workspace::directoryFor(const fs::path &workDirectory, const Repository
 
 Workspace::Workspace(const fs::path &workDirectory, const Repository &user,
                      const std::string &folder)
-    : root(folder.empty() ? directoryFor(workDirectory, user)
-                          : directoryFor(workDirectory, user) / "build-named" / folder),
+    : user(user), root(folder.empty() ? directoryFor(workDirectory, user)
+                                      : directoryFor(workDirectory, user) / "build-named" / folder),
       lock(root / "lock") {
   lock.acquire(root);
   endLeftovers(sessionFile(), root);

@@ -24,6 +24,8 @@ public:
   fs::path sessionFile() const { return root / "session"; }
   /// It can read every object of the user's.
   const Repository &repository() const { return own; }
+  /// Whether the user has the commit too, and it was not made for a trial.
+  bool isUsers(const std::string &commit) const { return user.has(commit); }
 
   /// For files that last no longer than one run of a test, and for caches.
   fs::path scratch() const { return root / "build-scratch"; }
@@ -40,6 +42,7 @@ private:
   void select(const Strings &folders);
   void leaveOutMissingFiles(const std::string &commit);
 
+  Repository user;
   fs::path root;
   FileLock lock;
   Repository own;

@@ -31,6 +31,8 @@ struct Terms {
   const Recipe *recipe = nullptr;
   /// Null where there is only this machine.
   Workers *workers = nullptr;
+  /// The commit of the user's that was last built here in this way, or "".
+  std::string lastBuilt;
 };
 
 /// What may have misled a search.

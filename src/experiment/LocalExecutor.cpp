@@ -14,6 +14,8 @@
 namespace culprit {
 namespace {
 
+constexpr auto lastBuiltFile = "CMakeFiles/culprit-last-built";
+
 /// Changes when the compiler is upgraded.
 std::string compilerIdentity(const Recipe &recipe) {
   const std::string name =
@@ -102,8 +104,12 @@ Terms LocalExecutor::termsFor(const Trial &trial, const Question & /*question*/)
                         KeptTools(folderOf(trial)).find(buildKey(trial)) && findProgram("nm");
   const bool lacksBuild =
       trial.capture == Capture::Trace ? !canTrace : !trial.check.tests.empty() && usesPrebuilt;
-  return {lacksBuild ? "it would take a build of its own" : "", environmentOf(recipe),
-          runKey(trial), &recipe};
+  return {lacksBuild ? "it would take a build of its own" : "",
+          environmentOf(recipe),
+          runKey(trial),
+          &recipe,
+          nullptr,
+          readFile(folderOf(trial) / lastBuiltFile).value_or("")};
 }
 
 Recipe LocalExecutor::recipeOf(const Trial &trial) const {
@@ -244,6 +250,8 @@ RunResult LocalExecutor::provideTools(const Trial &trial) {
     tools = std::move(build.tools);
     if (result.kind != RunResult::Kind::Passed || !trial.check.runsTest())
       return result;
+    if (workspace.isUsers(commit))
+      writeFile(site.build / lastBuiltFile, commit);
     kept.keep(buildKey(trial), tools, site);
     vacated = site.build;
     kept.vacate();

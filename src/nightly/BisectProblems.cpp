@@ -16,7 +16,8 @@ bool needsBisection(const Night &night, const Finding &finding) {
   const auto news = night.unchecked.find(finding.problem.value().id);
   // It is not in the flaky state, so a verdict of "flaky" has been overtaken.
   return !verdict || verdict->status == Status::Interrupted || verdict->status == Status::Flaky ||
-         (night.options.post && verdict->proof == Proof::Revert) ||
+         (night.options.post &&
+          (verdict->proof == Proof::Revert || verdict->proof == Proof::Transplant)) ||
          (news != night.unchecked.end() && news->second.hasNewTest);
 }
 

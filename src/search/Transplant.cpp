@@ -58,9 +58,19 @@ bool isAffordable(const std::vector<Transplant> &transplants, const Subset &chos
   return objectsOf(transplants, chosen) <= catchUp / 4;
 }
 
+bool isTooDearForCheck(const std::vector<Transplant> &transplants, const Subset &chosen,
+                       const std::vector<size_t> &objects, size_t catchUp) {
+  constexpr size_t quickBuild = 128;
+  Subset more(objects.begin(), objects.end());
+  for (const size_t index : chosen)
+    for (const size_t object : transplants[index].objects)
+      more.erase(object);
+  return catchUp > quickBuild && more.size() > catchUp / 32;
+}
+
 bool isOnlyCause(const SearchResult &result) {
   return result.status == Status::Found && result.failureRate == 0 && result.difference == 1 &&
-         result.revertHelps == true && result.later.empty();
+         result.revertHelps != false && result.later.empty();
 }
 
 } // namespace culprit

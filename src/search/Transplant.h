@@ -25,8 +25,17 @@ std::vector<Subset> roundsOfTransplants(const std::vector<Transplant> &transplan
 /// Whether a set of commits is as cheap as the largest round.
 bool isAffordable(const std::vector<Transplant> &transplants, const Subset &chosen, size_t catchUp);
 
+/// Whether a commit with these objects adds too much to the chosen ones for a mere check of the
+/// result. None does where the bad end itself is built in a few minutes.
+bool isTooDearForCheck(const std::vector<Transplant> &transplants, const Subset &chosen,
+                       const std::vector<size_t> &objects, size_t catchUp);
+
 /// Whether a search among added commits has found one that alone makes a steady difference. Where
 /// several fail, some may do so only on the older tree.
 bool isOnlyCause(const SearchResult &result);
+
+/// Whether the commits before the suspect have to be added too. Where it cannot be reverted,
+/// another that fails too would go unnoticed, so it must not lack what it may rely on.
+inline bool needsEarlierCommits(const SearchResult &result) { return !result.revertHelps; }
 
 } // namespace culprit

@@ -122,6 +122,11 @@ SimulatedHistory SimulatedHistory::generate(unsigned seed) {
       history.reaching.insert(position);
   plantOlderBuild(history, dice);
   history.mendIsIdleAtEnd = dice.percent(30);
+  // The ranking misses a commit that changes the test's result one time in ten.
+  for (size_t position = 1; position <= commits; ++position)
+    if (dice.percent(history.changesResult(position) ? 90 : 10))
+      history.likely.insert(position);
+  history.mendIsUndone = !history.mendIsIdleAtEnd && dice.percent(80);
   return history;
 }
 
@@ -166,9 +171,19 @@ bool SimulatedHistory::mayMatter(size_t position) {
   return !isIdle && isUsedOnce(position);
 }
 
-bool SimulatedHistory::isUsedOnce(size_t position) const {
-  return reaching.contains(position) || isIn(position, culprits) ||
+bool SimulatedHistory::changesResult(size_t position) const {
+  return isIn(position, culprits) ||
          isIn(position, std::vector{mended.from, mended.until, partner, partnerMendedAt});
+}
+
+bool SimulatedHistory::isUsedOnce(size_t position) const {
+  return reaching.contains(position) || changesResult(position);
+}
+
+bool SimulatedHistory::isUnlikeMend(size_t position) const {
+  const bool isTakenAway = isIn(position, std::vector{mended.until, partnerMendedAt}) &&
+                           (mendIsIdleAtEnd || (mendIsUndone && position == partnerMendedAt));
+  return !likely.contains(position) && !isTakenAway;
 }
 
 std::optional<Trial> SimulatedHistory::newTestOnParent(size_t position) {
@@ -251,11 +266,19 @@ std::optional<Conclusion> SimulatedHistory::transplant(Experiment &experiment) {
     Conclusion conclusion = bisect(*this, experiment, {});
     if (!isOnlyCause(conclusion.result) || !hasLoggedDetails(conclusion.failing))
       break;
-    const size_t tried = chosen.size();
-    std::copy_if(leftOut.upper_bound(conclusion.result.positions[0]), leftOut.end(),
-                 std::inserter(chosen, chosen.end()),
-                 [&](size_t later) { return isUsedOnce(later); });
-    if (chosen.size() == tried)
+    const Subset tried = chosen;
+    for (auto later = leftOut.upper_bound(
+             needsEarlierCommits(conclusion.result) ? 0 : conclusion.result.positions[0]);
+         later != leftOut.end(); ++later) {
+      if (!isUsedOnce(*later))
+        continue;
+      if (isUnlikeMend(*later) &&
+          isTooDearForCheck(transplants, tried, transplants[*later].objects, catchUp))
+        conclusion.result.skippedLateCheck = true;
+      else
+        chosen.insert(*later);
+    }
+    if (chosen == tried)
       return conclusion;
   } while (isAffordable(transplants, chosen, catchUp) && showsFailure(chosen));
   return std::nullopt;

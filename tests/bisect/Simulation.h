@@ -65,6 +65,8 @@ struct SimulatedHistory : Series, Executor {
   std::set<size_t> reaching;
   /// The culprit leaves the code of the mend idle, so the bad end's trace does not show it.
   bool mendIsIdleAtEnd = false;
+  /// The culprit undoes the lines of the partner's mend. Otherwise it defeats the mend from afar.
+  bool mendIsUndone = false;
   Stretch unbuildable;
   Stretch markedXfail;
   Stretch withoutTest;
@@ -79,6 +81,8 @@ struct SimulatedHistory : Series, Executor {
   /// `heavy` ones would compile nearly everything.
   bool hasOlderBuild = false;
   std::set<size_t> heavy;
+  /// The first few suspects, by reading.
+  std::set<size_t> likely;
   /// An innocent commit that fails in the same way on a tree without the one that it relies on.
   size_t decoy = 0;
   size_t reliedOn = 0;
@@ -90,6 +94,8 @@ struct SimulatedHistory : Series, Executor {
 private:
   /// Whether the test runs the commit's code anywhere in the range.
   bool isUsedOnce(size_t position) const;
+  bool changesResult(size_t position) const;
+  bool isUnlikeMend(size_t position) const;
   RunResult runOne(const Trial &trial);
   Conclusion bisectUntilItEnds(Journal &journal);
 

@@ -2,6 +2,7 @@
 import re
 
 from build.userbuild import UserBuildStory
+from ci.fakemaster import FakeMaster
 from example.stories import SPLIT_TEST, SPLITTER, break_splitting
 from harness import snapshot
 
@@ -17,13 +18,16 @@ class Transplants(UserBuildStory):
         history = self.history
         history.sources = [one for one in history.sources if not one[1].endswith(".h")]
         history.write(POPULAR, "constexpr int Slack = 0;\n\nconstexpr int Stride = 9;\n")
-        parts = [f"Part{number}.cpp" for number in range(40)]
-        for part in parts:
-            history.write(f"llvm/lib/IR/{part}", '#include "llvm/IR/Limits.h"\n')
-        history.replace("llvm/lib/IR/CMakeLists.txt", "Module.cpp",
-                        " ".join(["Module.cpp", *parts]))
+        self.add_parts(range(40))
         history.replace(SPLITTER, '"AMDGPU.h"\n', '"AMDGPU.h"\n#include "llvm/IR/Limits.h"\n')
         self.before = history.commit("[IR] Split up the module")
+
+    def add_parts(self, numbers):
+        parts = [f"Part{number}.cpp" for number in numbers]
+        for part in parts:
+            self.history.write(f"llvm/lib/IR/{part}", '#include "llvm/IR/Limits.h"\n')
+        self.history.replace("llvm/lib/IR/CMakeLists.txt", "Module.cpp",
+                             " ".join(["Module.cpp", *parts]))
 
     def change_popular_header(self):
         self.history.write(POPULAR, f"{self.history.read(POPULAR)}// {self.history.count}\n")
@@ -113,6 +117,63 @@ class Transplants(UserBuildStory):
         verdict = self.find()
         self.assert_found(verdict, guilty)
         self.assertNotEqual(verdict["proof"], "transplant")
+
+    def test_a_suspect_that_a_later_commit_rewrites_needs_no_revert(self):
+        self.good = self.change_popular_header()
+        guilty = break_splitting(self.history)
+        self.history.replace(SPLITTER, "Costs[Part] <= Costs[Cheapest]",
+                             "Costs[Cheapest] >= Costs[Part]")
+        self.history.commit("[AMDGPU] Turn the comparison round")
+        self.end_range()
+        self.build_at(self.before)
+        self.assert_found(self.find(), guilty, proof="transplant")
+        self.assert_little_was_compiled()
+
+    def test_a_dear_later_commit_is_left_out_unless_it_is_like_a_mend(self):
+        history = self.history
+        self.add_parts(range(40, 130))
+        history.replace(SPLITTER, "F.Body.size();", "F.Body.size() + Slack * 0;")
+        self.good = history.commit("[AMDGPU] Prepare for slack")
+        guilty = break_splitting(history)
+        for number in range(5):
+            history.write(SPLITTER, f"{history.read(SPLITTER)}// {number}\n")
+            history.commit("[AMDGPU] Explain how module splitting balances partitions")
+        history.replace(POPULAR, "Slack = 0", "Slack = 1")
+        dear = history.commit("[IR] Change a limit, NFC")
+        self.end_range()
+        self.build_at(self.good)
+        verdict = self.find()
+        self.assert_found(verdict, guilty, proof="transplant", later_unchecked=True)
+        self.assertIn(dear[:12], " ".join(verdict["notes"]))
+        self.assert_little_was_compiled()
+
+        history.git("checkout", "--quiet", self.bad)
+        history.replace(POPULAR, "Slack = 1", "Slack = 0")
+        self.bad = history.commit("[IR] Take the limit back, NFC")
+        history.git("checkout", "--quiet", self.good)
+        self.build_at(self.good)
+        self.assertNotEqual(self.find()["proof"], "transplant")
+
+    def test_a_night_starts_from_the_build_of_the_night_before(self):
+        history, master = self.history, FakeMaster(self)
+        nightly = ["nightly", "--buildbot", master.url,
+                   f"--cmake-arg=-DCMAKE_CXX_COMPILER_LAUNCHER={self.counter};ccache"]
+        master.add_build("bot", self.before)
+        history.replace(SPLITTER, "unsigned Part = 1;", "unsigned Part = Stride;")
+        first = history.commit("[AMDGPU] Start at the stride")
+        self.end_range()
+        master.add_build("bot", first, self.log.read_text())
+        self.assert_found(self.report(*nightly)["failures"][0]["verdict"], first)
+        master.add_build("bot", history.revert(first))
+        master.add_build("bot", self.change_popular_header())
+        second = break_splitting(history)
+        history.add_harmless(2)
+        self.end_range()
+        master.add_build("bot", self.bad, self.log.read_text())
+        self.compiles.write_text("")
+        self.assert_found(self.report(*nightly)["failures"][0]["verdict"], second,
+                          proof="transplant")
+        self.assertNotIn("Part0.cpp", self.compiled())
 
     def test_a_build_that_is_out_of_date_says_why_and_is_read_by_its_own_ninja(self):
         self.good = self.change_popular_header()

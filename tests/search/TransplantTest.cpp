@@ -1,6 +1,7 @@
 #include "search/Transplant.h"
 #include "Testing.h"
 
+#include <numeric>
 #include <random>
 
 using namespace culprit;
@@ -36,4 +37,14 @@ TEST_CASE("all rounds together compile at most a third of what the bad end would
       total += objectsOf(transplants, round);
     CHECK(total <= catchUp / 3);
   }
+}
+
+TEST_CASE("a later commit is too dear only for the objects that it adds to a long build") {
+  std::vector<size_t> many(40);
+  std::iota(many.begin(), many.end(), 0);
+  const std::vector<Transplant> transplants = {{1, many}};
+  CHECK(isTooDearForCheck(transplants, {}, many, 600));
+  CHECK_FALSE(isTooDearForCheck(transplants, {0}, many, 600));
+  CHECK_FALSE(isTooDearForCheck(transplants, {}, {1, 2}, 600));
+  CHECK_FALSE(isTooDearForCheck(transplants, {}, many, 100));
 }

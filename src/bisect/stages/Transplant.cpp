@@ -25,6 +25,10 @@ bool showsLoggedFailure(const Case &at, const Trial &trial) {
          hasLoggedDetails(at.job.failure, at.experiment.failureIn(trial));
 }
 
+const std::vector<Suspect> &suspectsOf(const Case &at) {
+  return at.request.findings.at(at.job.index).suspects;
+}
+
 /// Names the probe by commits that the user has.
 void nameByBuiltCommit(const Transplanted &found, ProbeRecord &probe) {
   const ShortHistory &history = found.history;
@@ -56,12 +60,14 @@ std::optional<Bearing> bearingOn(const Case &at, const RangeTrials &whole, const
 
 /// By the run that fails at the end of the history. Empty where that cannot be told.
 std::optional<LeftOut> leftOutOf(const Case &at, const RangeTrials &whole, const std::string &built,
-                                 const ShortHistory &history, const Searched &search) {
+                                 const ShortHistory &history, const Searched &search,
+                                 const Bearing *onBuilt) {
   const size_t position = positionInRange(at, history, search.position());
   const auto bearing = bearingOn(at, whole, search.trials.at(history.range.size()));
   if (!bearing || history.lastStuck > position)
     return std::nullopt;
-  return leftOutAfter(position, whole, built, history, *bearing);
+  return leftOutAfter(needsEarlierCommits(search.conclusion.result) ? 0 : position, whole, built,
+                      history, *bearing, onBuilt);
 }
 
 /// What the search of the short history says of the whole range.
@@ -85,6 +91,13 @@ Verdict verdictForRange(const Case &at, const Transplanted &found, const Searche
       "The bad end was not built. The suspects were {} {}, which your build has, and the failure "
       "there has the log's details. To build the range's own commits, pass --proof boundary.",
       isAdded ? "added to" : "reverted on", shortId(found.built)));
+  if (Strings ids = found.spared; !ids.empty()) {
+    std::ranges::transform(ids, ids.begin(), [](auto &id) { return shortId(id); });
+    verdict.notes.push_back(fmt::format(
+        "The test also runs code that {} changed. That was not built, because it compiles "
+        "many files and little ties it to the failure.",
+        join(ids, ", ")));
+  }
   return verdict;
 }
 
@@ -109,11 +122,14 @@ StageResult shareTransplant(const Case &at) {
   if (!showsLoggedFailure(at, trials.of(found->result.sides(range.size()).second).value()))
     return {};
   const auto search = shareProof(at, trials, found->result);
-  const auto leftOut =
-      search ? leftOutOf(at, whole, found->built, found->history, *search) : std::nullopt;
-  if (!leftOut || !leftOut->reaching.empty())
+  auto leftOut =
+      search ? leftOutOf(at, whole, found->built, found->history, *search, nullptr) : std::nullopt;
+  if (!leftOut)
     return {};
-  search->conclusion.result.skippedLateCheck |= leftOut->hasUnseen;
+  leftOut->spare(found->spared, whole, suspectsOf(at));
+  if (!leftOut->reaching.empty())
+    return {};
+  search->conclusion.result.skippedLateCheck |= leftOut->isUnchecked();
   return answerFrom(at, found, search);
 }
 
@@ -161,18 +177,21 @@ StageResult settle(const Case &at, const RangeTrials &whole, NearBuild &near, Su
     // The rest of that commit may undo what its part does.
     if (history->added.contains(suspect) && !history->added.at(suspect).empty())
       break;
-    const auto leftOut = leftOutOf(at, whole, near.built, *history, *search);
-    if (leftOut && leftOut->reaching.empty()) {
-      result.skippedLateCheck |= leftOut->hasUnseen;
-      return answerFrom(
-          at, std::make_shared<Transplanted>(Transplanted{near.built, *history, result}), search);
-    }
+    auto leftOut = leftOutOf(at, whole, near.built, *history, *search, near.tracedRun());
     if (!leftOut)
       break;
+    leftOut->spare(near.tooDear(chosen, *leftOut), whole, suspectsOf(at));
+    if (leftOut->reaching.empty()) {
+      result.skippedLateCheck |= leftOut->isUnchecked();
+      return answerFrom(at,
+                        std::make_shared<Transplanted>(
+                            Transplanted{near.built, *history, result, leftOut->spared}),
+                        search);
+    }
     Strings later;
     for (const auto &[id, paths] : leftOut->reaching)
       later.push_back(fmt::format("{} ({})", shortId(id), baseName(paths[0])));
-    announce(fmt::format("{} brings the failure, and these later commits reach the test too: {}",
+    announce(fmt::format("{} brings the failure, and these commits reach the test too: {}",
                          shortId(suspect), shorten(join(later, ", "), 300)));
     if (!near.bringLater(chosen, *leftOut))
       break;
@@ -194,11 +213,28 @@ StageResult searchOnBuiltCommit(const Case &at, const RangeTrials &whole, NearBu
   const auto bearing = bearingOn(at, whole, base);
   if (!bearing)
     return {};
-  near.weigh(*bearing, at.request.findings.at(at.job.index).suspects);
+  near.weigh(*bearing, suspectsOf(at));
   for (Subset chosen : near.rounds())
     if (auto history = historyThatFails(at, near, chosen, builtFails))
       return settle(at, whole, near, chosen, std::move(history), builtFails);
   return {};
+}
+
+/// That of the user's build, unless it is out of date. A nightly job has its last build instead.
+std::string builtCommitFor(const Case &at, const RangeTrials &whole) {
+  const Repository &repository = at.request.context.requireRepository();
+  const Terms terms = at.experiment.termsFor(whole.at(whole.range.size()));
+  const UserBuild *user = terms.recipe->userBuild.get();
+  if (user == nullptr)
+    return at.options().unattended && !terms.lastBuilt.empty() && repository.has(terms.lastBuilt)
+               ? terms.lastBuilt
+               : "";
+  Strings programs;
+  for (const RunCommand &command : whole.test.commands)
+    if (const Tool *tool = at.request.context.rules.toolFor(command.program);
+        tool == nullptr || !tool->helper)
+      addOnce(programs, command.program);
+  return user->isCurrent(programs, repository) ? user->commit : "";
 }
 
 StageResult transplant(const Case &at) {
@@ -208,17 +244,11 @@ StageResult transplant(const Case &at) {
       shared.search || (at.job.isAlike && lessons.searchesLeft <= 0))
     return shared;
   const RangeTrials whole = at.trialsOf(at.request.range);
-  const Trial badEnd = whole.at(whole.range.size());
-  const UserBuild *user = at.experiment.termsFor(badEnd).recipe->userBuild.get();
-  if (user == nullptr || at.experiment.lookUp(badEnd))
+  const std::string built = builtCommitFor(at, whole);
+  if (built.empty() || at.experiment.lookUp(whole.at(whole.range.size())))
     return {};
-  NearBuild near(whole, user->commit);
-  Strings programs;
-  for (const RunCommand &command : whole.test.commands)
-    if (const Tool *tool = at.request.context.rules.toolFor(command.program);
-        tool == nullptr || !tool->helper)
-      addOnce(programs, command.program);
-  if (!near.mayBeFar() || !user->isCurrent(programs, at.request.context.requireRepository()))
+  NearBuild near(whole, built);
+  if (!near.mayBeFar())
     return {};
   try {
     if (StageResult result = searchOnBuiltCommit(at, whole, near); result.search) {

@@ -1,0 +1,58 @@
+#include "locate/TablePatterns.h"
+
+#include "git/Patch.h"
+#include "locate/Outline.h"
+#include "text/Regex.h"
+
+namespace culprit {
+namespace {
+
+/// The def or class that has this line, up to the next one.
+std::string recordAround(const std::vector<std::string_view> &lines, size_t line) {
+  static const Regex start(R"(^\s*(?:defm?|class|multiclass)\b)");
+  while (line > 0 && !start.matches(lines[line]))
+    --line;
+  std::string record(lines[line]);
+  while (++line < lines.size() && !start.matches(lines[line]))
+    record += lines[line];
+  return record;
+}
+
+bool isPattern(const std::string &record, const std::vector<std::string_view> &lines) {
+  static const Regex pattern(R"(Pat(?:Frag|Leaf|tern)?s?\s*<)");
+  static const Regex parent(R"(:\s*(\w+))");
+  if (pattern.matches(record))
+    return true;
+  const Match named = parent.search(record);
+  const Regex definition("^class " + std::string(named ? named[1] : "") + "\\b");
+  const auto line = std::ranges::find_if(lines, [&](auto one) { return definition.matches(one); });
+  return named && line != lines.end() && pattern.matches(recordAround(lines, line - lines.begin()));
+}
+
+bool areAllPatterns(const std::string &text, int firstLine, int count) {
+  const std::vector<std::string_view> lines = splitLines(text);
+  for (int line = firstLine - 1; line < firstLine - 1 + count; ++line)
+    if (line < std::ssize(lines) && !trim(lines[line]).empty() &&
+        !isPattern(recordAround(lines, line), lines))
+      return false;
+  return true;
+}
+
+} // namespace
+
+bool editsOnlyPatterns(const std::string &before, const std::string &after) {
+  const std::string old = withoutComments(before);
+  const std::string now = withoutComments(after);
+  return std::ranges::all_of(patchBetween(old, now, 0), [&](const Hunk &hunk) {
+    return areAllPatterns(old, hunk.oldStart, hunk.oldCount) &&
+           areAllPatterns(now, hunk.newStart, hunk.newCount);
+  });
+}
+
+bool editsOnlyPatterns(const Repository &repository, const FileChange &change) {
+  return extension(change.path) == ".td" && change.isEdit() && repository.has(change.before.id) &&
+         repository.has(change.after.id) &&
+         editsOnlyPatterns(repository.blob(change.before.id), repository.blob(change.after.id));
+}
+
+} // namespace culprit
