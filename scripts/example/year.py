@@ -12,7 +12,7 @@ from typing import Iterator
 DAY = 86_400
 FULL_DISK = "FAILED: lib/libLLVMCore.a\nar: lib/libLLVMCore.a: No space left on device\n"
 KILLED = "[1/9] Building CXX object lib/IR/Module.cpp.o\n"
-MENDED = (None, "fixed", "flaky")
+MENDED = (None, "vanished", "flaky")
 ROTATION_DAYS = 5
 
 
@@ -102,8 +102,11 @@ class Bots:
             states[test] = entry["history"]["state"]
             self.called_new[test] += entry["new"]
         for test, fault in self.faults.items():
-            if fault.red and states.get(test, "fixed") == "fixed":
-                yield f"{test} is broken, and is called fixed or not listed"
+            if fault.red and states.get(test) in (None, "vanished", "fixed"):
+                yield f"{test} is broken, and is called {states.get(test, 'nothing')}"
+            # These logs name no test that passes, and no checkout has their revisions.
+            if states.get(test) == "fixed":
+                yield f"{test} may have been replaced by another, and is called fixed"
             if fault.rate == 1 and not fault.red and states.get(test) not in MENDED:
                 yield f"{test} is mended, and is called {states[test]}"
             # A flake that stays away and comes back cannot be told from a reland.

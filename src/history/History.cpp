@@ -226,8 +226,13 @@ Id History::reportedThrough() { return queryNumber("SELECT max(last_build) FROM 
 void History::markReported() {
   inTransaction(database, [&] {
     query("INSERT INTO runs SELECT NULL, unixepoch(), coalesce(max(id), 0) FROM builds");
-    query("UPDATE problems SET open = standing ->> 'state' != 'fixed' "
-          "WHERE open AND standing != ''");
+    // Until then, a fetch or another log may still show that the test passes.
+    constexpr int week = 7 * 86'400;
+    query("UPDATE problems SET open = CASE standing ->> 'state' WHEN 'fixed' THEN 0 "
+          "WHEN 'vanished' THEN coalesce(standing ->> 'last_seen', 0) + ? > "
+          "(SELECT coalesce(max(finished_at), 0) FROM builds) ELSE 1 END "
+          "WHERE open AND standing != ''",
+          week);
   });
 }
 

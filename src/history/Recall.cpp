@@ -42,7 +42,8 @@ bool isCauseOf(const Finding &known, const Origin &origin, const Context &contex
                         : std::nullopt;
     return id ? std::optional(isAncestor(*context.repository, commit, *id)) : std::nullopt;
   };
-  if (!origin.head.empty() || has(origin.bad, guilty) == false)
+  if (!origin.head.empty() || has(origin.bad, guilty) == false ||
+      problem.state == ProblemState::Vanished)
     return false;
   return problem.state != ProblemState::Fixed || has(origin.bad, problem.fixed) == false;
 }

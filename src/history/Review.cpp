@@ -54,7 +54,23 @@ ProblemState stateOf(const Failure &failure, const std::vector<Episode> &episode
   });
   if (!steady && std::ranges::any_of(episodes, &Episode::flaky))
     return ProblemState::Flaky;
+  if (!open && std::ranges::any_of(episodes, [](auto &one) { return !one.hit.vanished.empty(); }))
+    return ProblemState::Vanished;
   return open ? ProblemState::Ongoing : ProblemState::Fixed;
+}
+
+/// The witnesses tell only that the failure has gone, and not whether the test has passed.
+void applyTestimony(const Testimony &testimony, BotHit &hit) {
+  if (!testimony.disabled.empty())
+    std::tie(hit.disabled, hit.disabledAt) = std::tie(testimony.disabled, testimony.since);
+  else if (!hit.open && !testimony.doubt.empty())
+    std::tie(hit.vanished, hit.vanishedAt) = std::tie(testimony.doubt, testimony.since);
+  if (!hit.disabled.empty() || !hit.vanished.empty()) {
+    hit.open = false;
+    hit.lastBad = hit.fixed = "";
+  } else if (!hit.open && testimony.passedAt) {
+    hit.fixed = *testimony.passedAt;
+  }
 }
 
 /// The first recorded build of those that make the problem what it is now.
@@ -136,11 +152,7 @@ std::vector<Episode> Review::episodesOf(const StoredProblem &problem) {
     BotHit &hit = episode->hit;
     hit.builder = builder.name;
     hit.premerge = builder.premerge;
-    if (hit.open && !testimony.disabled.empty()) {
-      hit.open = false;
-      hit.disabled = testimony.disabled;
-      hit.disabledAt = testimony.disabledAt;
-    }
+    applyTestimony(testimony, hit);
     episode->flaky &= !builder.retired;
     const auto before = std::ranges::find(problem.standing.bots, hit.builder, &BotHit::builder);
     // Its first builds are pruned, or too long ago to be read.

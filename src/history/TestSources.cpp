@@ -1,7 +1,7 @@
 #include "history/TestSources.h"
 
 #include "history/LitMarks.h"
-#include "run/Check.h"
+#include "text/Display.h"
 
 #include <fmt/format.h>
 
@@ -48,6 +48,22 @@ std::string newNameOf(const Repository &repository, const std::string &path,
   return "";
 }
 
+/// The #if and #else lines that are in force at the end of some C++.
+Strings openConditions(std::string_view text) {
+  static const Regex directive(R"((?m)^[ \t]*#[ \t]*(if|el|endif).*)");
+  Strings open;
+  for (const Match &match : directive.searchAll(text))
+    if (match[1] == "if")
+      open.emplace_back(trim(match[0]));
+    else if (!open.empty() && match[1] == "el")
+      open.back() += trim(match[0]);
+    else if (!open.empty())
+      open.pop_back();
+  return open;
+}
+
+constexpr auto notInCheckout = "the checkout does not show the test";
+
 } // namespace
 
 const std::string &TestSources::idOf(const std::string &revision) {
@@ -62,17 +78,62 @@ const std::string &TestSources::idOf(const std::string &revision) {
   return entry->second;
 }
 
-bool TestSources::hasCase(const std::string &commit, const std::string &folder,
-                          const std::string &name) {
+TestSources::Case TestSources::caseOf(const std::string &commit, const std::string &folder,
+                                      const std::string &test) {
+  static const Regex comment(R"((?ms)^[ \t]*/\*.*?\*/)");
+  static const Regex skip("GTEST_SKIP");
   const Repository &repository = context.repository.value();
   const auto tree = repository.entry(commit, folder);
   if (!tree)
-    return false;
-  const auto [entry, isNew] = cases.try_emplace(tree->id + name);
-  // As a whole word, which DISABLED_Name is not.
-  if (isNew)
-    entry->second = repository.tryGit({"grep", "-qwF", "-e", name, tree->id}).has_value();
-  return entry->second;
+    return {};
+  const auto [entry, isNew] = cases.try_emplace(tree->id + test);
+  if (!isNew)
+    return entry->second;
+  // After the program's name come the suite and the case, among the names of any parameters.
+  Strings words = split(test.substr(std::min(test.find("./"), test.size())), "/.");
+  std::erase_if(words, [](const std::string &word) { return isDigit(word[0]); });
+  for (size_t index = 2; index < words.size(); ++index) {
+    const Regex definition(fmt::format(R"((?m)^[ \t]*\w*TEST\w*\(\s*{}\s*,\s*{}\s*\))",
+                                       Regex::quote(words[index - 1]), Regex::quote(words[index])));
+    const auto files = repository.tryGit({"grep", "-lwF", "-e", words[index], tree->id});
+    for (const std::string &file : split(files.value_or(""), "\n")) {
+      const std::string path = joinPath(folder, file.substr(file.find(':') + 1));
+      const std::string text = comment.replaceAll(repository.read(commit, path).value_or(""), "");
+      if (const Match match = definition.search(text))
+        return entry->second = {path, openConditions(text.substr(0, text.find(match[0]))),
+                                skip.searchAll(text).size()};
+    }
+  }
+  return {};
+}
+
+TestSources::Change TestSources::ofUnitTest(const std::string &test, const Check &check,
+                                            const std::string &failed, const std::string &later) {
+  const std::string &folder = check.path;
+  // The failure is of a whole program, whose name or whose file's name CMake has to have.
+  if (check.filter.empty() || test.ends_with("/failed_to_discover_tests_from_gtest")) {
+    Strings words = split(check.target, ".");
+    std::erase_if(words, [](const std::string &word) { return word.starts_with("__"); });
+    const auto isBuiltAt = [&](const std::string &commit) {
+      const auto text = context.repository.value().read(commit, joinPath(folder, "CMakeLists.txt"));
+      return text && !words.empty() &&
+             Regex(R"((?m)^[^#\n]*\b)" + Regex::quote(words.back()) + R"(\b)").matches(*text);
+    };
+    if (!isBuiltAt(failed))
+      return {notInCheckout};
+    return {.disabled = isBuiltAt(later) ? "" : "the test's program was removed"};
+  }
+  const Case before = caseOf(failed, folder, test);
+  if (before.path.empty())
+    return {notInCheckout};
+  const Case after = caseOf(later, folder, test);
+  if (after.path.empty())
+    return {.disabled = "the test was deleted or disabled"};
+  if (after.conditions != before.conditions && !after.conditions.empty())
+    return {fmt::format("it now stands below '{}'", after.conditions.back())};
+  return {.isConditional = after.skips > 0,
+          .marked = after.skips > before.skips ? after.path + " gained a GTEST_SKIP" : "",
+          .path = after.path};
 }
 
 TestSources::Change TestSources::ofLitTest(const std::string &path, const SweptBuilder &builder,
@@ -81,7 +142,7 @@ TestSources::Change TestSources::ofLitTest(const std::string &path, const SweptB
   const Repository &repository = context.repository.value();
   const auto before = repository.read(failed, path);
   if (!before)
-    return {};
+    return {notInCheckout};
   std::string now = path;
   if (!repository.entry(later, path)) {
     const auto [entry, isNew] = newNames.try_emplace(failed + path);
@@ -91,15 +152,20 @@ TestSources::Change TestSources::ofLitTest(const std::string &path, const SweptB
   }
   const auto after = now.empty() ? std::nullopt : repository.read(later, now);
   if (!after)
-    return {true, false, "the test was deleted"};
+    return {.disabled = "the test was deleted"};
   // lit picks its tests by their suffixes, and looks into no folder of inputs.
   if (extension(now) != extension(path) || (contains(now, "/Inputs/") && now != path))
-    return {true, false, "the test was moved to " + now};
-  Change change = {.known = true, .renamed = now != path, .path = now};
+    return {.disabled = "the test was moved to " + now};
+  Change change = {.renamed = now != path, .isConditional = mark.matches(*after), .path = now};
   for (auto folder = dirName(now); !folder.empty(); folder = dirName(folder)) {
     const std::string file = joinPath(folder, "lit.local.cfg");
-    if (const auto text = repository.read(later, file))
-      readLocalConfiguration(file, repository.read(failed, file).value_or(""), *text, change);
+    const auto text = repository.read(later, file);
+    if (!text)
+      continue;
+    change.isConditional |= contains(*text, "config.unsupported");
+    // A folder's conditions are new to a test that has moved there.
+    const auto former = isUnder(path, folder) ? repository.read(failed, file) : std::nullopt;
+    readLocalConfiguration(file, former.value_or(""), *text, change);
   }
   for (const std::string &line : addedMatches(mark, *before, *after))
     if (const auto disables = disablesOn(builder, line, context.rules); disables.value_or(true))
@@ -117,21 +183,45 @@ bool TestSources::enablesOtherTests(const std::string &path, const std::string &
   return !diff || removed.matches(*diff);
 }
 
+TestSources::Turnover TestSources::turnoverOf(const std::string &failed, const std::string &later) {
+  static const Regex macro(R"(TEST\w*\()");
+  const auto [entry, isNew] = turnovers.try_emplace(failed + " " + later);
+  if (!isNew || failed == later)
+    return entry->second;
+  const Repository &repository = context.repository.value();
+  for (const FileChange &change : repository.changes(idOf(failed), idOf(later))) {
+    const auto casesAt = [&](const std::string &revision) {
+      const std::string text = repository.read(idOf(revision), change.path).value_or("");
+      return static_cast<int>(macro.searchAll(text).size());
+    };
+    if (contains(change.path, "unittests/")) {
+      entry->second.removed += casesAt(failed);
+      entry->second.written += casesAt(later);
+    } else if (isInTestFolder(change.path)) {
+      ++(change.after.id.empty() ? entry->second.removed : entry->second.written);
+    }
+  }
+  return entry->second;
+}
+
 TestSources::Change TestSources::changeOf(const std::string &test, const SweptBuilder &builder,
                                           const std::string &failed, const std::string &later) {
-  if (idOf(failed).empty() || idOf(later).empty() || idOf(failed) == idOf(later))
-    return {};
-  const Tree tree = {context.repository.value(), idOf(failed)};
+  if (failed.empty() || later.empty())
+    return {"the revision of a build is not known"};
+  // One revision has the same tests each time.
+  if (failed == later)
+    return {.isConditional = true};
+  if (!context.repository)
+    return {"nightly has no checkout to look it up in"};
+  for (const std::string &revision : {failed, later})
+    if (idOf(revision).empty())
+      return {"the checkout lacks " + shortId(revision)};
+  const Tree tree = {*context.repository, idOf(failed)};
   const auto check = checkFor({.test = test}, &tree, context.rules);
   if (!check)
-    return {};
-  if (check->hasTestFile())
-    return ofLitTest(check->path, builder, idOf(failed), idOf(later));
-  const std::string name(baseName(test));
-  if (!hasCase(idOf(failed), check->path, name))
-    return {};
-  return {true, false,
-          hasCase(idOf(later), check->path, name) ? "" : "the test was deleted or disabled"};
+    return {notInCheckout};
+  return check->hasTestFile() ? ofLitTest(check->path, builder, idOf(failed), idOf(later))
+                              : ofUnitTest(test, *check, idOf(failed), idOf(later));
 }
 
 } // namespace culprit

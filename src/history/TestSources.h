@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/SweptBuild.h"
+#include "run/Check.h"
 #include "triage/Context.h"
 
 #include <map>
@@ -11,15 +12,23 @@ namespace culprit {
 class TestSources {
 public:
   struct Change {
-    /// The checkout has both revisions, and the test at the first.
-    bool known = false;
+    /// Why the checkout cannot tell, or "".
+    std::string gap;
     bool renamed = false;
+    /// Whether it runs depends on the machine or its configuration.
+    bool isConditional = false;
     /// Such as "the test was deleted", or "".
     std::string disabled;
     /// The same for a mark that may or may not hold on this builder.
     std::string marked;
-    /// Of a lit test, at the later revision.
+    /// Of its file, at the later revision.
     std::string path;
+  };
+
+  /// The most tests that some commits can have removed, and added or edited.
+  struct Turnover {
+    int removed = 0;
+    int written = 0;
   };
 
   explicit TestSources(const Context &context) : context(context) {}
@@ -30,11 +39,23 @@ public:
   /// Whether a file other than `path` lost a mark between two revisions that the checkout has.
   bool enablesOtherTests(const std::string &path, const std::string &failed,
                          const std::string &later);
+  /// Between two revisions that `changeOf` found no gap in.
+  Turnover turnoverOf(const std::string &failed, const std::string &later);
 
 private:
+  /// Where Google Test's macro defines a case. `path` is "" if nowhere.
+  struct Case {
+    std::string path;
+    /// The #if lines that it stands in.
+    Strings conditions;
+    size_t skips = 0;
+  };
+
   Change ofLitTest(const std::string &path, const SweptBuilder &builder, const std::string &failed,
                    const std::string &later);
-  bool hasCase(const std::string &commit, const std::string &folder, const std::string &name);
+  Change ofUnitTest(const std::string &test, const Check &check, const std::string &failed,
+                    const std::string &later);
+  Case caseOf(const std::string &commit, const std::string &folder, const std::string &test);
   /// The commit's full id, or "" where the checkout lacks it.
   const std::string &idOf(const std::string &revision);
 
@@ -42,7 +63,8 @@ private:
   // Each of these saves running git once for every build.
   std::map<std::string, std::string> ids;
   std::map<std::string, std::string> newNames;
-  std::map<std::string, bool> cases;
+  std::map<std::string, Case> cases;
+  std::map<std::string, Turnover> turnovers;
 };
 
 } // namespace culprit

@@ -5,24 +5,69 @@ namespace {
 
 /// What a build that does not show a failure says of it.
 struct Statement {
-  bool clears = false;
-  std::string disabled;
-  /// It was the log that showed the test to be disabled, and not the checkout.
-  bool byLog = !disabled.empty();
+  /// Of several tests, the one with the least of these counts.
+  enum class Kind : std::uint8_t { Nothing, Disabled, Doubtful, Passed };
+  enum class Source : std::uint8_t { Log, Counts, Checkout };
+  Kind kind = Kind::Nothing;
+  std::string why;
+  Source source = Source::Log;
 };
 
-/// For a log that names only the tests that fail, where the checkout cannot tell either.
-Statement judgeByCounts(const TestCounts &failed, const TestCounts &later) {
-  if (later.found > 0 && later.found == later.disabled)
-    return {false, "no test passed"};
-  if (failed.found == 0 || later.found == 0)
-    return {true};
-  if (later.disabled > failed.disabled)
-    return {false,
-            "more tests were unsupported or expected to fail, and the log does not say which"};
-  if (later.found < failed.found)
-    return {false, "there were fewer tests, and the log does not say which"};
-  return {true};
+using Said = Statement::Kind;
+using From = Statement::Source;
+
+/// For a log that names only the tests that fail, where the checkout cannot tell either. Counts
+/// never show a pass: they are the same when one test goes and another comes.
+Statement judgeByCounts(const TestCounts &failed, const TestCounts &later, const std::string &gap) {
+  const bool areKnown = failed.found > 0 && later.found > 0;
+  if (areKnown && later.disabled > failed.disabled)
+    return {Said::Disabled,
+            "more tests were unsupported or expected to fail, and the log does not say which",
+            From::Counts};
+  if (areKnown && later.found < failed.found)
+    return {Said::Disabled, "there were fewer tests, and the log does not say which", From::Counts};
+  return {Said::Doubtful, "no log says that the test passed, and " + gap, From::Checkout};
+}
+
+/// For a test that the checkout still has. A bot may itself stop running a suite, or lose what a
+/// test requires.
+Statement judgeSurvivor(const TestSources::Change &change, const TestCounts &before,
+                        const TestCounts &after, const Statement &last,
+                        const std::function<TestSources::Turnover()> &turnover) {
+  // The more commits pass, the more they would seem to explain.
+  const bool isWary = last.source == From::Counts && last.kind == Said::Doubtful;
+  const int lost = before.found - after.found;
+  const int disabled =
+      change.isConditional && after.runs == before.runs ? after.disabled - before.disabled : 0;
+  if (before.found == 0 || after.found == 0)
+    return {isWary ? Said::Nothing : Said::Passed};
+  if (lost > 0 && (isWary || lost > turnover().removed))
+    return {Said::Doubtful, "the bot ran fewer tests than the commits account for", From::Counts};
+  if (disabled > 0 && (isWary || disabled > turnover().written))
+    return {Said::Doubtful, "more tests were unsupported than the commits account for",
+            From::Counts};
+  return {Said::Passed};
+}
+
+/// Whether `said` takes the place of what the builds since the failure have said.
+bool supersedes(const Statement &said, const Statement &last) {
+  if (said.kind == Said::Disabled)
+    // The counts move with every test that comes or goes.
+    return last.kind != Said::Disabled &&
+           (last.kind != Said::Doubtful || said.source != From::Counts);
+  if (said.kind == Said::Doubtful)
+    return last.kind == Said::Nothing ||
+           (last.kind == Said::Doubtful && said.source == From::Counts &&
+            last.source != said.source) ||
+           (last.kind == Said::Disabled && last.source != From::Checkout);
+  return said.kind == Said::Passed;
+}
+
+void conclude(const Statement &last, Testimony &testimony) {
+  if (last.kind == Said::Passed)
+    testimony.passedAt = testimony.since;
+  else
+    (last.kind == Said::Disabled ? testimony.disabled : testimony.doubt) = last.why;
 }
 
 class Examiner {
@@ -46,13 +91,18 @@ public:
                   history.sameTestFails(hearing.problem.standing.id, hearing.builder, build.id));
   }
 
-  /// Every test that showed the problem in `failed` has to pass.
-  Statement examine(const StoredBuild &failed, const StoredBuild &build) const {
+  /// Every test that showed the problem in `failed` has to pass. `last` is what stands so far.
+  Statement examine(const StoredBuild &failed, const StoredBuild &build,
+                    const Statement &last) const {
     const TestResults results = history.resultsOf(build.id);
+    // Not every log of a master's is read, and only a log undoes what another has shown.
+    if (last.kind == Said::Disabled && last.source != From::Checkout &&
+        build.reach.counts.runs == 0 && results.empty())
+      return {};
     // A log with several runs of lit may end between two of them.
     const bool reached = reaches(build) && (!step.empty() || build.reach.counts.runs == 0 ||
                                             build.reach.counts.runs >= failed.reach.counts.runs);
-    Statement all = {true};
+    Statement all = {Said::Passed};
     for (const std::string &test :
          history.testsIn(hearing.problem.standing.id, hearing.builder, failed.id)) {
       const auto named = results.find(test);
@@ -61,10 +111,10 @@ public:
       if (result != TestResult::Unnamed && result != TestResult::Absent)
         one = judgeByResult(result);
       else if (reached)
-        one = judgeUnnamed(test, failed, build, result == TestResult::Absent);
-      if (!one.clears && one.disabled.empty())
-        return {};
-      if (!one.clears && all.clears)
+        one = judgeUnnamed(test, failed, build, result == TestResult::Absent, last);
+      if (one.kind == Said::Nothing)
+        return one;
+      if (one.kind < all.kind)
         all = one;
     }
     return all;
@@ -73,36 +123,45 @@ public:
 private:
   Statement judgeByResult(TestResult result) const {
     if (result == TestResult::Unsupported)
-      return {false, "the test was unsupported"};
+      return {Said::Disabled, "the test was unsupported"};
     // An unexpected pass is over when the test fails as it should.
     if (result == TestResult::ExpectedToFail && hearing.problem.failure.kind != FailureKind::XPass)
-      return {false, "the test was expected to fail"};
-    return {result != TestResult::Failed};
+      return {Said::Disabled, "the test was expected to fail"};
+    return {result == TestResult::Failed ? Said::Nothing : Said::Passed};
   }
 
   Statement judgeUnnamed(const std::string &test, const StoredBuild &failed,
-                         const StoredBuild &build, bool absent) const {
-    const auto change =
-        sources.changeOf(test, hearing.bot, failed.summary.revision, build.summary.revision);
-    if (!change.disabled.empty())
-      return {false, change.disabled, /*byLog=*/false};
-    if (absent && !change.renamed)
-      return {false, "the test was not run"};
-    if (!change.marked.empty() && !ranByCounts(change.path, failed, build))
-      return {false, change.marked + ", and the log does not say whether it still ran",
-              /*byLog=*/false};
-    return change.known ? Statement{true} : judgeByCounts(failed.reach.counts, build.reach.counts);
-  }
-
-  /// A mark that holds raises lit's count of such tests, unless another test loses one meanwhile.
-  bool ranByCounts(const std::string &path, const StoredBuild &failed,
-                   const StoredBuild &build) const {
+                         const StoredBuild &build, bool absent, const Statement &last) const {
+    const std::string &from = failed.summary.revision;
+    const std::string &to = build.summary.revision;
     const TestCounts &before = failed.reach.counts;
-    const TestCounts &after = build.reach.counts;
-    return after.found > 0 &&
-           (after.disabled == 0 ||
-            (after.runs == before.runs && after.disabled == before.disabled &&
-             !sources.enablesOtherTests(path, failed.summary.revision, build.summary.revision)));
+    // Those of a build that failed in another step are that step's.
+    const std::string &counted = build.reach.failedStep;
+    const TestCounts after =
+        counted.empty() || counted == failed.reach.failedStep ? build.reach.counts : TestCounts();
+    // lit names only the shard in which a case crashed.
+    const Failure &known = hearing.problem.failure;
+    const auto change =
+        sources.changeOf(known.test == test && contains(test, "./") && !known.unitTest.empty()
+                             ? test + "/" + known.unitTest
+                             : test,
+                         hearing.bot, from, to);
+    if (!change.disabled.empty())
+      return {Said::Disabled, change.disabled, From::Checkout};
+    if (absent && !change.renamed)
+      return {Said::Disabled, "the test was not run"};
+    if (after.found > 0 && after.found == after.disabled)
+      return {Said::Disabled, "no test passed"};
+    if (!change.gap.empty())
+      return judgeByCounts(before, after, change.gap);
+    // A mark that holds raises lit's count of such tests, unless another test loses one meanwhile.
+    if (!change.marked.empty() &&
+        (after.found == 0 ||
+         (after.disabled > 0 && (after.runs != before.runs || after.disabled != before.disabled ||
+                                 sources.enablesOtherTests(change.path, from, to)))))
+      return {Said::Disabled, change.marked + ", and the log does not say whether it still ran",
+              From::Checkout};
+    return judgeSurvivor(change, before, after, last, [&] { return sources.turnoverOf(from, to); });
   }
 
   const Hearing &hearing;
@@ -130,24 +189,27 @@ Testimony testimonyOf(const Hearing &hearing, History &history, TestSources &sou
       last = {};
       continue;
     }
-    // Not every log of a master's is read, and only a log undoes what another has shown.
-    if (last.byLog && build.reach.counts.runs == 0 && history.resultsOf(build.id).empty())
+    if (failed == nullptr) {
+      if (examiner.reaches(build))
+        testimony.witnesses.push_back({&build, false});
       continue;
-    const Statement said =
-        failed != nullptr ? examiner.examine(*failed, build) : Statement{examiner.reaches(build)};
-    // A build that someone forced at an old commit says nothing of a later failure.
-    const bool isNews = said.clears || (!said.disabled.empty() && last.disabled.empty());
-    if (!isNews ||
-        (failed != nullptr && precedes(build.summary.revision, failed->summary.revision)))
-      continue;
-    last = said;
-    testimony.disabledAt = build.summary.revision;
-    if (said.clears) {
-      testimony.witnesses.push_back({&build, false});
-      failed = nullptr;
     }
+    const Statement said = examiner.examine(*failed, build, last);
+    const bool isWitness = said.kind >= Said::Doubtful;
+    const bool isNews = supersedes(said, last);
+    // A build that someone forced at an old commit says nothing of a later failure.
+    if ((!isWitness && !isNews) || precedes(build.summary.revision, failed->summary.revision))
+      continue;
+    if (isWitness)
+      testimony.witnesses.push_back({&build, false});
+    if (isNews) {
+      last = said;
+      testimony.since = build.summary.revision;
+    }
+    if (said.kind == Said::Passed)
+      failed = nullptr;
   }
-  testimony.disabled = last.disabled;
+  conclude(last, testimony);
   return testimony;
 }
 

@@ -78,6 +78,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(ProblemState, {
     {ProblemState::Flaky, "flaky"},
     {ProblemState::Infrastructure, "infrastructure"},
     {ProblemState::Disabled, "disabled"},
+    {ProblemState::Vanished, "vanished"},
 })
 
 NLOHMANN_JSON_SERIALIZE_ENUM(BuildColour, {

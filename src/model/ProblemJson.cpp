@@ -18,6 +18,8 @@ template <> struct JsonFields<BotHit> {
     json.known("log", hit.log);
     json.known("disabled", hit.disabled);
     json.known("disabled_at", hit.disabledAt);
+    json.known("vanished", hit.vanished);
+    json.known("vanished_at", hit.vanishedAt);
   }
 };
 

@@ -72,7 +72,7 @@ void postComments(Night &night) {
     // Nobody needs to hear for the first time of a problem that is gone, or in an owner's hands.
     if (comment.digest.empty() && std::ranges::all_of(findings, [](const Finding &finding) {
           const Problem &problem = finding.problem.value();
-          return problem.state == ProblemState::Fixed || problem.mark.silences();
+          return problem.state >= ProblemState::Vanished || problem.mark.silences();
         }))
       continue;
     try {

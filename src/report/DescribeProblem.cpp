@@ -23,10 +23,13 @@ Document::Item itemOf(const BotHit &hit) {
   std::string prose = countOf(hit.builds, "build");
   if (!hit.bad.empty())
     prose += " from " + shortId(hit.bad);
+  const auto when = [](const std::string &revision) {
+    return revision.empty() ? "then" : "at " + shortId(revision);
+  };
   if (!hit.disabled.empty())
-    prose += fmt::format(", and {}{}",
-                         hit.disabledAt.empty() ? "then " : "at " + shortId(hit.disabledAt) + " ",
-                         hit.disabled);
+    prose += fmt::format(", and {} {}", when(hit.disabledAt), hit.disabled);
+  else if (!hit.vanished.empty())
+    prose += fmt::format(", and {} it stopped failing, but {}", when(hit.vanishedAt), hit.vanished);
   else if (!hit.open)
     prose += hit.fixed.empty() ? ", since gone" : ", gone at " + shortId(hit.fixed);
   if (hit.url.empty() && !hit.log.empty())
@@ -48,6 +51,10 @@ std::string summaryOf(const Problem &problem) {
                        countOf(problem.openBots(), "bot"), since);
   if (problem.state == ProblemState::Disabled)
     return fmt::format("it was last seen on {}, but no run shows that its test passes again",
+                       formatTime(problem.lastSeen));
+  if (problem.state == ProblemState::Vanished)
+    return fmt::format("it was last seen on {}, but nothing shows whether its test has passed "
+                       "since, or was left out",
                        formatTime(problem.lastSeen));
   if (problem.state == ProblemState::Fixed)
     return fmt::format("it was last seen on {}, and has been fixed since",

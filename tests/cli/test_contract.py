@@ -56,7 +56,9 @@ class Contract(Story):
         log = self.failure_log()
         master = FakeMaster(self)
         master.add_build("bot", self.good, lit_failure("gone.ll") + lit_summary(0, Failed=1))
-        master.add_build("bot", bad, log.read_text())
+        master.add_build("bot", bad, "PASS: LLVM :: gone.ll (1 of 9)\n" + log.read_text())
+        master.add_build("terse", self.good, lit_failure("unseen.ll"))
+        master.add_build("terse", guilty)
         master.add_build("lost", bad, result=LOST)
         nightly = ["nightly", "--buildbot", master.url]
         shapes = {

@@ -173,6 +173,88 @@ class Disabled(Nights):
         self.assertEqual(self.state(), "fixed")
 
 
+class Vanished(Nights):
+    def swap_tests(self):
+        self.history.git("rm", TEST)
+        self.history.write("llvm/test/Other/new.ll", "; RUN: true\n")
+        return self.history.commit("Replace a test")
+
+    def test_counts_alone_show_no_pass(self):
+        for failed, later, words in ((self.bad, "e" * 40, "the checkout lacks eeeeeeeeeeee"),
+                                     ("e" * 40, self.swap_tests(), "the checkout lacks"),
+                                     ("", "", "revision of a build is not known"),
+                                     (self.good, self.bad, "does not show the test")):
+            shutil.rmtree(self.logs, ignore_errors=True)
+            self.add(FAILS, failed)
+            self.add(PASSES, later)
+            database = ("--db", self.folder / f"{self.count}.db", "--fail-on", "open")
+            self.assertEqual(self.state(*database), "vanished")
+            [bot] = self.known["bots"]
+            self.assertIn(words, bot["vanished"])
+            self.assertEqual((bot.get("vanished_at", ""), bot.get("fixed")), (later, None))
+            self.assertEqual(self.report("nightly", *self.source, *database)["fixed"], [])
+        self.assertIn("stopped failing, but", self.culprit("history", "a.ll", *database[:2]).stdout)
+
+    def test_a_fetch_or_another_log_settles_it(self):
+        self.add(FAILS, self.bad)
+        self.history.git("clone", "--quiet", ".", str(self.folder / "behind"))
+        self.add(PASSES, self.swap_tests())
+        self.assertEqual(self.state("--repo", self.folder / "behind"), "vanished")
+        self.assertEqual(self.state(), "disabled")
+        self.add(named("PASS"), "e" * 40)
+        self.assertEqual((self.state(), self.known["fixed"]), ("fixed", "e" * 40))
+
+    def test_it_is_new_when_it_comes_back_and_is_listed_for_a_week(self):
+        for state, text, day in (("new", FAILS, 0), ("vanished", PASSES, 1), ("new", FAILS, 2),
+                                 ("vanished", PASSES, 3), ("vanished", START + lit_summary(8), 10)):
+            os.utime(self.add(text), (1_700_000_000 + day * 86_400,) * 2)
+            self.assertEqual(self.state(), state)
+        self.assertEqual(self.report("nightly", *self.source)["failures"], [])
+
+    def test_a_bot_that_runs_less_by_itself(self):
+        self.history.write(TEST, "; REQUIRES: zlib\n" + TEXT)
+        self.bad = self.history.commit("Compress")
+        later = self.history.add_harmless(1)[0]
+        self.history.write("llvm/test/Other/new.ll", "; REQUIRES: never\n")
+        with_more = self.history.commit("Add a test")
+        for logs, state in (([(later, lit_summary(5))], "vanished"),
+                            ([(later, lit_summary(8, Unsupported=1))], "vanished"),
+                            ([(with_more, lit_summary(9, Unsupported=1))], "fixed"),
+                            ([(later, lit_summary(8, Unsupported=1)),
+                              (with_more, lit_summary(9, Unsupported=1))], "vanished")):
+            shutil.rmtree(self.logs, ignore_errors=True)
+            self.add(FAILS, self.bad)
+            for revision, summary in logs:
+                self.add(START + summary, revision)
+            self.assertEqual(self.state("--db", self.folder / f"{self.count}.db"), state, logs)
+
+    def test_another_unit_test_does_not_stand_in(self):
+        source, other = "llvm/unittests/Cost/CostTest.cpp", "TEST(Size, Adds) {}\n"
+        case = "TEST_P(Cost,\n       Adds) {}\n"
+        test = "LLVM-Unit :: Cost/./CostTests/Small/Cost/Adds/0"
+        self.history.write(source, other + case)
+        bad = self.history.commit("Test the costs")
+        for text, state in (("int Zero = 0;\n", "disabled"), (f"/*\n{case}*/\n", "disabled"),
+                            (f"#if 0\n{case}#endif\n", "vanished"), ("\n" + case, "fixed")):
+            shutil.rmtree(self.logs, ignore_errors=True)
+            self.add(f"FAIL: {test} (1 of 9)\n", bad)
+            self.history.write(source, other + "int One = 0;\n" + text)
+            self.add(PASSES, self.history.commit("Change the tests"))
+            self.assertEqual(self.state("--db", self.folder / f"{self.count}.db", test=test), state)
+
+    def test_a_program_that_did_not_start_is_fixed_while_it_is_built(self):
+        script = "llvm/unittests/Cost/CMakeLists.txt"
+        test = "LLVM-Unit :: Cost/./CostTests/failed_to_discover_tests_from_gtest"
+        self.history.write(script, "add_llvm_unittest(CostTests A.cpp)\n")
+        bad = self.history.commit("Test the costs")
+        for name, state in (("CostTests", "fixed"), ("SizeTests", "disabled")):
+            shutil.rmtree(self.logs, ignore_errors=True)
+            self.add(f"FAIL: {test} (1 of 9)\n", bad)
+            self.history.write(script, f"add_llvm_unittest({name} B.cpp)\n")
+            self.add(PASSES, self.history.commit("Change the tests"))
+            self.assertEqual(self.state("--db", self.folder / f"{self.count}.db", test=test), state)
+
+
 class Order(Nights):
     def test_the_times_of_files_do_not_order_them(self):
         for older, newer in ((f"{self.good}.log", f"{self.bad}.log"), ("9.log", "10.log"),

@@ -65,7 +65,7 @@ class Truth(OwnerStory):
         shutil.rmtree(log.parent)
         self.assertEqual(self.states(), ["ongoing"])
         self.add_log("later", GREEN)
-        self.assertEqual(self.states(), ["fixed"])
+        self.assertEqual(self.states(), ["vanished"])
 
     def test_an_interrupted_night_leaves_its_problems_new(self):
         self.plant()

@@ -72,7 +72,8 @@ class Sweeps(Story):
         self.add("bot", None, result=LOST)
         self.assertIn(("a.ll", "ongoing", False), self.states())
         self.add("bot", B + lit_summary(Failed=1))
-        self.assertEqual({state for test, state, _ in self.states() if test != "b.ll"}, {"fixed"})
+        self.assertEqual({state for test, state, _ in self.states() if test != "b.ll"},
+                         {"fixed", "vanished"})
         self.add("bot", A)
         self.assertIn(("a.ll", "new", True), self.states())
 
@@ -151,7 +152,7 @@ class Sweeps(Story):
         self.assertIn("only in premerge", self.culprit("triage", logs / "artifact.zip").stdout)
         (logs / "bot/2.log").write_text(lit_summary())
         self.assertEqual([entry for entry in self.states() if entry[1] != "ongoing"],
-                         [("a.ll", "fixed", False)])
+                         [("a.ll", "vanished", False)])
 
     def test_history_takes_every_spelling_and_text_stays_text(self):
         odd = "x/it's\";DROP.ll"

@@ -11,7 +11,15 @@
 namespace culprit {
 
 /// In the order in which they need attention.
-enum class ProblemState : std::uint8_t { New, Ongoing, Flaky, Infrastructure, Disabled, Fixed };
+enum class ProblemState : std::uint8_t {
+  New,
+  Ongoing,
+  Flaky,
+  Infrastructure,
+  Disabled,
+  Vanished,
+  Fixed
+};
 
 std::string_view nameOf(ProblemState state);
 
@@ -36,6 +44,9 @@ struct BotHit {
   /// Why its test no longer runs or counts there, and the first revision at which that was seen.
   std::string disabled;
   std::string disabledAt;
+  /// Why nothing shows that its test passed, though it no longer fails there, and since when.
+  std::string vanished;
+  std::string vanishedAt;
 };
 
 /// What a bot's owner has said of a problem.
