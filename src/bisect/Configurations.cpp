@@ -172,10 +172,34 @@ struct Climb {
   }
 };
 
+constexpr auto lacksSanitizer =
+    "Only a build with MemorySanitizer and an instrumented C++ library can show this failure, so "
+    "nothing is built. Name such a build with --build-dir.";
+
+bool canShow(const Request &request, const Job &job, Workspace &workspace) {
+  const BotConfiguration &bot = request.origin.configuration;
+  const std::vector<Job> one = {job};
+  Recipes recipes = {request, one, workspace};
+  return job.failure.kind != FailureKind::Sanitizer ||
+         !cannotShow(recipes.full().value(), job.failure, bot) ||
+         (!request.options.buildDirectory.empty() &&
+          !cannotShow(recipes.users().value(), job.failure, bot));
+}
+
 } // namespace
 
-Answers decideHere(const Request &request, const std::vector<Job> &jobs, Workspace &workspace,
+Answers decideHere(const Request &request, const std::vector<Job> &given, Workspace &workspace,
                    Strings &notices) {
+  Answers hopeless;
+  std::vector<Job> jobs;
+  for (const Job &job : given)
+    if (canShow(request, job, workspace))
+      jobs.push_back(job);
+    else
+      hopeless[job.index] = {
+          {.status = Status::NotReproduced, .notes = {lacksSanitizer}}, {}, {lacksSanitizer}};
+  if (jobs.empty())
+    return hopeless;
   const Pin pin = request.pinned.value_or(Pin{request.range.bad().id});
   for (const Job &job : jobs)
     if (job.check.hasTestFile())
@@ -184,7 +208,7 @@ Answers decideHere(const Request &request, const std::vector<Job> &jobs, Workspa
   Recipes recipes = {request, jobs, workspace};
   const auto least = request.options.buildDirectory.empty() ? recipes.lean() : recipes.users();
   const Recipe first = least ? *least : recipes.full().value();
-  Climb climb = {request, workspace, notices};
+  Climb climb = {request, workspace, notices, std::move(hopeless)};
   if (request.options.dryRun) {
     append(notices, first.notices);
     for (const Job &job : jobs)

@@ -83,6 +83,13 @@ std::string referenceCommit(const Tree &head) {
   return match ? match.str(1) : head.commit;
 }
 
+std::optional<std::string> firstGoodCommit(const Repository &repository) {
+  static const Regex firstGood(R"((?m)^# (?:good|old): \[([0-9a-f]+)\])");
+  const std::string log = repository.tryGit({"bisect", "log"}).value_or("");
+  const Match match = firstGood.search(log);
+  return match ? std::optional(match.str(1)) : std::nullopt;
+}
+
 void requireCheckedOut(const Tree &head) {
   if (head.repository.tryResolve("BISECT_HEAD").value_or(head.commit) != head.commit)
     throw Error("probe builds what is checked out; start 'git bisect' without --no-checkout, or "

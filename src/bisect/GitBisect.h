@@ -12,6 +12,9 @@ namespace culprit {
 /// there, and one recipe for the whole bisection keeps one build.
 std::string referenceCommit(const Tree &head);
 
+/// The first commit that `git bisect` was told is good, if any.
+std::optional<std::string> firstGoodCommit(const Repository &repository);
+
 /// Throws Error where git asks about another commit than the one that is checked out.
 void requireCheckedOut(const Tree &head);
 

@@ -1,6 +1,9 @@
 #include "bisect/BisectReport.h"
 
 #include "bisect/GitBisect.h"
+#include "bisect/LentDefaults.h"
+#include "build/LentCache.h"
+#include "build/UserChoices.h"
 #include "experiment/Experiment.h"
 #include "experiment/LocalExecutor.h"
 #include "experiment/RemoteExecutor.h"
@@ -97,7 +100,8 @@ fs::path ownFolderFor(const Context &context, const Recipe &recipe) {
 }
 
 Outcome probeCheckout(const Context &context, const ProbeOptions &options, Recipe recipe,
-                      const Failure &failure, const RenamedCheck &renamed, const Tree &head) {
+                      const Failure &failure, const RenamedCheck &renamed, const Tree &head,
+                      const LentDefaults &defaults) {
   const fs::path &source = head.repository.root();
   const fs::path home = Workspace::directoryFor(context.workDirectory, head.repository);
   const fs::path own = ownFolderFor(context, recipe);
@@ -120,6 +124,13 @@ Outcome probeCheckout(const Context &context, const ProbeOptions &options, Recip
                           .borrowedFirstStage = firstStage};
   endLeftovers(site.sessionFile, "/");
   fs::remove(site.log);
+  std::optional<LentCache> cache;
+  if (const fs::path lent = firstStage.empty() ? given : firstStage; !lent.empty()) {
+    requireBuildOf(source, lent);
+    LentCache::giveBack(lent);
+    if (const auto entries = defaults.of(lent, {head.commit}))
+      cache.emplace(lent, *entries);
+  }
 
   CheckoutExecutor executor(site, recipe, context.rules, head);
   Journal journal;
@@ -139,19 +150,36 @@ Outcome probeCheckout(const Context &context, const ProbeOptions &options, Recip
 
 /// Builds as the probes did, and takes what it can from their folder.
 Recipe recipeOfControl(const Context &context, const ProbeOptions &options, Recipe recipe,
-                       const Failure &failure, const Tree &tree) {
+                       const Failure &failure, const Tree &tree, const LentDefaults &defaults) {
   const bool isLent = !options.buildDirectory.empty();
   const fs::path build = isLent ? fs::path(options.buildDirectory) : ownFolderFor(context, recipe);
   if (recipe.firstStage || !fs::exists(build / "build.ninja") ||
       fs::exists(build / "CMakeLists.txt"))
     return recipe;
+  LentCache::giveBack(build);
   UserBuild probes(build, tree.repository);
-  if (isLent)
-    return recipeOf(std::move(probes), options.build, {failure}, tree);
+  if (isLent) {
+    Strings sides = {tree.commit};
+    append(sides, tree.repository.commit(tree.commit).parents);
+    return leavingOut(defaults.of(build, sides).value_or(Strings()),
+                      recipeOf(std::move(probes), options.build, {failure}, tree));
+  }
   // Each side gets its own defaults, as each probe did.
   probes.cache.clear();
   recipe.userBuild = std::make_shared<UserBuild>(std::move(probes));
   return recipe;
+}
+
+/// Every commit would pass for good in a build that cannot show the failure.
+void requireSanitizer(const ProbeOptions &options, const Recipe &recipe, const Failure &failure,
+                      const BotConfiguration &bot, const Tree &tree) {
+  const fs::path lent = options.buildDirectory;
+  if (cannotShow(recipe, failure, bot) &&
+      (lent.empty() || !fs::exists(lent / "CMakeCache.txt") ||
+       cannotShow(recipeOf(UserBuild(lent, tree.repository), options.build, {}, tree), failure,
+                  bot)))
+    throw Error("only a build with MemorySanitizer and an instrumented C++ library can show this "
+                "failure; name one with --build-dir");
 }
 
 } // namespace
@@ -179,24 +207,27 @@ Outcome probe(const Context &context, const ProbeOptions &options, const Print &
   const Check check = trials.empty() || !trials.back().check.tests.empty()
                           ? checkFor(failure, &reference, context.rules).value()
                           : trials.back().check;
-  const Recipe recipe =
-      makeRecipe(options.build, report.origin.configuration, {failure},
-                 {check.needs(reference, context.rules)}, reference, context.rules);
+  const std::vector<Needs> needs = {check.needs(reference, context.rules)};
+  const BotConfiguration &bot = report.origin.configuration;
+  const Recipe recipe = makeRecipe(options.build, bot, {failure}, needs, reference, context.rules);
   requireBuildTools();
   if (!trials.empty())
     return work(*workspace, context, recipe, failure, trials, print);
 
   requireCheckedOut(head);
+  requireSanitizer(options, recipe, failure, bot, reference);
   const RenamedCheck renamed = checkAt(head, reference, check, failure);
+  const LentDefaults defaults = {context, options.build, reference, needs};
   Outcome outcome = Outcome::Absent;
   if (isNewerThanCheckout(renamed.checks[0], head, reference))
     announce(fmt::format("{} good: {} does not exist yet", shortId(head.commit), check.path));
   else
-    outcome = probeCheckout(context, options, recipe, failure, renamed, head);
+    outcome = probeCheckout(context, options, recipe, failure, renamed, head, defaults);
   if (const auto commit = commitThatGitNames(head, outcome)) {
     const Tree named = {repository, *commit};
-    confirmFirstBad(context, named, recipeOfControl(context, options, recipe, failure, named),
-                    failure, checkAt(named, reference, check, failure));
+    confirmFirstBad(context, named,
+                    recipeOfControl(context, options, recipe, failure, named, defaults), failure,
+                    checkAt(named, reference, check, failure));
   }
   return outcome;
 }

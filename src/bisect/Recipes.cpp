@@ -1,6 +1,6 @@
 #include "bisect/Steps.h"
 
-#include "build/Builder.h"
+#include "build/UserChoices.h"
 #include "model/CMakeSettings.h"
 
 #include <fmt/format.h>
@@ -43,20 +43,11 @@ std::vector<Needs> Recipes::needs() const {
 }
 
 std::string Recipes::changedScripts() const {
-  const Repository &repository = request.repository;
   const CommitRange &range = request.range;
-  static const Regex sourceName(R"([\w./+-]+\.(?:cpp|c|h|td)\b|\s+)");
   std::string texts;
-  for (size_t position = 1; position <= range.size(); ++position) {
-    for (const FileChange &change : range.changes(position)) {
-      if (isSourceFile(change.path) || isDocumentation(change.path) || isPlainTest(change.path))
-        continue;
-      const std::string before = repository.read(range[position - 1].id, change.path).value_or("");
-      const std::string after = repository.read(range[position].id, change.path).value_or("");
-      if (sourceName.replaceAll(before, "") != sourceName.replaceAll(after, ""))
-        texts += before + after;
-    }
-  }
+  for (size_t position = 1; position <= range.size(); ++position)
+    texts += changedScriptsOf(request.repository, range[position - 1].id, range[position].id,
+                              range.changes(position));
   return texts;
 }
 
@@ -67,44 +58,10 @@ std::optional<Recipe> Recipes::users() {
 
 std::optional<Recipe> Recipes::usersChoices() {
   const Recipe own = users().value();
-  const Tree badEnd = request.badEnd();
-  const Rules &rules = request.context.rules;
-  // What is found or chosen for this machine stays, and so does what is built.
-  static const Regex switches(R"(^-D[^:]*:(?:BOOL|STRING|INTERNAL)=)");
-  static const Regex stays(
-      R"(^-D(?:CMAKE_|LLVM_ENABLE_(?:PROJECTS|RUNTIMES):|\w*TARGETS_TO_BUILD:))");
-  const auto mayBeDefault = [](auto &entry) {
-    return switches.matches(entry) && !stays.matches(entry);
-  };
-  const auto without = [&](const auto &isLeftOut) {
-    UserBuild user = *own.userBuild;
-    std::erase_if(user.cache, isLeftOut);
-    return recipeOf(std::move(user), request.options.build, failures(), badEnd);
-  };
-  const Recipe bare = without(mayBeDefault);
-  const BuildSite site = {.source = workspace.source(),
-                          .build = workspace.scratch() / "defaults",
-                          .log = workspace.directory() / "logs/defaults.log",
-                          .sessionFile = workspace.sessionFile(),
-                          .label = "reading the defaults"};
-  const std::string scripts = changedScripts();
-  Strings defaults;
-  const auto isOpen = [&](const std::string &entry) {
-    return mayBeDefault(entry) && !isIn(entry, defaults) &&
-           contains(scripts, parseSetting(entry).value_or(std::pair("", "")).first);
-  };
   // The cache has the defaults of the commit at which it was made, which may be before the range.
-  for (const Tree &end : {badEnd, Tree{badEnd.repository, request.range.good().id}}) {
-    fs::remove_all(site.build);
-    workspace.checkOut(end.commit, foldersToCheckOut(end, own, needs(), rules));
-    if (Builder(site, bare, rules).configure(workspace.repository(), end.commit, end.commit).kind ==
-        RunResult::Kind::Passed)
-      append(defaults, cacheOf(site.build));
-    if (std::ranges::none_of(own.userBuild->cache, isOpen))
-      break;
-  }
-  Recipe recipe =
-      without([&](auto &entry) { return mayBeDefault(entry) && isIn(entry, defaults); });
+  const Strings ends = {request.range.bad().id, request.range.good().id};
+  Recipe recipe = leavingOut(
+      defaultsIn({own, ends, changedScripts(), needs()}, workspace, request.context.rules), own);
   recipe.kind = Recipe::Kind::UsersChoices;
   recipe.description = "your build's settings, except those that only repeat a default";
   if (recipe.identity() != own.identity())

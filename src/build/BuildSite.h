@@ -29,6 +29,8 @@ struct BuildSite {
   fs::path borrowedFirstStage;
   /// The file that gets the Resources of each command, or an empty path.
   fs::path resources;
+  /// What the log calls the test's suite, which picks one of its variants.
+  std::string suiteName;
 
   /// Runs an isolated command, logs it, and returns its output in `output`.
   ProcessResult runLogged(Command command) const;

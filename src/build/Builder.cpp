@@ -1,6 +1,7 @@
 #include "build/Builder.h"
 
 #include "build/Freshness.h"
+#include "build/LentCache.h"
 #include "build/WarmStart.h"
 #include "culprit/support/Error.h"
 #include "log/LogReader.h"
@@ -133,10 +134,10 @@ RunResult Builder::runCMake(const Strings &settings) {
   return step(command, Obstacle::CMake);
 }
 
-RunResult Builder::configureBorrowed(bool hasRecipe) {
+RunResult Builder::configureBorrowed() {
   if (!fs::exists(site.build / "build.ninja"))
     return runCMake(recipe.arguments());
-  if (!hasRecipe && !recipe.options.cmakeArguments.empty())
+  if (!recipe.options.cmakeArguments.empty())
     return runCMake(recipe.options.cmakeArguments);
   return step({ninjaOf(site.build), "-C", site.build, "build.ninja"}, Obstacle::CMake);
 }
@@ -161,7 +162,8 @@ RunResult Builder::configure(const Repository &repository, const std::string &co
   RunResult result = {RunResult::Kind::Passed};
   if (site.borrowed) {
     setUp(base);
-    result = configureBorrowed(freshness.hasRecipe());
+    result = configureBorrowed();
+    LentCache::noteConfigured(site.build);
   } else if (!recipe.options.setup.empty() || !freshness.isConfigured()) {
     // Nothing says what --setup changes, so CMake looks at everything again.
     freshness.configureAfresh([&] {

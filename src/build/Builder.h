@@ -31,7 +31,7 @@ private:
   RunResult runCMake(const Strings &settings);
   RunResult runNinja(const Strings &targets, bool keepGoing);
   /// The user's folder keeps its cache, and takes only the settings that are given now.
-  RunResult configureBorrowed(bool hasRecipe);
+  RunResult configureBorrowed();
 
   const BuildSite &site;
   const Recipe &recipe;

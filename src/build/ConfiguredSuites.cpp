@@ -30,6 +30,21 @@ fs::path folderMappedByLit(const BuildSite &site, const std::string &root) {
   return {};
 }
 
+/// Least for the variant of a suite whose name is most like `suiteName`, and then for the plainest.
+auto rankOfVariant(const fs::path &folder, const std::string &suiteName) {
+  static const Regex part(R"re(config\.(?:name_suffix|\w+_test_mode)\s*=\s*['"]([^'"]*))re");
+  static const Regex unusual("i386|dynamic");
+  const std::string text = siteConfigurationIn(folder).value_or("");
+  std::string own = folder.filename();
+  for (const Match &match : part.searchAll(text))
+    own += "-" + match.str(1);
+  own = toLower(own);
+  const Strings words = split(own, "-");
+  const Strings wanted = split(toLower(suiteName), "-");
+  const auto shared = std::ranges::count_if(wanted, [&](auto &word) { return isIn(word, words); });
+  return std::tuple(-shared, unusual.searchAll(own).size(), words.size(), folder);
+}
+
 /// The inputs that `ninja -t query` lists, without those that only order the build.
 Strings inputsInAnswer(const std::string &answer) {
   Strings inputs;
@@ -85,17 +100,18 @@ fs::path ConfiguredSuites::buildFolderOf(const std::string &root) const {
   };
   if (mirrored != plainFolder(site.build) && names(mirrored.parent_path(), baseName(root)))
     return mirrored.parent_path();
-  // compiler-rt has one for each architecture and way of linking, of which this takes the plainest.
-  static const Regex unusual("I386|Dynamic|i386");
-  fs::path found;
+  // compiler-rt has one for each architecture, sanitizer and way of linking.
+  std::vector<fs::path> variants;
   const auto visit = [&](const fs::path &folder) {
-    if (found.empty() && !unusual.matches(folder.filename().string()) && names(folder, root))
-      found = folder;
-    return found.empty();
+    const bool isVariant = names(folder, root);
+    if (isVariant)
+      variants.push_back(folder);
+    return !isVariant;
   };
   if (visit(site.build))
     forEachFolder(site.build, visit);
-  return found;
+  const auto rank = [&](const fs::path &folder) { return rankOfVariant(folder, site.suiteName); };
+  return variants.empty() ? fs::path() : std::ranges::min(variants, {}, rank);
 }
 
 std::string ConfiguredSuites::commandRunning(const std::string &root) const {

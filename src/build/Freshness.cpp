@@ -59,7 +59,7 @@ std::map<std::string, std::string> Freshness::cmakeInputs() const {
 
 bool Freshness::isConfigured() const {
   static const Regex reading(R"((?i)\bfile\s*\(\s*(?:READ|STRINGS)\b[^)]*)");
-  if (!hasRecipe() || !changes || !fs::exists(site.build / "build.ninja"))
+  if (stamp[0] != recipe || !changes || !fs::exists(site.build / "build.ninja"))
     return false;
   const auto inputs = cmakeInputs();
   if (digestOf(inputs) != stamp[2])

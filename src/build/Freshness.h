@@ -13,9 +13,8 @@ public:
   Freshness(const BuildSite &site, const Repository &repository, std::string commit,
             std::string recipe);
 
-  /// Whether the folder was last configured with this recipe.
-  bool hasRecipe() const { return stamp[0] == recipe; }
-  /// Whether, besides, nothing has changed that CMake may have read.
+  /// Whether the folder was last configured with this recipe, and nothing has changed since that
+  /// CMake may have read.
   bool isConfigured() const;
   /// Takes away the cache and all else that configuring wrote, and then calls `configure`. Files
   /// that come back unchanged keep their times, so nothing is compiled again for them.

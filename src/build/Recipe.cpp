@@ -145,7 +145,25 @@ Strings takeProcessorFlags(Strings &settings) {
   return taken;
 }
 
+Strings variantTestsOf(const std::vector<Failure> &failures) {
+  static const Regex variant(R"(^[^:]*-[^:]* :: )");
+  Strings tests;
+  for (const Failure &failure : failures)
+    if (variant.matches(failure.test) && !contains(failure.test, "Unit :: "))
+      tests.push_back(failure.test);
+  return tests;
+}
+
 } // namespace
+
+std::string Recipe::suiteNameOf(const std::string &test) const {
+  constexpr std::string_view separator = " :: ";
+  for (const std::string &name : variantTests)
+    if (const size_t end = name.find(separator);
+        test.ends_with("/" + name.substr(end + separator.size())))
+      return name.substr(0, end);
+  return "";
+}
 
 void Recipe::chooseTimeout(const std::vector<Failure> &failures) {
   static const Regex limit(R"((?:timeout of|timed out:?(?: after)?) (\d+) sec)");
@@ -282,28 +300,52 @@ Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
     recipe.host = &requireHost(options.host, rules);
   recipe.chooseProcessor();
   recipe.chooseTimeout(failures);
+  recipe.variantTests = variantTestsOf(failures);
   return recipe;
 }
 
-Recipe recipeOf(UserBuild user, const BuildOptions &options, const std::vector<Failure> &failures,
-                const Tree &tree) {
+void Recipe::takeSettingsOf(UserBuild user) {
   // Those that culprit itself looks at, and that a report shows.
   static const Regex telling(
       R"(^-D(CMAKE_BUILD_TYPE|CMAKE_CXX_COMPILER|BUILD_SHARED_LIBS|LLVM_\w*TARGETS_TO_BUILD|)"
       R"(LLVM_ENABLE_(?:PROJECTS|RUNTIMES|ASSERTIONS)):\w+=([^<]+)$)");
-  Recipe recipe = {options, tree.isLlvmProject(), user.sourceDirectory};
+  settings.clear();
   for (const std::string &entry : user.cache)
     if (const Match match = telling.search(entry))
-      recipe.settings.push_back(fmt::format("-D{}={}", match[1], match[2]));
-  append(recipe.settings, options.cmakeArguments);
-  recipe.settings = withoutOverridden(recipe.settings);
+      settings.push_back(fmt::format("-D{}={}", match[1], match[2]));
+  append(settings, options.cmakeArguments);
+  settings = withoutOverridden(settings);
+  userBuild = std::make_shared<UserBuild>(std::move(user));
+}
+
+Recipe recipeOf(UserBuild user, const BuildOptions &options, const std::vector<Failure> &failures,
+                const Tree &tree) {
+  Recipe recipe = {options, tree.isLlvmProject(), user.sourceDirectory};
   if (recipe.llvmProject)
     recipe.accelerators = {noRevision};
   recipe.chooseTimeout(failures);
+  recipe.variantTests = variantTestsOf(failures);
   recipe.kind = Recipe::Kind::Users;
   recipe.description = "the settings of " + user.build.string();
-  recipe.userBuild = std::make_shared<UserBuild>(std::move(user));
+  recipe.takeSettingsOf(std::move(user));
   return recipe;
+}
+
+bool cannotShow(const Recipe &recipe, const Failure &failure, const BotConfiguration &bot) {
+  static const Regex asks(R"((?i:sanitizer?(?::\w+)?=\S*memory|msan)|(?:^| )-C|TOOLCHAIN_FILE)");
+  const BuildOptions &options = recipe.options;
+  // The runtimes' tests turn it on themselves, and nothing says what the user's commands bring.
+  if (!isIn(memorySanitizer, bot.unmatched) ||
+      !failure.message.starts_with("MemorySanitizer: use-of-uninitialized-value") ||
+      recipe.sourceDirectory == "runtimes" || !options.setup.empty() || !options.prebuilt.empty())
+    return false;
+  Strings settings = recipe.settings;
+  append(settings, {environmentValue("CXX"), environmentValue("CXXFLAGS")});
+  for (const std::string &entry : recipe.userBuild ? recipe.userBuild->cache : Strings())
+    if (entry.starts_with("-DLLVM_USE_SANITIZER:") || entry.starts_with("-DCMAKE_CXX_FLAGS") ||
+        entry.starts_with("-DCMAKE_TOOLCHAIN_FILE:"))
+      settings.push_back(entry);
+  return !asks.matches(join(settings, " "));
 }
 
 } // namespace culprit

@@ -75,6 +75,8 @@ struct Recipe {
   std::string missingFile;
   /// The seconds after which the bot gave up on the test, or 0.
   int botsTimeout = 0;
+  /// lit's names for the log's tests whose suite may be one of several variants.
+  Strings variantTests;
   /// For BotsFolders: what the paths of the checkout and the build are to have in them.
   std::string folder;
 
@@ -83,6 +85,10 @@ struct Recipe {
   Strings arguments() const;
   /// Equal for recipes that can share a build directory.
   std::string identity() const;
+  /// What the log calls the suite of the test at this path, if that is among `variantTests`.
+  std::string suiteNameOf(const std::string &test) const;
+  /// Starts from this build's cache, and has no other settings but those of `options`.
+  void takeSettingsOf(UserBuild user);
   /// Builds the tree's default back ends instead of the guessed ones.
   void buildAllBackends();
   /// Has `processorFlags` in the settings only if the compiler for the host takes them.
@@ -108,6 +114,9 @@ Recipe makeRecipe(const BuildOptions &options, const BotConfiguration &bot,
 /// Configures as the user's build is, so that its objects can be used.
 Recipe recipeOf(UserBuild user, const BuildOptions &options, const std::vector<Failure> &failures,
                 const Tree &tree);
+
+/// Whether only MemorySanitizer can report the failure, and the recipe is sure to lack it.
+bool cannotShow(const Recipe &recipe, const Failure &failure, const BotConfiguration &bot);
 
 /// Gives the recipe those of the bot's cache files that the tree has, and puts what they plainly
 /// set among the bot's settings, so that culprit knows what gets built.

@@ -62,6 +62,8 @@ Strings cacheOf(const fs::path &build) {
   return settings;
 }
 
+std::string nameOfEntry(const std::string &entry) { return entry.substr(2, entry.find(':') - 2); }
+
 fs::path configuredSourceOf(const fs::path &build) {
   return cacheValue(build, "CMAKE_HOME_DIRECTORY");
 }

@@ -14,6 +14,9 @@ std::string movePaths(std::string_view text, Moves moves);
 /// A configured folder's settings and the results of its checks, as -D arguments.
 Strings cacheOf(const fs::path &build);
 
+/// The variable that one of those sets.
+std::string nameOfEntry(const std::string &entry);
+
 /// A build folder of the user's, which is read and never written.
 struct UserBuild {
   /// Throws Error where `folder` is no build of this checkout.

@@ -118,7 +118,7 @@ void leaveOutMemorySanitizer(BotConfiguration &bot) {
       kept.push_back(flag.replaceAll(one, ""));
     if (setting.matches(one) || flag.matches(one)) {
       addOnce(bot.dropped, parseSetting(one).value_or(std::pair("", "")).first);
-      addOnce(bot.unmatched, "MemorySanitizer with an instrumented C++ library");
+      addOnce(bot.unmatched, memorySanitizer);
     }
   }
   bot.kept = kept;

@@ -56,6 +56,7 @@ RunResult BuildingExecutor::runOne(const Trial &trial) {
   built.log = site.log;
   if (built.kind != RunResult::Kind::Passed || trial.check.kind->run == nullptr)
     return built;
+  site.suiteName = recipe.suiteNameOf(trial.check.path);
   BuildSite where = site;
   if (trial.capture == Capture::Trace)
     fs::remove(where.tracing.emplace(Tracing{site.build, site.scratch / "trace"}).file);

@@ -89,6 +89,7 @@ std::string LocalExecutor::runKey(const Trial &trial) {
   addOnce(parts, check.command);
   addOnce(parts, check.directory);
   addOnce(parts, check.measure);
+  addOnce(parts, recipe.suiteNameOf(check.path));
   append(parts, check.tests);
   append(parts, {stateKey(trial, filesOf(trial).value()),
                  trial.after.empty() ? "" : runKey(trial.after[0])});

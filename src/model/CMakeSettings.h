@@ -21,4 +21,7 @@ bool isTrue(std::string_view value);
 /// Whether the settings build this back end. Empty where they do not say.
 std::optional<bool> buildsBackend(const Strings &settings, std::string_view backend);
 
+/// Stands among what is unmatched of a bot whose setting for it was dropped.
+constexpr std::string_view memorySanitizer = "MemorySanitizer with an instrumented C++ library";
+
 } // namespace culprit

@@ -40,6 +40,8 @@ std::string reproductionCommand(const Failure &failure, const LitTest &test,
   named.path = check->path;
   const Recipe recipe = plainRecipe(
       {}, bot, {failure}, {check->needs([&](auto &) { return named; }, rules)}, tree, rules);
+  if (cannotShow(recipe, failure, bot))
+    return "";
   // A folder of its own, so that pasting this reconfigures no build of the user's.
   const std::string build =
       "build-repro-" +

@@ -1,11 +1,13 @@
 """Under `git bisect run`, probe lets git name only a commit that a control confirms."""
 import subprocess
 
-from example.stories import SPLIT_TEST, break_splitting
+from example.stories import SPLIT_TEST, SPLITTER, break_splitting
 from harness import CORE, CULPRIT, Story
 
+TOP = "llvm/CMakeLists.txt"
 
-class Control(Story):
+
+class GitBisect(Story):
     def git_bisect(self, *arguments, test=SPLIT_TEST, start=()):
         self.history.git("bisect", "start", *start, "HEAD", self.good)
         probe = [CULPRIT, "probe", "--test", test, *arguments]
@@ -15,6 +17,8 @@ class Control(Story):
         self.history.git("bisect", "reset")
         return said
 
+
+class Control(GitBisect):
     def assert_stopped(self, said, words):
         self.assertNotIn("is the first bad commit", said)
         self.assertIn(words, said)
@@ -50,3 +54,53 @@ class Control(Story):
         said = self.git_bisect("--build-dir", self.folder / "build", test=own)
         self.assertIn("control: ", said)
         self.assertIn(f"{guilty} is the first bad commit", said)
+
+
+class LentFolder(GitBisect):
+    """The test fails once the option LAST is on, which only the user's own choice can bring."""
+
+    def setUp(self):
+        super().setUp()
+        self.build = self.folder / "build"
+        self.cache = self.build / "CMakeCache.txt"
+        self.history.replace(TOP, "foreach(library", 'option(TUNED "" OFF)\nforeach(library')
+        self.good = self.history.commit("Add an option")
+        self.history.replace(TOP, "foreach(library", """if(TUNED)
+              option(LAST "" OFF)
+              mark_as_advanced(LAST)
+            endif()
+            add_compile_definitions(LAST=$<BOOL:${LAST}>)
+            foreach(library""")
+        self.history.replace(SPLITTER, "< Costs[Cheapest]", "< Costs[Cheapest] + LAST")
+        self.adding = self.history.commit("[AMDGPU] Add an option to module splitting")
+        self.history.replace(TOP, 'LAST "" OFF', 'LAST "" ${TUNED}')
+        self.guilty = self.history.commit("Turn it on")
+
+    def configure(self, *settings):
+        subprocess.run(["cmake", "-G", "Ninja", "-S", "llvm", "-B", self.build, *settings,
+                        "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache", "-DLLVM_TARGETS_TO_BUILD=AMDGPU"],
+                       cwd=self.history.root, env=self.environment, check=True, capture_output=True)
+
+    def test_defaults_follow_the_commit_and_the_user_gets_the_cache_back(self):
+        self.configure("-DTUNED=ON")
+        before = self.cache.read_text()
+        self.assertIn(f"{self.guilty} is the first bad commit",
+                      self.git_bisect("--build-dir", self.build))
+        self.assertEqual(self.cache.read_text(), before)
+
+    def test_nor_does_an_earlier_probe_leave_its_defaults_even_when_killed(self):
+        probe = ["probe", "--test", SPLIT_TEST, "--build-dir", self.build]
+        self.history.git("checkout", "--quiet", self.adding)
+        self.culprit(*probe, "--cmake-arg=-DTUNED=ON", status=0)
+        self.history.git("checkout", "--quiet", self.guilty)
+        killer = self.folder / "lit"
+        killer.write_text(f"#!/bin/sh\nkill -9 $(cat {self.folder}/pid)\n")
+        killer.chmod(0o755)
+        subprocess.run(["sh", "-c", f'echo $$ > {self.folder}/pid; exec "$@"', "sh", CULPRIT,
+                        *probe, "--lit", killer], cwd=self.history.root, env=self.environment,
+                       capture_output=True)
+        self.assertIn("LAST:BOOL=ON", self.cache.read_text())
+        self.configure("-DMINE=1")
+        self.culprit(*probe, status=1)
+        for entry in ("LAST:BOOL=OFF", "TUNED:BOOL=ON", "MINE:UNINITIALIZED=1"):
+            self.assertIn(entry, self.cache.read_text())

@@ -66,6 +66,27 @@ class Suites(Story):
         guilty = self.plant(GREETER, "world", "nobody")
         self.assert_found(self.search("--test", GREETING_TEST)[0], guilty)
 
+    def test_the_variant_of_a_suite_that_the_log_names(self):
+        add_greeter(self.history)
+        script, tests = "llvm/utils/greet/CMakeLists.txt", "llvm/utils/greet/tests"
+        self.history.replace(
+            script, "configure_file(tests/lit.site.cfg.py.in lit.site.cfg.py @ONLY)",
+            """foreach(SUFFIX x86_64 x86_64-dynamic i386)
+              string(MAKE_C_IDENTIFIER ${SUFFIX} name)
+              configure_file(tests/lit.site.cfg.py.in ${name}/lit.site.cfg.py @ONLY)
+              list(APPEND variants ${CMAKE_CURRENT_BINARY_DIR}/${name})
+            endforeach()""")
+        self.history.replace(script, "-sv ${CMAKE_CURRENT_BINARY_DIR}", "-sv -j1 ${variants}")
+        self.history.replace(f"{tests}/lit.site.cfg.py.in", "config.build",
+                             'config.name_suffix = "-@SUFFIX@"\nconfig.build')
+        self.history.replace(f"{tests}/lit.cfg.py", '"Greeter"', '"Greeter" + config.name_suffix\n'
+                             'config.environment["VARIANT"] = config.name_suffix')
+        self.good = self.history.commit("Test several variants")
+        guilty = self.plant(GREETER, 'echo "to', '[ $VARIANT = -i386 ] || echo "to')
+        log = self.log_of("llvm", "check-greet")
+        self.assertIn("FAIL: Greeter-i386 :: hello.test", log.read_text())
+        self.assert_found(self.search(log, "--narrow", "never")[0], guilty)
+
     def test_flangs_modules_come_from_its_runtime(self):
         self.good = add_flang(self.history)
         guilty = self.plant(FLANG, "KIND", "LEN")

@@ -2,7 +2,7 @@
 import os
 import shutil
 
-from example.stories import SPLIT_TEST, SPLITTER
+from example.stories import SPLIT_TEST, SPLITTER, break_splitting
 from userbuild import TOP, UserBuildStory
 
 FOLDER = "llvm/lib/Target/AMDGPU"
@@ -120,3 +120,9 @@ class Defaults(UserBuildStory):
         guilty = self.history.commit("Change what is usual")
         self.make()
         self.assert_found(self.warm(), guilty)
+
+    def test_a_choice_that_only_looks_like_a_default_without_the_users_others(self):
+        self.add_option('option(TUNED "" OFF)\noption(LAST "" ${TUNED})')
+        guilty = break_splitting(self.history)
+        self.make("-DTUNED=ON", "-DLAST=OFF")
+        self.assert_found(self.warm("--narrow", "never"), guilty)
