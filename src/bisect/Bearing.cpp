@@ -1,5 +1,6 @@
 #include "bisect/Bearing.h"
 
+#include "locate/Tables.h"
 #include "sys/Interrupt.h"
 
 namespace culprit {
@@ -16,33 +17,13 @@ bool Bearing::mayMatter(const FileChange &change) const {
   return isRead && trace.mayBeChangedBy(tree.repository, {change});
 }
 
-/// No trace shows a table, so it counts unless it is named for a back end that the test leaves
-/// idle.
-bool Bearing::usesTable(const std::string &path) const {
-  const LitTest &test = trials.test;
-  const std::vector<const Backend *> named = test.backends(rules);
-  const bool runsBackend = !trace.isIdle("MCSubtargetInfo");
-  bool isOfBackend = false;
-  for (const Backend &backend : rules.backends) {
-    if (!contains(path, backend.name))
-      continue;
-    isOfBackend = true;
-    Strings prefixes = backend.arches;
-    prefixes.push_back(toLower(backend.name));
-    if ((runsBackend && (named.empty() || isIn(&backend, named))) ||
-        std::ranges::any_of(prefixes,
-                            [&](auto &one) { return contains(test.text, "@llvm." + one + "."); }))
-      return true;
-  }
-  return !isOfBackend;
-}
-
 bool Bearing::reaches(const FileChange &change) const {
   const std::string &path = change.path;
   if (!mayMatter(change) || trace.functionsRun() == 0)
     return mayMatter(change);
   if (extension(path) != ".cpp" && extension(path) != ".h")
-    return isSourceFile(path) && usesTable(path);
+    return isSourceFile(path) &&
+           usesTable(trials.test, trace, rules, path, editsOnlyPatterns(tree.repository, change));
   return trace.isReachedBy(tree.repository, change, [&](std::string_view name) {
     return std::ranges::any_of(graph->sourcesAffectedBy(path), [&](const std::string &source) {
       checkInterrupt();

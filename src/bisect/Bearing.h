@@ -22,8 +22,6 @@ public:
   const Trace trace;
 
 private:
-  bool usesTable(const std::string &path) const;
-
   const RangeTrials &trials;
   const Rules &rules;
   Tree tree;

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "locate/TablePatterns.h"
+#include "locate/Tables.h"
 #include <cmath>
 #include <functional>
 

@@ -1,6 +1,6 @@
 #include "bisect/CommitSeries.h"
 
-#include "locate/TablePatterns.h"
+#include "locate/Tables.h"
 #include "text/Json.h"
 
 namespace culprit {

@@ -1,4 +1,4 @@
-#include "locate/TablePatterns.h"
+#include "locate/Tables.h"
 
 #include "git/Patch.h"
 #include "locate/Outline.h"
@@ -53,6 +53,29 @@ bool editsOnlyPatterns(const Repository &repository, const FileChange &change) {
   return extension(change.path) == ".td" && change.isEdit() && repository.has(change.before.id) &&
          repository.has(change.after.id) &&
          editsOnlyPatterns(repository.blob(change.before.id), repository.blob(change.after.id));
+}
+
+bool usesTable(const LitTest &test, const Trace &trace, const Rules &rules, const std::string &path,
+               bool onlyPatterns) {
+  if (onlyPatterns && trace.isIdle("SelectionDAGISel") && trace.isIdle("InstructionSelect"))
+    return false;
+  const std::vector<const Backend *> named = test.backends(rules);
+  const bool runsBackend = !trace.isIdle("MCSubtargetInfo");
+  const auto callsIntrinsic = [&](auto &prefix) {
+    return contains(test.text, "@llvm." + prefix + ".");
+  };
+  bool isOfBackend = false;
+  for (const Backend &backend : rules.backends) {
+    if (!contains(path, backend.name))
+      continue;
+    isOfBackend = true;
+    Strings prefixes = backend.arches;
+    prefixes.push_back(toLower(backend.name));
+    if ((runsBackend && (named.empty() || isIn(&backend, named))) ||
+        (!contains(path, "lib/Target/") && std::ranges::any_of(prefixes, callsIntrinsic)))
+      return true;
+  }
+  return !isOfBackend;
 }
 
 } // namespace culprit
