@@ -156,7 +156,12 @@ TestSources::Change TestSources::ofLitTest(const std::string &path, const SweptB
   // lit picks its tests by their suffixes, and looks into no folder of inputs.
   if (extension(now) != extension(path) || (contains(now, "/Inputs/") && now != path))
     return {.disabled = "the test was moved to " + now};
-  Change change = {.renamed = now != path, .isConditional = mark.matches(*after), .path = now};
+  const auto mayHold = [&](const Match &line) {
+    return disablesOn(builder, line.str(0), context.rules).value_or(true);
+  };
+  Change change = {.renamed = now != path,
+                   .isConditional = std::ranges::any_of(mark.searchAll(*after), mayHold),
+                   .path = now};
   for (auto folder = dirName(now); !folder.empty(); folder = dirName(folder)) {
     const std::string file = joinPath(folder, "lit.local.cfg");
     const auto text = repository.read(later, file);
@@ -176,30 +181,25 @@ TestSources::Change TestSources::ofLitTest(const std::string &path, const SweptB
 bool TestSources::enablesOtherTests(const std::string &path, const std::string &failed,
                                     const std::string &later) {
   constexpr auto marks = "(XFAIL|UNSUPPORTED|REQUIRES):|config.unsupported|GTEST_SKIP";
-  static const Regex removed(fmt::format("(?m)^-.*(?:{})", marks));
+  static const Regex takenOff(fmt::format("(?m)^-.*(?:{})", marks));
   const auto diff =
       context.repository.value().tryGit({"diff-tree", "-r", "-M", "-U0", "-G", marks, idOf(failed),
                                          idOf(later), "--", ".", ":(exclude,literal)" + path});
-  return !diff || removed.matches(*diff);
+  return !diff || takenOff.matches(*diff);
 }
 
-TestSources::Turnover TestSources::turnoverOf(const std::string &failed, const std::string &later) {
+int TestSources::mostRemoved(const std::string &failed, const std::string &later) {
   static const Regex macro(R"(TEST\w*\()");
-  const auto [entry, isNew] = turnovers.try_emplace(failed + " " + later);
+  const auto [entry, isNew] = removed.try_emplace(failed + " " + later);
   if (!isNew || failed == later)
     return entry->second;
   const Repository &repository = context.repository.value();
   for (const FileChange &change : repository.changes(idOf(failed), idOf(later))) {
-    const auto casesAt = [&](const std::string &revision) {
-      const std::string text = repository.read(idOf(revision), change.path).value_or("");
-      return static_cast<int>(macro.searchAll(text).size());
-    };
-    if (contains(change.path, "unittests/")) {
-      entry->second.removed += casesAt(failed);
-      entry->second.written += casesAt(later);
-    } else if (isInTestFolder(change.path)) {
-      ++(change.after.id.empty() ? entry->second.removed : entry->second.written);
-    }
+    if (contains(change.path, "unittests/"))
+      entry->second += static_cast<int>(
+          macro.searchAll(repository.read(idOf(failed), change.path).value_or("")).size());
+    else if (isInTestFolder(change.path) && change.after.id.empty())
+      ++entry->second;
   }
   return entry->second;
 }

@@ -25,12 +25,6 @@ public:
     std::string path;
   };
 
-  /// The most tests that some commits can have removed, and added or edited.
-  struct Turnover {
-    int removed = 0;
-    int written = 0;
-  };
-
   explicit TestSources(const Context &context) : context(context) {}
 
   /// What became of a test between the revision at which it failed and a later one.
@@ -39,8 +33,8 @@ public:
   /// Whether a file other than `path` lost a mark between two revisions that the checkout has.
   bool enablesOtherTests(const std::string &path, const std::string &failed,
                          const std::string &later);
-  /// Between two revisions that `changeOf` found no gap in.
-  Turnover turnoverOf(const std::string &failed, const std::string &later);
+  /// The most tests that can have gone between two revisions that `changeOf` found no gap in.
+  int mostRemoved(const std::string &failed, const std::string &later);
 
 private:
   /// Where Google Test's macro defines a case. `path` is "" if nowhere.
@@ -64,7 +58,7 @@ private:
   std::map<std::string, std::string> ids;
   std::map<std::string, std::string> newNames;
   std::map<std::string, Case> cases;
-  std::map<std::string, Turnover> turnovers;
+  std::map<std::string, int> removed;
 };
 
 } // namespace culprit

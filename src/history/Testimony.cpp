@@ -33,7 +33,7 @@ Statement judgeByCounts(const TestCounts &failed, const TestCounts &later, const
 /// test requires.
 Statement judgeSurvivor(const TestSources::Change &change, const TestCounts &before,
                         const TestCounts &after, const Statement &last,
-                        const std::function<TestSources::Turnover()> &turnover) {
+                        const std::function<int()> &removed) {
   // The more commits pass, the more they would seem to explain.
   const bool isWary = last.source == From::Counts && last.kind == Said::Doubtful;
   const int lost = before.found - after.found;
@@ -41,10 +41,10 @@ Statement judgeSurvivor(const TestSources::Change &change, const TestCounts &bef
       change.isConditional && after.runs == before.runs ? after.disabled - before.disabled : 0;
   if (before.found == 0 || after.found == 0)
     return {isWary ? Said::Nothing : Said::Passed};
-  if (lost > 0 && (isWary || lost > turnover().removed))
+  if (lost > 0 && (isWary || lost > removed()))
     return {Said::Doubtful, "the bot ran fewer tests than the commits account for", From::Counts};
-  if (disabled > 0 && (isWary || disabled > turnover().written))
-    return {Said::Doubtful, "more tests were unsupported than the commits account for",
+  if (disabled > 0)
+    return {Said::Doubtful, "more tests were unsupported, and this one has a condition",
             From::Counts};
   return {Said::Passed};
 }
@@ -161,7 +161,8 @@ private:
                                  sources.enablesOtherTests(change.path, from, to)))))
       return {Said::Disabled, change.marked + ", and the log does not say whether it still ran",
               From::Checkout};
-    return judgeSurvivor(change, before, after, last, [&] { return sources.turnoverOf(from, to); });
+    return judgeSurvivor(change, before, after, last,
+                         [&] { return sources.mostRemoved(from, to); });
   }
 
   const Hearing &hearing;

@@ -28,6 +28,14 @@ Strings asLlvmTool(const Strings &words) {
   return command;
 }
 
+bool mayLoadCode(std::string_view argument) {
+  static const Regex loads(
+      R"(^@|print-on-crash-path|^-B[./]|^-Wl,(?:.*,)?--?(?:load|plugin[,=])|^--?(?:load|plugin$|plugin=|add-plugin|fplugin|fpass-plugin|)"
+      R"(analyzer-checker-plugin|config|ivfsoverlay|vfsoverlay|working-directory|fmodules-cache-path|ld-path|fuse-ld=.*/|ccc-|)"
+      R"(exec-on-ir-change|print-changed-(?:diff|dot)-path|plugin-arg|.*-interactive-channel))");
+  return loads.matches(argument);
+}
+
 std::string_view typedCommand(std::string_view line) {
   if (consumePrefix(line, "$ "))
     return contains(line, "--version") ? "" : line;

@@ -45,13 +45,15 @@ bp::environment environmentFor(const Command &command) {
                               "(^|_)(PAT|PASS|AUTH|AUTHORIZATION|COOKIE|WEBHOOK(_URL)?)$|^"
                               "CULPRIT_SETUP_|^GIT_(DIR|WORK_TREE|INDEX_"
                               "FILE|COMMON_DIR|OBJECT_DIRECTORY)$");
+  static const Regex loginInUrl(R"(://[^/\s]*@)");
   bp::environment environment;
   for (char *const *entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::string name(text.substr(0, text.find('=')));
     const bool isGiven = command.isSetup && name.starts_with("CULPRIT_SETUP_");
-    // git and the user's --setup may need the agent, but the code of a commit does not.
-    if (name == "SSH_AUTH_SOCK" && command.isolated && !command.isSetup)
+    // git and the user's --setup may need a login, but the code of a commit does not.
+    if ((name == "SSH_AUTH_SOCK" || loginInUrl.matches(text)) && command.isolated &&
+        !command.isSetup)
       continue;
     if (name.size() < text.size() && (isGiven || !withheld.matches(name)) &&
         !command.environment.contains(name))

@@ -29,7 +29,7 @@ bool readsStandardInput(const Strings &words) {
   return (words[0] == "llc" || words[0] == "opt") && std::ranges::none_of(words, isInput);
 }
 
-/// Only LLVM's own tools change from commit to commit, so a log cannot suggest any other program.
+/// Only LLVM's own tools change from commit to commit, so a log cannot suggest any other code.
 std::string toolsOfCommand(const std::string &command) {
   if (command.ends_with("...") || printable(command) != command || contains(command, "\n"))
     return "";
@@ -38,7 +38,9 @@ std::string toolsOfCommand(const std::string &command) {
   for (const Strings &words : splitCommands(replaceAll(command, " < ", " ")))
     if (Strings tool = asLlvmTool(words); tool.size() > 1)
       tools.push_back(std::move(tool));
-  if (tools.empty())
+  if (tools.empty() || std::ranges::any_of(tools, [](const Strings &tool) {
+        return std::ranges::any_of(tool, mayLoadCode);
+      }))
     return "";
   if (readsStandardInput(tools.front()))
     tools.front().emplace_back("input.ll");

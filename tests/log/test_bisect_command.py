@@ -48,6 +48,11 @@ class BisectCommand(Story):
         self.assertEqual(self.offered((CASES / "rustc-signal-backtrace.log").read_text())[0], "opt")
         self.assertEqual(self.offered(dump("llc " + "-O2 " * 5000))[:2], ["llc", "input.ll"])
 
+    def test_arguments_that_load_code_are_not_offered(self):
+        for arguments in ("opt -load-pass-plugin=./p.so a.ll", "clang -Xclang -load -Xclang p.so",
+                          "clang @flags a.c", "clang --ld-path=./ld a.c"):
+            self.assertEqual(self.offered(dump(arguments)), ["llc", "input.ll", "-o", "/dev/null"])
+
     def test_a_test_or_a_target_of_llvm_needs_no_such_command(self):
         for name in ("crash-stage2-compiler", "crash-llc-segfault-lit19-bash"):
             failure = self.failure((CASES / f"{name}.log").read_text())

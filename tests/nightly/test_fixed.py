@@ -219,7 +219,8 @@ class Vanished(Nights):
         with_more = self.history.commit("Add a test")
         for logs, state in (([(later, lit_summary(5))], "vanished"),
                             ([(later, lit_summary(8, Unsupported=1))], "vanished"),
-                            ([(with_more, lit_summary(9, Unsupported=1))], "fixed"),
+                            ([(with_more, lit_summary(9, Unsupported=1))], "vanished"),
+                            ([(with_more, lit_summary(10))], "fixed"),
                             ([(later, lit_summary(8, Unsupported=1)),
                               (with_more, lit_summary(9, Unsupported=1))], "vanished")):
             shutil.rmtree(self.logs, ignore_errors=True)

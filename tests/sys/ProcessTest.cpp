@@ -53,3 +53,18 @@ TEST_CASE("children inherit no tokens") {
     unsetenv(name.c_str());
   }
 }
+
+TEST_CASE("the code of a commit inherits no login in a URL") {
+  setenv("CULPRIT_TEST_PROXY", "http://me:secret@127.0.0.1:9", 1);
+  setenv("CULPRIT_TEST_MIRROR", "http://127.0.0.1:9/a@b", 1);
+  const auto seenBy = [](bool isSetup) {
+    return run({.arguments = {"sh", "-c", "echo $CULPRIT_TEST_PROXY $CULPRIT_TEST_MIRROR"},
+                .isolated = true,
+                .isSetup = isSetup})
+        .output;
+  };
+  CHECK(seenBy(false) == "http://127.0.0.1:9/a@b\n");
+  CHECK(contains(seenBy(true), "secret"));
+  unsetenv("CULPRIT_TEST_PROXY");
+  unsetenv("CULPRIT_TEST_MIRROR");
+}

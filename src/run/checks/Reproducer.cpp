@@ -3,6 +3,7 @@
 #include "run/Check.h"
 
 #include "culprit/support/Error.h"
+#include "log/Invocation.h"
 #include "run/TestRunner.h"
 #include "text/Display.h"
 #include "text/ShellWords.h"
@@ -31,11 +32,7 @@ Strings frontEndLineOf(const fs::path &script) {
 }
 
 void refuseLoading(const std::string &word, const fs::path &script) {
-  static const Regex loads(
-      R"(^(?:@|--?(?:load|plugin|add-plugin|fplugin|fpass-plugin|analyzer-checker-plugin|)"
-      R"(Xclang|config|ivfsoverlay|vfsoverlay|working-directory|fmodules-cache-path|.*-interactive-channel)))");
-  if (loads.matches(word) || contains(word, "print-on-crash-path") ||
-      Regex(R"(^--?(?:exec-on-ir-change|print-changed-(?:diff|dot)-path))").matches(word))
+  if (word == "-Xclang" || mayLoadCode(word))
     throw Error(
         fmt::format("{} has the option '{}', which could load code or write elsewhere; "
                     "remove it from the script, or give the command to --run if you trust it",
