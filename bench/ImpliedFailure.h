@@ -1,7 +1,7 @@
 #pragma once
 
-// What a log would show of a test's old text, once a commit has changed the tool's output. The
-// test's new CHECK lines stand for that output.
+// What a log would show of a test that a commit edited. Either its old text fails on the new code,
+// whose output the new CHECK lines stand for, or else its new text fails on the old code.
 
 #include "git/Patch.h"
 #include "locate/LitTest.h"
@@ -53,18 +53,24 @@ inline std::vector<CheckLine> checkLinesOf(const LitTest &test, const RunLine &r
   return checks;
 }
 
-/// The expected line and the actual one. FileCheck stops at the first mismatch.
-inline std::optional<Failure> firstMismatch(const std::vector<CheckLine> &before,
-                                            const std::vector<CheckLine> &after,
-                                            const std::set<int> &editedInput) {
+inline bool isLabel(const CheckLine &check) { return check.kind == "LABEL"; }
+
+inline Patch changesBetween(const std::vector<CheckLine> &before,
+                            const std::vector<CheckLine> &after) {
   const auto textOf = [](const std::vector<CheckLine> &checks) {
     std::string text;
     for (const CheckLine &check : checks)
       text += (check.kind == "NOT" ? "not " : "") + check.output + "\n";
     return text;
   };
-  const auto isLabel = [](const CheckLine &check) { return check.kind == "LABEL"; };
-  for (const Hunk &hunk : patchBetween(textOf(before), textOf(after), 0)) {
+  return patchBetween(textOf(before), textOf(after), 0);
+}
+
+/// The expected line and the actual one. FileCheck stops at the first mismatch.
+inline std::optional<Failure> firstMismatch(const std::vector<CheckLine> &before,
+                                            const std::vector<CheckLine> &after,
+                                            const std::set<int> &editedInput) {
+  for (const Hunk &hunk : changesBetween(before, after)) {
     const auto gone = before.begin() + hunk.oldStart - (hunk.oldCount > 0 ? 1 : 0);
     const auto come = after.begin() + hunk.newStart - (hunk.newCount > 0 ? 1 : 0);
     // A function that was added, removed or renamed says nothing about the tool, and nor does a
@@ -88,32 +94,75 @@ inline std::optional<Failure> firstMismatch(const std::vector<CheckLine> &before
   return std::nullopt;
 }
 
+/// The first CHECK line that is new. Nothing says what the old code prints in its place.
+inline std::optional<Failure> firstNewCheck(const std::vector<CheckLine> &before,
+                                            const std::vector<CheckLine> &after) {
+  static const Regex blockLabel(R"(^(?:\S*:|\W*bb\S*:.*|)$)");
+  for (const Hunk &hunk : changesBetween(before, after)) {
+    if (hunk.newCount == 0)
+      continue;
+    auto first = after.begin() + hunk.newStart - 1;
+    const auto end = first + hunk.newCount;
+    // A new function may seem to start with the last lines of the one before it.
+    if (const auto label = std::find_if(first, end, isLabel); hunk.oldCount == 0 && label != end)
+      first = label;
+    // The old code prints the labels too.
+    const auto failing = std::find_if(first, end - 1, [](const CheckLine &check) {
+      return !isLabel(check) && !blockLabel.matches(check.output);
+    });
+    return Failure{
+        .kind = FailureKind::FileCheck, .line = failing->line, .expected = failing->text};
+  }
+  return std::nullopt;
+}
+
+inline Failure placedAt(Failure failure, const LitTest &test, const RunLine &run) {
+  failure.test = failure.file = test.path;
+  failure.runLine = run.line;
+  failure.command = run.text;
+  return failure;
+}
+
+/// The RUN line of `test` that differs from `run` at most in its prefixes, or null.
+inline const RunLine *counterpartOf(const RunLine &run, const LitTest &test) {
+  const auto toolsOf = [](const RunLine &line) {
+    return split(line.text.substr(0, line.text.find("FileCheck")), " \t");
+  };
+  auto same = std::ranges::find(test.runLines, run.text, &RunLine::text);
+  if (same == test.runLines.end())
+    same = std::ranges::find(test.runLines, toolsOf(run), toolsOf);
+  return same == test.runLines.end() ? nullptr : &*same;
+}
+
 /// Empty where the old text would still pass, as when the commit only adds cases.
-inline std::optional<Failure> impliedFailure(const LitTest &before, const LitTest &after) {
+inline std::optional<Failure> failureOnNewCode(const LitTest &before, const LitTest &after) {
   static const Regex comment(R"(^\s*(?:;|//|#|@ |! |$)|[;#/] *[A-Z][A-Z0-9_-]*:)");
   std::set<int> editedInput;
   for (const Hunk &hunk : patchBetween(before.text, after.text, 0))
     for (int index = 0; index < hunk.oldCount; ++index)
       if (!comment.matches(std::string_view(hunk.lines[index]).substr(1)))
         editedInput.insert(hunk.oldStart + index);
-  const auto toolsOf = [](const RunLine &run) {
-    return split(run.text.substr(0, run.text.find("FileCheck")), " \t");
-  };
-  for (const RunLine &run : before.runLines) {
-    // Only its prefixes may have changed, or else other output is no news.
-    auto same = std::ranges::find(after.runLines, run.text, &RunLine::text);
-    if (same == after.runLines.end())
-      same = std::ranges::find(after.runLines, toolsOf(run), toolsOf);
-    if (same == after.runLines.end())
-      continue;
-    if (auto failure =
-            firstMismatch(checkLinesOf(before, run), checkLinesOf(after, *same), editedInput)) {
-      failure->test = failure->file = before.path;
-      failure->runLine = run.line;
-      failure->command = run.text;
-      return failure;
-    }
+  for (const RunLine &run : before.runLines)
+    // Other output is no news from another command.
+    if (const RunLine *same = counterpartOf(run, after))
+      if (auto failure =
+              firstMismatch(checkLinesOf(before, run), checkLinesOf(after, *same), editedInput))
+        return placedAt(std::move(*failure), before, run);
+  return std::nullopt;
+}
+
+/// The first new CHECK line is taken to fail, or else the first new command. Empty where the commit
+/// adds neither.
+inline std::optional<Failure> failureOnOldCode(const LitTest &before, const LitTest &after) {
+  for (const RunLine &run : after.runLines) {
+    const RunLine *same = counterpartOf(run, before);
+    if (auto failure = firstNewCheck(checkLinesOf(before, same != nullptr ? *same : run),
+                                     checkLinesOf(after, run)))
+      return placedAt(std::move(*failure), after, run);
   }
+  for (const RunLine &run : after.runLines)
+    if (counterpartOf(run, before) == nullptr)
+      return placedAt({.kind = FailureKind::ExitCode}, after, run);
   return std::nullopt;
 }
 

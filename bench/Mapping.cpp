@@ -5,7 +5,7 @@
 // Measures mapping on a real history. A commit that edits an existing test and one to three source
 // files is a labelled pair. The mapper sees only the parent commit, and is right where it lists one
 // of those files. Each pair is mapped from the test alone, and again with the failure that a log
-// would show, if the test's old text fails. PAIRS-FILE gets the evidence, for fit-mapping.
+// would show, as ImpliedFailure.h works it out. PAIRS-FILE gets the evidence, for fit-mapping.
 
 #include "ImpliedFailure.h"
 #include "locate/Mapper.h"
@@ -25,7 +25,18 @@ struct Pair {
   LitTest test;
   Strings sources;
   std::optional<Failure> failure;
+  /// The test's new text, where that is the one that fails.
+  std::optional<LitTest> newTest;
 };
+
+void addFailure(Pair &pair, LitTest after) {
+  pair.failure = failureOnNewCode(pair.test, after);
+  if (pair.failure)
+    return;
+  pair.failure = failureOnOldCode(pair.test, after);
+  if (pair.failure)
+    pair.newTest = std::move(after);
+}
 
 std::optional<Pair> pairIn(const Repository &repository, const GitCommit &commit) {
   constexpr size_t mostSources = 3;
@@ -53,8 +64,7 @@ std::optional<Pair> pairIn(const Repository &repository, const GitCommit &commit
     if (pair.test = LitTest::parse(test.path, repository.blob(test.before.id));
         !pair.test.runLines.empty()) {
       if (repository.has(test.after.id))
-        pair.failure =
-            impliedFailure(pair.test, LitTest::parse(test.path, repository.blob(test.after.id)));
+        addFailure(pair, LitTest::parse(test.path, repository.blob(test.after.id)));
       return pair;
     }
   return std::nullopt;
@@ -138,7 +148,8 @@ Strings groupsOf(const Pair &pair) {
   Strings groups = {"all"};
   addOnce(groups, pair.sources.size() == 1 ? "one changed file" : "");
   addOnce(groups, contains(pair.test.path, "/AMDGPU/") ? "AMDGPU" : "");
-  addOnce(groups, pair.failure ? "the old test fails" : "");
+  if (pair.failure)
+    groups.emplace_back(pair.newTest ? "the new test fails" : "the old test fails");
   return groups;
 }
 
@@ -179,7 +190,6 @@ int measure(const Strings &arguments) {
   for (const auto &[position, pair] : pairs) {
     mapper.moveTo(pair.parent);
     mapper.history().upTo(pair.parent, patience);
-    const Tree tree = {repository, pair.parent};
     const auto evidenceFor = [&, &pair = pair](const Subject &subject) {
       EvidenceByFile evidence = mapper.evidenceFor(subject);
       if (out.is_open()) {
@@ -191,7 +201,9 @@ int measure(const Strings &arguments) {
     const EvidenceByFile alone = evidenceFor({pair.test});
     addToTallies(pair, /*hasLog=*/false, alone, tallies);
     addToTallies(pair, /*hasLog=*/true,
-                 pair.failure ? evidenceFor(subjectOf(*pair.failure, &tree, rules)) : alone,
+                 pair.failure
+                     ? evidenceFor(subjectOf(*pair.failure, pair.newTest.value_or(pair.test)))
+                     : alone,
                  tallies);
   }
   printTallies(tallies);

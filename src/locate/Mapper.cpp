@@ -8,53 +8,53 @@
 namespace culprit {
 namespace {
 
-/// fit-mapping gives the weights, with three exceptions. Those for crashes and build errors are
-/// judgements, as its benchmark has none. "passes", and signals that the fit finds nearly needless,
-/// are raised, as a reader expects the file that is named. "folder's history" is lowered,
-/// which puts the right file first less often, and among the first five more often.
+/// The weights are fitted to mapping-bench's pairs, so that the right file is among the first five
+/// most often. fit-mapping gives a first value for a new signal. Those for crashes and build errors
+/// are judgements, as the benchmark has none. "passes", and signals that the fit finds nearly
+/// needless, are raised, as a reader expects the file that is named.
 /// Signals that ask what is `near`, or what leads, come after those that decide it.
 constexpr auto signals = std::to_array<Signal>({
     {"error site", mapErrorSite, Basis::Log, 3},
     {"link symbols", mapLinkSymbols, Basis::Log, 3},
     {"components", mapComponents, Basis::Rules, 1},
-    {"passes", mapPasses, Basis::Tree, 1},
-    {"tools", mapTools, Basis::Rules, 2.7},
-    {"back end", mapBackend, Basis::Tree, 2.2},
-    {"folders", mapFolders, Basis::Tree, 0.9},
-    {"folder's name", mapFolderName, Basis::Tree, 1.2},
+    {"passes", mapPasses, Basis::Tree, 0.8},
+    {"tools", mapTools, Basis::Rules, 2},
+    {"back end", mapBackend, Basis::Tree, 2.1},
+    {"folders", mapFolders, Basis::Tree, 0.7},
+    {"folder's name", mapFolderName, Basis::Tree, 1.4},
     {"file name", mapFileName, Basis::Tree, 0.5},
-    {"options", mapOptions, Basis::Tree, 0.4},
+    {"options", mapOptions, Basis::Tree, 0.5},
     {"function names", mapFunctions, Basis::Tree, 0.6},
     {"pass nicknames", mapNicknames, Basis::Tree, 0.2},
-    {"topic words", mapTopicWords, Basis::Tree, 1.7},
+    {"topic words", mapTopicWords, Basis::Tree, 1.2},
     {"failure's names", mapFailureNames, Basis::Tree, 2.5},
-    {"failing line", mapFailingLine, Basis::Tree, 0.9},
-    {"changed names", mapChangedNames, Basis::Tree, 0.9},
+    {"failing line", mapFailingLine, Basis::Tree, 0.8},
     {"changed instruction", mapChangedInstruction, Basis::Tree, 0.4},
-    {"DAG nodes", mapNodes, Basis::Tree, 1.2},
-    {"intrinsics", mapIntrinsics, Basis::Tree, 1},
-    {"opcodes", mapOpcodes, Basis::Tree, 0.8},
-    {"operations", mapOperations, Basis::Tree, 0.7},
-    {"features", mapFeatures, Basis::Tree, 0.4},
+    {"intrinsics", mapIntrinsics, Basis::Tree, 0.8},
+    {"opcodes", mapOpcodes, Basis::Tree, 0.6},
+    {"operations", mapOperations, Basis::Tree, 0.9},
+    {"features", mapFeatures, Basis::Tree, 0.6},
     {"scheduling model", mapSchedulingModel, Basis::Tree, 5},
     {"checkers", mapCheckers, Basis::Tree, 0.4},
-    {"checked names", mapCheckedNames, Basis::Tree, 1.1},
-    {"phrases", mapPhrases, Basis::Tree, 0.9},
+    {"checked names", mapCheckedNames, Basis::Tree, 1.5},
+    {"phrases", mapPhrases, Basis::Tree, 1.2},
     {"diagnostics", mapDiagnostics, Basis::Tree, 1.6},
     {"driver options", mapDriverOptions, Basis::Tree, 0.1},
-    {"includes", mapIncludes, Basis::Tree, 0.8},
-    {"test's history", mapTestHistory, Basis::History, 2.1},
+    {"includes", mapIncludes, Basis::Tree, 0.6},
+    {"test's history", mapTestHistory, Basis::History, 2.6},
     {"folder's history", mapFolderHistory, Basis::History, 1.4},
-    {"size", favourLarge, Basis::Prior, 0.2},
-    {"own project", favourOwnProject, Basis::Prior, 1.2},
-    {"code that cannot run", doubtUnreached, Basis::Prior, 3},
-    {"other passes", doubtOtherPasses, Basis::Prior, 4},
-    {"words of the name", favourWordsOfName, Basis::Prior, 2.7},
-    {"words of the folder", favourWordsOfFolder, Basis::Prior, 3.4},
-    {"words of options", favourWordsOfOptions, Basis::Prior, 2.5},
-    {"words of functions", favourWordsOfFunctions, Basis::Prior, 2.5},
-    {"words of comments", favourWordsOfComments, Basis::Prior, 5.1},
-    {"words of checks", favourWordsOfChecks, Basis::Prior, 4.1},
+    {"size", favourLarge, Basis::Prior, 0.1},
+    {"own project", favourOwnProject, Basis::Prior, 1.5},
+    {"code that cannot run", doubtUnreached, Basis::Prior, 4.2},
+    {"other passes", doubtOtherPasses, Basis::Prior, 3.5},
+    {"words of the name", favourWordsOfName, Basis::Prior, 1.8},
+    {"words of the folder", favourWordsOfFolder, Basis::Prior, 2.6},
+    {"words of options", favourWordsOfOptions, Basis::Prior, 4},
+    {"words of functions", favourWordsOfFunctions, Basis::Prior, 2.1},
+    {"words of comments", favourWordsOfComments, Basis::Prior, 5.6},
+    {"words of checks", favourWordsOfChecks, Basis::Prior, 3.2},
+    {"words of the input", favourWordsOfInput, Basis::Prior, 3.2},
+    {"words of the failure", favourWordsOfFailure, Basis::Prior, 2.4},
 });
 
 struct Standing {
@@ -164,7 +164,7 @@ bool Mapping::isNear(const std::string &path) const {
   double strength = 0;
   if (const auto found = evidence.find(path); found != evidence.end())
     for (const ScoredSignal &one : found->second)
-      strength += one.strength;
+      strength += one.signal->basis == Basis::History ? 0 : one.strength;
   return strength >= 1;
 }
 
@@ -272,6 +272,7 @@ EvidenceByFile Mapper::evidenceFor(const Subject &subject) {
                      .index = indexFor(subject),
                      .backends = backendsOf(subject, rules),
                      .names = namesOf(subject),
+                     .input = inputOf(subject),
                      .diagnostics = &diagnostics};
   const bool hasTest = tree && !subject.test.path.empty();
   if (hasTest) {

@@ -22,6 +22,8 @@ struct Subject {
 
 /// The subject for a failure, with its test read from `tree` if there is one.
 Subject subjectOf(const Failure &failure, const Tree *tree, const Rules &rules);
+/// The same with the test's text at hand.
+Subject subjectOf(const Failure &failure, LitTest test);
 
 /// Names that tell this subject from others: around the failing CHECK line, in the error, or
 /// (for a test alone) all through the test.
@@ -32,6 +34,9 @@ Vocabulary vocabularyOfFailure(const Subject &subject, const TestNames &names);
 
 /// The names that the test checks or calls. Those of the function that failed weigh more.
 TestNames namesOf(const Subject &subject);
+
+/// The code of the function that failed, or else the start of the test's, without comments.
+std::string inputOf(const Subject &subject);
 
 /// The test's back ends, or else the one that a crash names.
 std::vector<const Backend *> backendsOf(const Subject &subject, const Rules &rules);

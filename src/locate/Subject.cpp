@@ -84,6 +84,17 @@ TestNames namesOf(const Subject &subject) {
   return names;
 }
 
+std::string inputOf(const Subject &subject) {
+  constexpr size_t longest = 6000;
+  const std::string part = failingPartOf(subject);
+  std::string input;
+  for (const std::string_view line : splitLines(part.empty() ? subject.test.text : part))
+    if (const std::string_view code = trim(line);
+        input.size() < longest && !code.empty() && !contains(";#/", code.substr(0, 1)))
+      input.append(" ").append(code.substr(0, longest)).append("\n");
+  return input;
+}
+
 std::vector<const Backend *> backendsOf(const Subject &subject, const Rules &rules) {
   static const Regex ofPass(R"(^(RISC-V|\w+))");
   static const Regex ofCode(R"(\b(\w+)ISD::|\bllvm\.(\w+)\.|\blib/Target/(\w+)/|)"
@@ -104,12 +115,13 @@ std::vector<const Backend *> backendsOf(const Subject &subject, const Rules &rul
 }
 
 Subject subjectOf(const Failure &failure, const Tree *tree, const Rules &rules) {
-  Subject subject = {.failure = failure};
   const std::string path = tree != nullptr ? findTest(*tree, rules, failure.test) : "";
-  if (!path.empty())
-    subject.test = LitTest::parse(path, tree->read(path).value_or(""));
-  else
-    subject.test.path = usualPathOf(failure.test, rules);
+  return subjectOf(failure, path.empty() ? LitTest{usualPathOf(failure.test, rules)}
+                                         : LitTest::parse(path, tree->read(path).value_or("")));
+}
+
+Subject subjectOf(const Failure &failure, LitTest test) {
+  Subject subject = {std::move(test), failure};
   // The line that failed says more than the test's others, and is the text that the bot ran.
   if (!failure.command.empty() && failure.runLine > 0)
     subject.test.commands = commandsOf(failure.command);

@@ -208,6 +208,52 @@ define i8 @second(i8 %x) {
   CHECK(operations().at("udiv") < operations().at("ashr"));
 }
 
+TEST_CASE("the code of the function that failed picks components, and its comments do not") {
+  const Checkout checkout;
+  const std::string legalizer = "llvm/lib/CodeGen/SelectionDAG/LegalizeVectorTypes.cpp";
+  checkout.write(legalizer, "");
+  checkout.write(inTests("a.ll"), R"(; RUN: llc %s | FileCheck %s
+; Unlike <3 x i32>, this is legal.
+; CHECK: first
+define void @even(<4 x i32> %x) {
+}
+; CHECK: second
+define void @odd(<3 x i32> %x) {
+})");
+  checkout.commit();
+  const auto reasonFor = [&](const char *expected) {
+    return checkout.reasons(Failure{
+        .kind = FailureKind::FileCheck, .test = inTests("a.ll"), .expected = expected})[legalizer];
+  };
+  CHECK(contains(reasonFor("; CHECK: second"), "vectors with an odd length"));
+  CHECK_FALSE(contains(reasonFor("; CHECK: first"), "vectors with an odd length"));
+}
+
+TEST_CASE("the words of the failing function and of the output choose among a back end's files") {
+  const Checkout checkout;
+  checkout.write(inBackend("One.cpp"), "// Orders each release fence.\n");
+  checkout.write(inBackend("Two.cpp"), "// Reserves the scratch offset.\n");
+  checkout.write(inTests("a.ll"), R"(; RUN: llc %s | FileCheck %s
+; CHECK: 1
+define void @f() {
+  fence release
+}
+; CHECK: 2
+define void @g() {
+})");
+  checkout.commit();
+  Failure failure = {
+      .kind = FailureKind::FileCheck, .test = inTests("a.ll"), .expected = "; CHECK: 1"};
+  using Reasons = std::map<std::string, std::string>;
+  CHECK(checkout.reasons(failure) ==
+        Reasons{{inBackend("One.cpp"), "it shares 'release' and 'fence' with the test's input"}});
+  failure.expected = "; CHECK: 2";
+  failure.actual = "scratch 4, offset 8";
+  CHECK(checkout.reasons(failure) ==
+        Reasons{{inBackend("Two.cpp"),
+                 "it shares 'scratch' and 'offset' with the test's failing line"}});
+}
+
 TEST_CASE("a node that cannot be selected leads to the back end that the crash names") {
   const Checkout checkout;
   const std::string other = "llvm/lib/Target/PowerPC/PPCISelLowering.cpp";

@@ -64,6 +64,33 @@ class Mapping(Story):
             self.history.write(f"llvm/test/{test}", f"; RUN: llc {flags} %s\n")
             self.assertEqual(self.best(f"llvm/test/{test}"), file)
 
+    def test_a_real_log_leads_to_the_function_that_failed(self):
+        folds = "llvm/lib/Transforms/InstCombine/InstCombine{}.cpp".format
+        for name in ("Select", "Calls"):
+            self.history.write(folds(name), "\n")
+        test = "llvm/test/Transforms/InstCombine/both.ll"
+        self.history.write(test, """; RUN: opt -S -passes=instcombine %s | FileCheck %s
+define i32 @first(i32 %n) {
+; CHECK-LABEL: define i32 @first
+; CHECK: ret i32 %v
+  %v = call i32 @llvm.ctpop.i32(i32 %n)
+  ret i32 %v
+}
+define i32 @second(i1 %c, i32 %n) {
+; CHECK-LABEL: define i32 @second
+; CHECK: ret i32 %n
+  %v = select i1 %c, i32 %n, i32 %n
+  ret i32 %v
+}
+""")
+        self.history.commit("Expect a fold")
+        self.assertIn("folds of intrinsics", self.mapped(test)[folds("Calls")])
+        [failure] = self.report("triage", self.failure_log())["failures"]
+        reasons = {file["path"]: file["why"] for file in failure["implementation"]}
+        self.assertEqual(next(iter(reasons)), folds("Select"))
+        self.assertIn("folds of selects", reasons[folds("Select")])
+        self.assertNotIn("folds of intrinsics", reasons.get(folds("Calls"), ""))
+
     def test_a_frame_without_a_file_is_found_by_its_function(self):
         log = ("Stack dump:\n #0 0x1 llvm::sys::PrintStackTrace(int) (opt+0x1)\n"
                " #1 0x2 llvm::PrintModulePass::run(llvm::Module const&) (opt+0x2)\n")

@@ -69,7 +69,7 @@ std::string textForComponents(const Subject &subject) {
 }
 
 void mapComponents(Mapping &mapping) {
-  const std::string text = textForComponents(mapping.subject);
+  const std::string text = textForComponents(mapping.subject) + "\n" + mapping.input;
   for (const Component &component : mapping.rules.components) {
     const Backend *only = mapping.rules.backendNamed(component.target);
     const bool applies = only == nullptr || mapping.backends.empty()

@@ -69,31 +69,6 @@ Strings tableGenNamesOf(const std::string &mnemonic, Mapping &mapping) {
   return spellingsOfMnemonic(mnemonic);
 }
 
-std::string nodeOf(const std::string &operation) {
-  static const std::map<std::string, std::string> renamed = {
-      {"ashr", "SRA"},
-      {"lshr", "SRL"},
-      {"zext", "ZERO_EXTEND"},
-      {"sext", "SIGN_EXTEND"},
-      {"trunc", "TRUNCATE"},
-      {"icmp", "SETCC"},
-      {"fcmp", "SETCC"},
-      {"shufflevector", "VECTOR_SHUFFLE"},
-      {"extractelement", "EXTRACT_VECTOR_ELT"},
-      {"insertelement", "INSERT_VECTOR_ELT"},
-      {"sitofp", "SINT_TO_FP"},
-      {"uitofp", "UINT_TO_FP"},
-      {"fptosi", "FP_TO_SINT"},
-      {"fptoui", "FP_TO_UINT"},
-      {"fpext", "FP_EXTEND"},
-      {"fptrunc", "FP_ROUND"},
-      {"alloca", "FrameIndex"},
-      {"cmpxchg", "ATOMIC_CMP_SWAP"},
-  };
-  const auto found = renamed.find(operation);
-  return found == renamed.end() ? operation : found->second;
-}
-
 } // namespace
 
 void mapChangedInstruction(Mapping &mapping) {
@@ -117,27 +92,6 @@ void mapChangedInstruction(Mapping &mapping) {
       leads.push_back({Role::Mention, "Create" + name, 1, shown});
   }
   followLeads(mapping, leads, 7, "it makes {}");
-}
-
-void mapNodes(Mapping &mapping) {
-  static const Regex types(R"((?:\.[a-z]+\d\w*)+$)");
-  const bool selects = mapping.runsBackend();
-  std::vector<Lead> leads;
-  const auto follow = [&](const std::string &name, double weight, const std::string &spelling) {
-    leads.push_back({Role::Mention, name, weight, fmt::format("'{}'", spelling)});
-  };
-  for (const auto &[name, weight] : heaviestOf(mapping.names.at(Place::Operation)))
-    follow(selects ? nodeOf(name) : "m_" + name, weight, name);
-  for (const auto &[name, weight] : heaviestOf(mapping.names.at(Place::Input)))
-    if (selects && name.starts_with("llvm.")) {
-      // As llvm.uadd.sat becomes UADDSAT, and llvm.sqrt FSQRT.
-      const std::string intrinsic = types.replaceAll(name, "");
-      const std::string node = replaceAll(intrinsic.substr(4), ".", "");
-      for (const char *prefix : {"", "F"})
-        if (std::ranges::count(leads, prefix + node, &Lead::name) == 0)
-          follow(prefix + node, weight, intrinsic);
-    }
-  followLeads(mapping, leads, 7, "it has code for {}, which the test uses");
 }
 
 } // namespace culprit

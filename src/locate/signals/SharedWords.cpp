@@ -133,6 +133,11 @@ void favourWordsOfOptions(Mapping &mapping) {
   Wordlist list;
   list.addAll(mapping.names.at(Place::Option));
   list.addAll(mapping.names.at(Place::Feature));
+  const auto &commands = mapping.subject.test.commands;
+  for (const RunCommand &command : commands)
+    for (const char *option : {"mcpu", "mtriple"})
+      for (const std::string &value : optionValues(command, option))
+        list.add(value, 0.5 / static_cast<double>(commands.size()));
   favourSharing(mapping, list, "options");
 }
 
@@ -164,6 +169,26 @@ void favourWordsOfChecks(Mapping &mapping) {
   list.addAll(mapping.names.at(Place::Check));
   list.addAll(mapping.names.at(Place::Opcode));
   favourSharing(mapping, list, "CHECK lines");
+}
+
+void favourWordsOfInput(Mapping &mapping) {
+  Vocabulary names;
+  addWords(names, mapping.input, 1);
+  Wordlist list;
+  list.addAll(names);
+  favourSharing(mapping, list, "input");
+}
+
+void favourWordsOfFailure(Mapping &mapping) {
+  if (!mapping.subject.failure)
+    return;
+  Vocabulary names;
+  addWords(names, mapping.subject.failure->expected, 1);
+  addWords(names, mapping.subject.failure->actual, 1);
+  std::erase_if(names, [&](const auto &name) { return mapping.names.own.contains(name.first); });
+  Wordlist list;
+  list.addAll(names);
+  favourSharing(mapping, list, "failing line");
 }
 
 } // namespace culprit

@@ -14,6 +14,8 @@ struct Mapping {
   std::vector<const Backend *> backends;
   /// Weighed by how rare each is among the tests beside this one.
   TestNames names;
+  /// What `inputOf` gives.
+  std::string input;
   Diagnostics *diagnostics = nullptr;
   const ChangeLog *log = nullptr;
   /// Newest first.
@@ -98,9 +100,7 @@ void mapNicknames(Mapping &mapping);
 void mapTopicWords(Mapping &mapping);
 void mapFailureNames(Mapping &mapping);
 void mapFailingLine(Mapping &mapping);
-void mapChangedNames(Mapping &mapping);
 void mapChangedInstruction(Mapping &mapping);
-void mapNodes(Mapping &mapping);
 void mapIntrinsics(Mapping &mapping);
 void mapOpcodes(Mapping &mapping);
 void mapOperations(Mapping &mapping);
@@ -124,5 +124,7 @@ void favourWordsOfOptions(Mapping &mapping);
 void favourWordsOfFunctions(Mapping &mapping);
 void favourWordsOfComments(Mapping &mapping);
 void favourWordsOfChecks(Mapping &mapping);
+void favourWordsOfInput(Mapping &mapping);
+void favourWordsOfFailure(Mapping &mapping);
 
 } // namespace culprit

@@ -106,16 +106,6 @@ void mapFailingLine(Mapping &mapping) {
     followFailure(mapping);
 }
 
-void mapChangedNames(Mapping &mapping) {
-  if (!mapping.subject.failure || mapping.subject.failure->expected.empty())
-    return;
-  Vocabulary names = vocabularyOfFailure(mapping.subject, mapping.names);
-  // Only what one of the two lines lacks weighs more than 1.
-  std::erase_if(names, [](const auto &name) { return name.second <= 1; });
-  followLeads(mapping, leadsFor(names), 7, "it has {} from the failure",
-              [](std::string_view path) { return !isInstructionTable(path); });
-}
-
 void mapIntrinsics(Mapping &mapping) {
   followLeads(mapping, leadsFor(asInSources(mapping, Place::Input)), 7,
               "it handles {}, which the test uses");
