@@ -102,8 +102,17 @@ class Bench:
         sys.stdout.flush()
         return run, report
 
+    def lit_agrees(self, commit: str, failures: list[dict[str, Any]]) -> bool:
+        """Whether lit, run without culprit, fails each of the tests at the commit."""
+        names = [failure.get("test", "") for failure in failures]
+        if not all(names) or not self.build(commit):
+            return False
+        codes = self.lit([self.options.build_dir / "test" / name.partition(" :: ")[2]
+                          for name in names])[1]
+        return all(codes.get(name) == "FAIL" for name in names)
+
     def count_alarms(self, commits: list[str]) -> None:
-        statuses, tests, cpu = [], 0, []
+        statuses, tests, cpu, confirmed = [], 0, [], 0
         for commit in commits:
             if self.options.build_dir and not self.build(f"{commit}~"):
                 print(commit[:12], "has a parent that does not build")
@@ -111,9 +120,11 @@ class Bench:
             statuses.append(run.done.returncode if report else 2)
             tests += tests_run(report) if report else 0
             cpu.append(run.cpu)
-        print(f"{len(commits)} commits: {statuses.count(1)} raise an alarm, {statuses.count(3)} "
-              f"are incomplete, {statuses.count(2)} end in an error; {tests} tests ran; "
-              f"CPU-s: {spread(cpu)}")
+            if report and report["failures"] and self.options.build_dir:
+                confirmed += self.lit_agrees(commit, report["failures"])
+        print(f"{len(commits)} commits: {statuses.count(1)} raise an alarm, of which lit confirms "
+              f"{confirmed}; {statuses.count(3)} are incomplete, {statuses.count(2)} end in an "
+              f"error; {tests} tests ran; CPU-s: {spread(cpu)}")
 
     def with_old_tests(self, commit: str, tests: list[str]) -> str:
         index = str(self.scratch / "index")

@@ -67,16 +67,20 @@ LeftOut leftOutAfter(size_t position, const RangeTrials &whole, const std::strin
   return leftOut;
 }
 
-void LeftOut::spare(const Strings &dear, const RangeTrials &whole,
+void LeftOut::spare(const Strings &dear, size_t guilty, const RangeTrials &whole,
                     const std::vector<Suspect> &suspects) {
   // The ranking has the guilty commit among these nine times in ten, and so it has a mend.
-  constexpr size_t likely = 5;
+  constexpr std::ptrdiff_t likely = 5;
+  const CommitRange &range = whole.range;
   for (const std::string &id : dear) {
+    const size_t position = range.positionOf(id).value();
     const auto suspect = std::ranges::find(suspects, id, [](auto &any) { return any.commit.id; });
-    const auto isReached = [&](const std::string &path) { return isIn(path, reaching.at(id)); };
-    if (suspect - suspects.begin() >= static_cast<std::ptrdiff_t>(likely) &&
-        reaching.contains(id) && !idled.contains(id) &&
-        whole.range.rewritersOf(whole.range.positionOf(id).value(), isReached).empty()) {
+    if (position < guilty || suspect - suspects.begin() < likely || !reaching.contains(id) ||
+        idled.contains(id))
+      continue;
+    const Strings &paths = reaching.at(id);
+    if (std::ranges::none_of(paths, [&](auto &path) { return range.touches(guilty, path); }) &&
+        range.rewritersOf(position, [&](auto &path) { return isIn(path, paths); }).empty()) {
       reaching.erase(id);
       spared.push_back(id);
     }

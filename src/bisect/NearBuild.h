@@ -32,9 +32,11 @@ struct LeftOut {
   Strings spared;
 
   bool isUnchecked() const { return hasUnseen || !spared.empty(); }
-  /// Spares those of the `dear` commits that are unlike a mend: they are not among the first
-  /// `suspects`, and no later commit undoes their lines or leaves them idle.
-  void spare(const Strings &dear, const RangeTrials &whole, const std::vector<Suspect> &suspects);
+  /// Spares those of the `dear` commits that are unlike a mend of the one at `guilty`. They come
+  /// after it and change none of its files, they are not among the first `suspects`, and no later
+  /// commit undoes their lines or leaves them idle.
+  void spare(const Strings &dear, size_t guilty, const RangeTrials &whole,
+             const std::vector<Suspect> &suspects);
 };
 
 /// `position` is in the `whole` range. `bearing` is by the run at the history's end,

@@ -1,27 +1,31 @@
 #include "search/Transplant.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace culprit {
 namespace {
 
-Subset bestWithin(const std::vector<Transplant> &transplants, size_t mostObjects, bool onlyLikely) {
-  Subset chosen;
-  for (Subset stale;;) {
-    std::pair<double, size_t> best = {0, 0};
-    for (size_t index = 0; index < transplants.size(); ++index) {
-      const auto more = static_cast<size_t>(std::ranges::count_if(
-          transplants[index].objects, [&](size_t object) { return !stale.contains(object); }));
-      if (!chosen.contains(index) && (transplants[index].isLikely || !onlyLikely) &&
-          stale.size() + more <= mostObjects)
-        best =
-            std::max(best, {transplants[index].suspicion / static_cast<double>(1 + more), index});
-    }
-    if (best.first == 0)
-      return chosen;
-    chosen.insert(best.second);
-    stale.insert(transplants[best.second].objects.begin(), transplants[best.second].objects.end());
+/// The commit with the most suspicion for each object that it adds, of those that `fit`.
+std::optional<size_t> bestNext(const std::vector<Transplant> &transplants, const Subset &chosen,
+                               const std::function<bool(size_t)> &fits) {
+  Subset stale;
+  for (const size_t index : chosen)
+    stale.insert(transplants[index].objects.begin(), transplants[index].objects.end());
+  std::pair<double, size_t> best = {0, 0};
+  for (size_t index = 0; index < transplants.size(); ++index) {
+    const auto more = std::ranges::count_if(transplants[index].objects,
+                                            [&](size_t object) { return !stale.contains(object); });
+    const std::pair worth = {transplants[index].suspicion / static_cast<double>(1 + more), index};
+    if (worth.first > 0 && worth > best && !chosen.contains(index) && fits(index))
+      best = worth;
   }
+  return best.first > 0 ? std::optional(best.second) : std::nullopt;
+}
+
+Subset with(Subset subset, size_t index) {
+  subset.insert(index);
+  return subset;
 }
 
 } // namespace
@@ -37,19 +41,36 @@ std::vector<Subset> roundsOfTransplants(const std::vector<Transplant> &transplan
                                         size_t catchUp) {
   // Even the first round has room for more than the best suspect. A commit may fail on the older
   // tree only because another is missing there.
-  constexpr size_t fewest = 8;
+  const size_t first = std::max<size_t>(8, catchUp / 128);
   std::vector<Subset> rounds;
+  Subset chosen;
   size_t spent = 0;
-  const auto add = [&](Subset chosen) {
-    if (!rounds.empty() && std::ranges::includes(rounds.back(), chosen))
-      return;
-    spent += objectsOf(transplants, chosen);
-    rounds.push_back(std::move(chosen));
+  // A round takes commits until it costs as much as all before it. Returns whether it took any.
+  const auto addRound = [&](size_t most, bool onlyLikely) {
+    Subset added;
+    const auto fits = [&](size_t index) {
+      return (transplants[index].isLikely || !onlyLikely) &&
+             objectsOf(transplants, with(chosen, index)) <= most &&
+             spent + objectsOf(transplants, with(added, index)) <= catchUp / 3;
+    };
+    while (rounds.empty() || objectsOf(transplants, added) < std::max(spent, first)) {
+      const auto next = bestNext(transplants, chosen, fits);
+      if (!next)
+        break;
+      chosen.insert(*next);
+      added.insert(*next);
+    }
+    spent += objectsOf(transplants, added);
+    if (rounds.empty() || !added.empty())
+      rounds.push_back(chosen);
+    return !added.empty();
   };
-  for (size_t most = std::max(fewest, catchUp / 64); most <= catchUp / 4; most *= 4)
-    add(bestWithin(transplants, most, /*onlyLikely=*/true));
-  if (!rounds.empty() && spent < catchUp / 3)
-    add(bestWithin(transplants, std::min(catchUp / 4, catchUp / 3 - spent), /*onlyLikely=*/false));
+  if (first > catchUp / 4)
+    return {};
+  addRound(first, /*onlyLikely=*/true);
+  for (const bool onlyLikely : {true, false})
+    while (addRound(catchUp / 4, onlyLikely))
+      ;
   return rounds;
 }
 

@@ -180,10 +180,12 @@ bool SimulatedHistory::isUsedOnce(size_t position) const {
   return reaching.contains(position) || changesResult(position);
 }
 
-bool SimulatedHistory::isUnlikeMend(size_t position) const {
+bool SimulatedHistory::isUnlikeMend(size_t position, size_t guilty) const {
   const bool isTakenAway = isIn(position, std::vector{mended.until, partnerMendedAt}) &&
                            (mendIsIdleAtEnd || (mendIsUndone && position == partnerMendedAt));
-  return !likely.contains(position) && !isTakenAway;
+  const bool rewritesGuilty =
+      mendedInSameLines && guilty == mended.from && position == mended.until;
+  return position > guilty && !likely.contains(position) && !isTakenAway && !rewritesGuilty;
 }
 
 std::optional<Trial> SimulatedHistory::newTestOnParent(size_t position) {
@@ -272,7 +274,7 @@ std::optional<Conclusion> SimulatedHistory::transplant(Experiment &experiment) {
          later != leftOut.end(); ++later) {
       if (!isUsedOnce(*later))
         continue;
-      if (isUnlikeMend(*later) &&
+      if (isUnlikeMend(*later, conclusion.result.positions[0]) &&
           isTooDearForCheck(transplants, tried, transplants[*later].objects, catchUp))
         conclusion.result.skippedLateCheck = true;
       else

@@ -95,7 +95,7 @@ private:
   /// Whether the test runs the commit's code anywhere in the range.
   bool isUsedOnce(size_t position) const;
   bool changesResult(size_t position) const;
-  bool isUnlikeMend(size_t position) const;
+  bool isUnlikeMend(size_t position, size_t guilty) const;
   RunResult runOne(const Trial &trial);
   Conclusion bisectUntilItEnds(Journal &journal);
 

@@ -21,6 +21,15 @@ TEST_CASE("an unlikely commit waits for all the likely ones, however cheap it is
   CHECK(roundsOfTransplants(transplants, 600) == std::vector<Subset>{{0}, {0, 2}, {0, 1, 2}});
 }
 
+TEST_CASE("a dear suspect is tried before another dear commit is added") {
+  std::vector<Transplant> transplants = {{1, {1}}, {5, {}}, {1, {}}};
+  for (size_t object = 0; object < 60; ++object) {
+    transplants[1].objects.push_back(100 + object);
+    transplants[2].objects.push_back(200 + object);
+  }
+  CHECK(roundsOfTransplants(transplants, 600) == std::vector<Subset>{{0}, {0, 1}, {0, 1, 2}});
+}
+
 TEST_CASE("all rounds together compile at most a third of what the bad end would") {
   for (unsigned seed = 0; seed < 50; ++seed) {
     std::mt19937 random(seed);
@@ -33,8 +42,14 @@ TEST_CASE("all rounds together compile at most a third of what the bad end would
         transplant.objects.push_back(random() % catchUp);
     }
     size_t total = 0;
-    for (const Subset &round : roundsOfTransplants(transplants, catchUp))
-      total += objectsOf(transplants, round);
+    Subset before;
+    for (const Subset &round : roundsOfTransplants(transplants, catchUp)) {
+      REQUIRE(std::ranges::includes(round, before));
+      Subset added;
+      std::ranges::set_difference(round, before, std::inserter(added, added.end()));
+      total += objectsOf(transplants, added);
+      before = round;
+    }
     CHECK(total <= catchUp / 3);
   }
 }

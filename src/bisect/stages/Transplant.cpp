@@ -126,7 +126,8 @@ StageResult shareTransplant(const Case &at) {
       search ? leftOutOf(at, whole, found->built, found->history, *search, nullptr) : std::nullopt;
   if (!leftOut)
     return {};
-  leftOut->spare(found->spared, whole, suspectsOf(at));
+  leftOut->spare(found->spared, positionInRange(at, found->history, search->position()), whole,
+                 suspectsOf(at));
   if (!leftOut->reaching.empty())
     return {};
   search->conclusion.result.skippedLateCheck |= leftOut->isUnchecked();
@@ -180,7 +181,8 @@ StageResult settle(const Case &at, const RangeTrials &whole, NearBuild &near, Su
     auto leftOut = leftOutOf(at, whole, near.built, *history, *search, near.tracedRun());
     if (!leftOut)
       break;
-    leftOut->spare(near.tooDear(chosen, *leftOut), whole, suspectsOf(at));
+    leftOut->spare(near.tooDear(chosen, *leftOut),
+                   positionInRange(at, *history, search->position()), whole, suspectsOf(at));
     if (leftOut->reaching.empty()) {
       result.skippedLateCheck |= leftOut->isUnchecked();
       return answerFrom(at,
