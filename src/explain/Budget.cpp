@@ -3,6 +3,7 @@
 #include "build/BuildGraph.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace culprit {
 namespace {
@@ -47,6 +48,12 @@ double Budget::secondsFor(const Trial &trial) const {
   for (const size_t command : commands)
     total += graph->seconds()[command];
   return total;
+}
+
+bool affordsRebuild(const Blame &blame) {
+  const auto graph = blame.experiment.capture(blame.failing, Capture::Graph).graph;
+  return graph && std::reduce(graph->seconds().begin(), graph->seconds().end()) <=
+                      blame.options.rebuildingSeconds;
 }
 
 bool affordsWholeBuild(const Blame &blame) {

@@ -24,6 +24,9 @@ private:
   double left;
 };
 
+/// Whether there is time to build the failing side again, in another configuration.
+bool affordsRebuild(const Blame &blame);
+
 /// Whether there is time to build all that the failing test did not need.
 bool affordsWholeBuild(const Blame &blame);
 

@@ -1,11 +1,10 @@
-#include "build/BuildGraph.h"
+#include "explain/Budget.h"
 #include "explain/Causes.h"
 #include "model/CMakeSettings.h"
 #include "search/Subset.h"
 #include "text/Display.h"
 
 #include <fmt/format.h>
-#include <numeric>
 
 namespace culprit {
 namespace {
@@ -46,10 +45,7 @@ std::optional<SettledCause> checkConfiguration(const Blame &blame) {
   Experiment &experiment = blame.experiment;
   if (unusual.empty() || blame.difference < 1 || blame.recipe.userBuild)
     return std::nullopt;
-  const auto graph = experiment.capture(blame.failing, Capture::Graph).graph;
-  if (!graph ||
-      std::reduce(graph->seconds().begin(), graph->seconds().end()) >
-          blame.options.rebuildingSeconds ||
+  if (!affordsRebuild(blame) ||
       experiment.observeSteadily(withOnly({}, unusual, blame)) != Outcome::Good)
     return std::nullopt;
   std::vector<Member> members;

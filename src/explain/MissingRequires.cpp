@@ -3,6 +3,7 @@
 #include "locate/Hints.h"
 #include "model/CMakeSettings.h"
 
+#include "explain/Budget.h"
 #include <fmt/format.h>
 
 namespace culprit {
@@ -27,6 +28,10 @@ Remedy requireFeature(const Blame &blame, const Trial &passing, const std::strin
 
 std::optional<SettledCause> passesWith(const Blame &blame, const std::string &setting,
                                        const std::string &what, const std::string &feature) {
+  // Most tests that name a target do without it, as this one did until the commit.
+  if (!blame.trials.changesTest(blame.position) && blame.failure().kind == FailureKind::FileCheck &&
+      !affordsRebuild(blame))
+    return std::nullopt;
   Trial trial = blame.failing;
   trial.configuration.settings = {setting};
   trial.experiment = "with " + what;

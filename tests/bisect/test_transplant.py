@@ -3,7 +3,7 @@ import re
 
 from build.userbuild import UserBuildStory
 from ci.fakemaster import FakeMaster
-from example.stories import SPLIT_TEST, SPLITTER, break_splitting
+from example.stories import DOUBLING_TEST, SPLIT_TEST, SPLITTER, break_splitting, fold_only_if
 from harness import snapshot
 
 POPULAR = "llvm/include/llvm/IR/Limits.h"
@@ -153,6 +153,17 @@ class Transplants(UserBuildStory):
         history.git("checkout", "--quiet", self.good)
         self.build_at(self.good)
         self.assertNotEqual(self.find()["proof"], "transplant")
+
+    def test_an_old_test_that_names_another_target_starts_no_long_build(self):
+        history = self.history
+        self.add_parts(range(40, 130))
+        history.replace(DOUBLING_TEST, "opt ", "opt -mtriple=x86_64 ")
+        self.good = history.commit("[InstCombine] Name a target")
+        guilty = fold_only_if(history, "false")
+        self.build_at(guilty, "-DLLVM_TARGETS_TO_BUILD=AMDGPU")
+        verdict = self.bisect("--test", DOUBLING_TEST)
+        self.assert_found(verdict, guilty, cause="regression")
+        self.assertNotIn("with the X86 target", str(verdict["probes"]))
 
     def test_a_night_starts_from_the_build_of_the_night_before(self):
         history, master = self.history, FakeMaster(self)
