@@ -27,6 +27,16 @@ std::vector<std::vector<LitTest>> batchesOf(const std::vector<LitTest> &tests) {
   return batches;
 }
 
+Strings toolsOf(const std::vector<LitTest> &tests) {
+  static const Regex plain(R"(^\w[\w+-]*$)");
+  Strings tools;
+  for (const LitTest &test : tests)
+    for (const RunCommand &command : test.commands)
+      if (plain.matches(command.program))
+        addOnce(tools, command.program);
+  return tools;
+}
+
 Overlay regenerated(const Blame &blame, const std::vector<LitTest> &tests, Strings &notes) {
   const auto started = Clock::now();
   Overlay files;
@@ -72,7 +82,8 @@ Remedy runUpdateScripts(const Blame &blame, const std::vector<LitTest> &tests) {
   const std::string_view folder = dirName(tests.at(0).path);
   Trial driver = blame.badEnd();
   driver.check.path = joinPath(folder, fmt::format("culprit-update{}", extension(tests[0].path)));
-  FileContent lines;
+  // A test that names no tool would have the whole suite's built.
+  FileContent lines = {fmt::format("; RUN: true {}\n", join(toolsOf(tests), " "))};
   for (size_t index = 0; index < tests.size(); ++index)
     // One script that fails does not stop the others, and none leaves a change behind.
     if (const std::string_view name = baseName(tests[index].path);

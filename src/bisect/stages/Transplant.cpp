@@ -162,19 +162,21 @@ StageResult settle(const Case &at, const RangeTrials &whole, NearBuild &near, Su
                    std::optional<ShortHistory> history, bool builtFails) {
   // Most edits to a table change few of the files that they are charged for.
   constexpr double overcharge = 4;
+  bool sourcesOnly = false;
   for (std::string suspect; history; history = historyThatFails(at, near, chosen, builtFails)) {
     const CommitRange &range = history->range;
     BisectionOptions how = {.mostSeconds = near.catchUpSeconds / 6 + at.spareSeconds() / 4 +
                                            overcharge * near.secondsOfTables(chosen)};
     for (size_t position = 1; position <= range.size(); ++position)
       if (range.changer(position).id == suspect)
-        how.first = {{range.size(), {position}}};
+        how.first = {{range.size(), {position}, sourcesOnly}};
     const auto search = std::make_shared<Searched>(*at.search(at.trialsOf(range), how));
     SearchResult &result = search->conclusion.result;
     if (!isOnlyCause(result) || (builtFails && search->position() > history->built) ||
         !hasLoggedDetails(at.job.failure, at.experiment.failureIn(search->conclusion.failing)))
       break;
     suspect = range.changer(search->position()).id;
+    sourcesOnly = result.sourcesOnly;
     // The rest of that commit may undo what its part does.
     if (history->added.contains(suspect) && !history->added.at(suspect).empty())
       break;
