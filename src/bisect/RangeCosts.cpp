@@ -24,6 +24,15 @@ bool isInput(const FileChange &change, const RangeTrials &trials, const BuildGra
   return graph == nullptr || !compiled || !change.isEdit() || removed.contains(path);
 }
 
+std::set<std::string> pathsRemovedIn(const CommitRange &range) {
+  std::set<std::string> removed;
+  for (size_t position = 1; position <= range.size(); ++position)
+    for (const FileChange &change : range.changes(position))
+      if (change.after.id.empty())
+        removed.insert(change.path);
+  return removed;
+}
+
 } // namespace
 
 std::vector<size_t> RangeCosts::commandsFor(const std::string &path, const BuildGraph *graph,
@@ -45,11 +54,7 @@ RangeCosts::RangeCosts(const RangeTrials &trials, const BuildGraph *graph, bool 
     seconds = graph->seconds();
   // Linking and configuring take longer in a larger build.
   overhead = 1 + static_cast<double>(seconds.size()) / 300;
-  std::set<std::string> removed;
-  for (size_t position = 1; position <= trials.range.size(); ++position)
-    for (const FileChange &change : trials.range.changes(position))
-      if (change.after.id.empty())
-        removed.insert(change.path);
+  const std::set<std::string> removed = pathsRemovedIn(trials.range);
   std::map<std::string, std::vector<size_t>> affected;
   inert.assign(trials.range.size() + 1, true);
   inert[0] = false;
