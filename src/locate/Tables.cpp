@@ -13,7 +13,7 @@ std::string recordAround(const std::vector<std::string_view> &lines, size_t line
   while (line > 0 && !start.matches(lines[line]))
     --line;
   std::string record(lines[line]);
-  while (++line < lines.size() && !start.matches(lines[line]))
+  for (++line; line < lines.size() && !start.matches(lines[line]); ++line)
     record += lines[line];
   return record;
 }

@@ -1,12 +1,13 @@
 #include "bisect/Simulation.h"
 
-#include "search/Transplant.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace culprit {
 namespace {
+
+/// What building the bad end would compile, from an older build.
+constexpr size_t catchUp = 600;
 
 Failure simulatedFailure() {
   return {.kind = FailureKind::FileCheck, .signature = Signature::parse("kind=filecheck")};
@@ -238,8 +239,22 @@ std::vector<RunResult> SimulatedHistory::run(const std::vector<Trial> &trials,
   return results;
 }
 
+void SimulatedHistory::addReaching(const std::vector<Transplant> &transplants, SearchResult &result,
+                                   Subset &chosen) const {
+  const Subset tried = chosen;
+  const size_t guilty = result.positions[0];
+  for (const size_t other : leftOut) {
+    if (!isUsedOnce(other) || (other < guilty && !needsEarlierCommits(result)))
+      continue;
+    if (isUnlikeMend(other, guilty) &&
+        isTooDearForCheck(transplants, tried, transplants[other].objects, catchUp))
+      result.skippedLateCheck = true;
+    else
+      chosen.insert(other);
+  }
+}
+
 std::optional<Conclusion> SimulatedHistory::transplant(Experiment &experiment) {
-  constexpr size_t catchUp = 600;
   std::vector<Transplant> transplants(last + 1);
   for (size_t position = 1; position <= last; ++position) {
     transplants[position] = {isUsedOnce(position) ? known[position].suspicion : 0, {position}};
@@ -269,17 +284,7 @@ std::optional<Conclusion> SimulatedHistory::transplant(Experiment &experiment) {
     if (!isOnlyCause(conclusion.result) || !hasLoggedDetails(conclusion.failing))
       break;
     const Subset tried = chosen;
-    for (auto later = leftOut.upper_bound(
-             needsEarlierCommits(conclusion.result) ? 0 : conclusion.result.positions[0]);
-         later != leftOut.end(); ++later) {
-      if (!isUsedOnce(*later))
-        continue;
-      if (isUnlikeMend(*later, conclusion.result.positions[0]) &&
-          isTooDearForCheck(transplants, tried, transplants[*later].objects, catchUp))
-        conclusion.result.skippedLateCheck = true;
-      else
-        chosen.insert(*later);
-    }
+    addReaching(transplants, conclusion.result, chosen);
     if (chosen == tried)
       return conclusion;
   } while (isAffordable(transplants, chosen, catchUp) && showsFailure(chosen));

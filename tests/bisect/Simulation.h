@@ -2,6 +2,7 @@
 
 #include "bisect/Bisection.h"
 #include "culprit/support/Error.h"
+#include "search/Transplant.h"
 
 #include <random>
 
@@ -99,6 +100,8 @@ private:
   RunResult runOne(const Trial &trial);
   Conclusion bisectUntilItEnds(Journal &journal);
 
+  void addReaching(const std::vector<Transplant> &transplants, SearchResult &result,
+                   Subset &chosen) const;
   /// Empty where adding commits to the older build settles nothing.
   std::optional<Conclusion> transplant(Experiment &experiment);
 

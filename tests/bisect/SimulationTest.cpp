@@ -133,12 +133,25 @@ TEST_CASE("a suspect that fails on the older tree for another reason is not blam
   }
 }
 
-TEST_CASE("a transplant blames nobody while a later commit that may matter is left out") {
+TEST_CASE("a transplant blames nobody while a later commit that is like a mend is left out") {
   SimulatedHistory history = revertibleHistory(12, {9});
   history.hasOlderBuild = true;
   history.mended = {3, 6};
   history.heavy = {6, 9};
+  SUBCASE("the ranking suspects the mend") { history.likely = {6}; }
+  SUBCASE("the ranking suspects what undid it") { history.likely = {9}; }
+  SUBCASE("it rewrites the suspect") { history.mendedInSameLines = true; }
+  SUBCASE("its code is left idle") { history.mendIsIdleAtEnd = true; }
   CHECK(history.solve().result.positions == Positions{9});
+}
+
+TEST_CASE("a transplant that leaves out any other dear commit claims less") {
+  SimulatedHistory history = revertibleHistory(12, {3});
+  history.hasOlderBuild = true;
+  history.reaching = history.heavy = {6};
+  const SearchResult result = history.solve().result;
+  CHECK(result.positions == Positions{3});
+  CHECK(result.skippedLateCheck);
 }
 
 TEST_CASE("two commits with nothing between them that builds are both candidates") {
