@@ -33,6 +33,7 @@ bool mayLoadCode(std::string_view argument) {
       R"(^@|print-on-crash-path|^-B[./]|^-Wl,(?:.*,)?--?(?:load|plugin[,=])|^--?(?:load|plugin$|plugin=|add-plugin|fplugin|fpass-plugin|)"
       R"(analyzer-checker-plugin|config|ivfsoverlay|vfsoverlay|working-directory|fmodules-cache-path|ld-path|fuse-ld=.*/|ccc-|)"
       R"(exec-on-ir-change|print-changed-(?:diff|dot)-path|plugin-arg|.*-interactive-channel))");
+  consumePrefix(argument, "-Xclang=");
   return loads.matches(argument);
 }
 

@@ -50,7 +50,8 @@ class BisectCommand(Story):
 
     def test_arguments_that_load_code_are_not_offered(self):
         for arguments in ("opt -load-pass-plugin=./p.so a.ll", "clang -Xclang -load -Xclang p.so",
-                          "clang @flags a.c", "clang --ld-path=./ld a.c"):
+                          "clang @flags a.c", "clang --ld-path=./ld a.c",
+                          "clang -Xclang=-load -Xclang=p.so a.c"):
             self.assertEqual(self.offered(dump(arguments)), ["llc", "input.ll", "-o", "/dev/null"])
 
     def test_a_test_or_a_target_of_llvm_needs_no_such_command(self):

@@ -32,7 +32,7 @@ Strings frontEndLineOf(const fs::path &script) {
 }
 
 void refuseLoading(const std::string &word, const fs::path &script) {
-  if (word == "-Xclang" || mayLoadCode(word))
+  if (word.starts_with("-Xclang") || mayLoadCode(word))
     throw Error(
         fmt::format("{} has the option '{}', which could load code or write elsewhere; "
                     "remove it from the script, or give the command to --run if you trust it",
