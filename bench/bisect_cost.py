@@ -5,12 +5,16 @@ Both start from the user's build of the bad end. git bisect works in that build,
 targets given, and is never charged twice for the same object or for one of the bad end's, as with
 a perfect ccache. culprit starts with an empty work directory, and is charged for every run.
 
+With --narrow, each patch that culprit offers is applied, built and run with git, Ninja and lit.
+It holds if the test passes, and no test fails anew in its folder or among the guilty commit's.
+
 Without a checkout, the cases are planted on the bed. A checkout is only read.
 """
 import argparse
 import json
 import os
 import random
+import re
 import shlex
 import subprocess
 import sys
@@ -55,6 +59,28 @@ class Bench:
     def make(self, targets: Sequence[str]) -> list[str]:
         return self.run("ninja", "-C", self.build, *targets)[1]
 
+    def passing(self, test: str, others: Sequence[str], targets: Sequence[str]) -> set[str]:
+        self.make(targets)
+        text = (self.source / test).read_bytes()
+        if self.pin:
+            self.run("git", "restore", "--source", self.pin, test)
+        printed = "\n".join(self.run("sh", "-c", self.lit, "sh", path, check=False)[0]
+                            for path in (test, *others))
+        (self.source / test).write_bytes(text)
+        return set(re.findall(r"(?m)^PASS: .* :: (\S+)", printed))
+
+    def holds(self, verdict: Any, test: str, targets: Sequence[str]) -> bool:
+        top = test[:test.index("test/")] + "test"
+        others = [os.path.dirname(test),
+                  *self.run("git", "diff-tree", "-r", "--name-only", "--no-commit-id",
+                            verdict["commits"][0], "--", top)[0].split()]
+        before = self.passing(test, others, targets)
+        self.run("git", "apply", verdict["patch_file"])
+        after = self.passing(test, others, targets)
+        self.run("git", "apply", "--reverse", verdict["patch_file"])
+        print(f"  lit passes {len(before)} tests without the patch, and {len(after)} with it")
+        return after > before and os.path.relpath(test, top) in after - before
+
     def compare(self, good: str, test: str, targets: Sequence[str], cached: set[str]) -> None:
         cached.update(self.make(targets))
         with tempfile.TemporaryDirectory(dir=self.build.parent) as work:
@@ -67,6 +93,7 @@ class Bench:
             # git bisect stops at the commit, so the search for the hunks is counted apart.
             verdict, own = bisect("never")
             narrowed = bisect("always")[0] if self.narrows else {}
+            holds = "patch" in narrowed and self.holds(narrowed, test, targets)
         script = (f"{shlex.join(['ninja', '-C', str(self.build), *targets])} || exit 125; "
                   f"git show {self.pin or 'HEAD'}:$1 > $1; {self.lit}; failed=$?; "
                   "git checkout -q -- $1; exit $((failed != 0))")
@@ -81,7 +108,8 @@ class Bench:
         if narrowed:
             print(f"  {len(narrowed.get('hunks', []))} of {narrowed.get('hunks_searched')} hunks "
                   f"in {narrowed['builds']} more builds; "
-                  f"{narrowed.get('no_patch', 'the patch is proven')}", flush=True)
+                  + narrowed.get("no_patch", "the patch holds" if holds else "THE PATCH FAILS"),
+                  flush=True)
 
 
 def small_headers(build: Path, source: Path) -> list[str]:
@@ -133,7 +161,7 @@ def main() -> None:
     parser.add_argument("--good")
     parser.add_argument("--bad", default="HEAD")
     parser.add_argument("--pin-test", metavar="REV")
-    parser.add_argument("--narrow", action="store_true", help="also find the guilty hunks")
+    parser.add_argument("--narrow", action="store_true", help="go on to the hunks and the patch")
     parser.add_argument("--lit", default="lit", help="for git bisect")
     parser.add_argument("--leave-out", action="append", default=[],
                         help="a file that a mirror lacks")

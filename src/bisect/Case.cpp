@@ -23,21 +23,28 @@ RangeTrials Case::trialsOf(const CommitRange &range,
   return trials;
 }
 
-CommitSeries Case::seriesOf(const RangeTrials &trials) const {
+CommitSeries Case::seriesOf(const RangeTrials &trials, bool isRanked) const {
+  const Rules &rules = request.context.rules;
+  const Tree tree = {request.repository, trials.range.bad().id};
+  const auto mapper = std::make_shared<Mapper>(rules, tree, request.context.indexCache());
   // The failure as it shows here says more than a test's name, or a cut log.
-  const auto rank = [this, &trials](const Failure &shown) {
+  const auto rank = [=, this, &trials, &rules](const Failure &shown) {
     const std::vector<Suspect> &known = request.findings.at(job.index).suspects;
+    if (!isRanked)
+      return std::vector<Suspect>();
     if (!latest && !known.empty() &&
         (job.failure.kind != FailureKind::Unknown || shown.kind == FailureKind::Unknown))
       return known;
-    const Rules &rules = request.context.rules;
-    const Tree tree = {request.repository, trials.range.bad().id};
-    Mapper mapper(rules, tree, request.context.indexCache());
-    return weighSuspects(
-        gatherClues({trials.test, shown, {}, trials.isPinned()}, trials.range, tree, rules, mapper),
-        trials.range);
+    return weighSuspects(gatherClues({trials.test, shown, {}, trials.isPinned()}, trials.range,
+                                     tree, rules, *mapper),
+                         trials.range);
   };
-  return {trials, rank, seriesOptionsOf(options())};
+  CommitSeriesOptions how = seriesOptionsOf(options());
+  how.isNamedOnce = [mapper, this, &trials](std::string_view name) {
+    const auto &uses = mapper->indexFor({trials.test, job.failure})->find(Role::Mention, name);
+    return uses.size() == 1 && uses[0].level == 1;
+  };
+  return {trials, rank, how};
 }
 
 std::shared_ptr<const Searched> Case::search(RangeTrials given, BisectionOptions how) const {

@@ -6,7 +6,7 @@ namespace culprit {
 
 CommitSeries::CommitSeries(const RangeTrials &trials, Ranking ranking, CommitSeriesOptions options)
     : costs(trials, nullptr, options.prebuilt), trials(trials), ranking(std::move(ranking)),
-      options(options) {
+      options(std::move(options)) {
   for (size_t position = trials.range.size(); position > 0 && testChangedAt == 0; --position)
     testChangedAt = trials.changesTest(position) ? position : 0;
 }
@@ -114,13 +114,13 @@ std::vector<FileChange> CommitSeries::changesToCheck(size_t position) const {
 }
 
 bool CommitSeries::mayHaveMattered(size_t position) {
-  return Trace().mayBeChangedBy(trials.repository, changesToCheck(position));
+  return Trace().mayBeChangedBy(trials.repository, changesToCheck(position), options.isNamedOnce);
 }
 
 bool CommitSeries::mayMatter(size_t position) {
   return trials.changesTest(position) ||
          (mayHaveMattered(position) &&
-          trace().mayBeChangedBy(trials.repository, changesToCheck(position)));
+          trace().mayBeChangedBy(trials.repository, changesToCheck(position), options.isNamedOnce));
 }
 
 std::optional<Trial> CommitSeries::newTestOnParent(size_t position) {

@@ -47,6 +47,8 @@ struct CommitSeriesOptions {
   bool prebuilt = false;
   /// --setup may read any file, so no commit is excluded.
   bool hasSetup = false;
+  /// Whether the bad end's sources have this name in one place only.
+  NameTest isNamedOnce;
 };
 
 /// A range of commits, ranked, and priced by the build of its bad end.

@@ -47,7 +47,7 @@ struct Case {
   RangeTrials trialsOf(const CommitRange &range,
                        const std::optional<Replayed> &replayed = {}) const;
   /// The trials must outlive it.
-  CommitSeries seriesOf(const RangeTrials &trials) const;
+  CommitSeries seriesOf(const RangeTrials &trials, bool isRanked = true) const;
   /// `options` may name states to begin with, and a budget.
   std::shared_ptr<const Searched> search(RangeTrials trials, BisectionOptions options = {}) const;
   /// What further work on a verdict may take: as long as its search did, or a few minutes.

@@ -1,5 +1,7 @@
 #include "locate/Mapper.h"
 
+#include "log/Paths.h"
+
 namespace culprit {
 namespace {
 
@@ -142,6 +144,11 @@ Vocabulary vocabularyOf(const Subject &subject) {
   }
   Vocabulary words = vocabularyOfFailure(subject, names);
   addWholeTest(words, names, subject.failure->expected.empty() ? 0.6 : 0.25);
+  // The guilty commit has often added the call that crashes.
+  constexpr size_t innermost = 3;
+  const std::vector<Frame> &frames = subject.failure->frames;
+  for (size_t depth = 0; depth < std::min(innermost, frames.size()); ++depth)
+    addWords(words, qualifiedName(frames[depth].function), 1);
   return words;
 }
 

@@ -90,6 +90,12 @@ struct Trace::Touch {
     static const Regex include(R"(^# ?include\b)");
     return include.matches(code);
   }
+
+  /// The macro that it defines, or "".
+  std::string_view macro() const {
+    static const Regex define(R"(^# ?define (\w+))");
+    return define.search(code)[1];
+  }
 };
 
 Trace::Trace(std::string_view listing) {
@@ -203,9 +209,14 @@ double Trace::reachOf(const Repository &repository, const std::vector<FileChange
 }
 
 bool Trace::mayBeChangedBy(const std::string &before, const std::string &after,
-                           bool isHeader) const {
+                           bool isHeader, const NameTest &isNamedOnce) const {
   return std::ranges::any_of(touchesOf(before, after, isHeader), [&](const Touch &touch) {
     const auto &definition = touch.definition;
+    // A macro before an #include may be meant for a system's header, or a generated one.
+    if (const std::string_view macro = touch.macro();
+        !definition && touch.adds && !macro.empty() && isNamedOnce)
+      return hasWord(before, macro) || hasWord(after.substr(after.find(macro)), "include") ||
+             !isNamedOnce(macro);
     // What uses a new name has changed too, and is judged by itself. An override needs no new use.
     if (!definition || (touch.adds && hasWord(touch.code, "override") && !isIdle(definition->name)))
       return true;
@@ -216,21 +227,18 @@ bool Trace::mayBeChangedBy(const std::string &before, const std::string &after,
 }
 
 bool Trace::isReachedBy(const Repository &repository, const FileChange &change,
-                        const std::function<bool(std::string_view)> &isUsed) const {
+                        const NameTest &isUsed) const {
   return isReachedBy(textOf(repository, change.before), textOf(repository, change.after),
                      extension(change.path) == ".h" ? isUsed : nullptr);
 }
 
 bool Trace::isReachedBy(const std::string &before, const std::string &after,
-                        const std::function<bool(std::string_view)> &isUsed) const {
-  static const Regex macro(R"(^# ?define (\w+))");
+                        const NameTest &isUsed) const {
   const bool isHeader = isUsed != nullptr;
   return std::ranges::any_of(touchesOf(before, after, isHeader), [&](const Touch &touch) {
-    if (!touch.definition) {
-      const Match defined = macro.search(touch.code);
-      return isHeader ? defined && !touch.adds && isUsed(defined[1])
+    if (!touch.definition)
+      return isHeader ? !touch.macro().empty() && !touch.adds && isUsed(touch.macro())
                       : !touch.isInclude() && !functionsRunIn(before).empty();
-    }
     const Definition &definition = *touch.definition;
     if (touch.adds && hasWord(touch.code, "override"))
       return !isIdle(definition.name);
@@ -246,8 +254,8 @@ bool Trace::isReachedBy(const std::string &before, const std::string &after,
   });
 }
 
-bool Trace::mayBeChangedBy(const Repository &repository,
-                           const std::vector<FileChange> &changes) const {
+bool Trace::mayBeChangedBy(const Repository &repository, const std::vector<FileChange> &changes,
+                           const NameTest &isNamedOnce) const {
   return std::ranges::any_of(changes, [&](const FileChange &change) {
     const std::string_view ending = extension(change.path);
     if (isDocumentation(change.path) || isPlainTest(change.path))
@@ -256,7 +264,7 @@ bool Trace::mayBeChangedBy(const Repository &repository,
     return contains(change.path, "TableGen/") ||
            (ending != ".cpp" && (ending != ".h" || !change.isEdit())) ||
            mayBeChangedBy(textOf(repository, change.before), textOf(repository, change.after),
-                          ending == ".h");
+                          ending == ".h", isNamedOnce);
   });
 }
 

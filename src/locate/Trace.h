@@ -8,6 +8,8 @@
 
 namespace culprit {
 
+using NameTest = std::function<bool(std::string_view)>;
+
 /// Which functions of its tools a test ran. Inlined functions and data do not show, so it orders
 /// suspects and files, and never excludes one.
 class Trace {
@@ -25,17 +27,22 @@ public:
   double reachOf(const std::string &before, const std::string &after, bool isHeader) const;
 
   /// False only where the changes add definitions that nothing runs, or edit functions that did
-  /// not run. An empty trace has seen no function stay idle.
-  bool mayBeChangedBy(const Repository &repository, const std::vector<FileChange> &changes) const;
+  /// not run. An empty trace has seen no function stay idle. An #ifdef anywhere may be waiting for a
+  /// new macro, so that counts unless `isNamedOnce` finds nothing but its definition.
+  bool mayBeChangedBy(const Repository &repository, const std::vector<FileChange> &changes,
+                      const NameTest &isNamedOnce = {}) const;
+  /// The same for a change to one C++ file.
+  bool mayBeChangedBy(const std::string &before, const std::string &after, bool isHeader,
+                      const NameTest &isNamedOnce) const;
 
   /// Whether the change to a C++ file edits something that the run is seen to use: a function that
   /// ran, or data or an inlined function that such a function names. `isUsed` looks for a header's
   /// name in the files that include it. What is merely added, such as a declaration, is not used.
   bool isReachedBy(const Repository &repository, const FileChange &change,
-                   const std::function<bool(std::string_view)> &isUsed) const;
+                   const NameTest &isUsed) const;
   /// The same for two texts. `isUsed` is empty unless they are a header's.
   bool isReachedBy(const std::string &before, const std::string &after,
-                   const std::function<bool(std::string_view)> &isUsed) const;
+                   const NameTest &isUsed) const;
   /// Whether something that ran has this name in its definition in the text.
   bool ranMentionOf(std::string_view name, std::string_view text) const;
   /// Whether the class, or the class of this member, has functions and none of them ran.
@@ -46,7 +53,6 @@ private:
 
   std::vector<Touch> touchesOf(const std::string &before, const std::string &after,
                                bool isHeader) const;
-  bool mayBeChangedBy(const std::string &before, const std::string &after, bool isHeader) const;
   /// The same scale, for each of the definitions.
   std::vector<double> reachOf(const std::vector<Definition> &definitions, bool isHeader) const;
 

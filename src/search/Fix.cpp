@@ -115,6 +115,8 @@ public:
     for (size_t position = blamed + 1; position <= last && later.size() <= most; ++position)
       if (!candidates[position].unlikely && oracle.mayMatter(position))
         later.push_back(position);
+    if (!affordsChecksBefore(later))
+      return withoutCheapOnesOf(later);
     found.skippedLateCheck |= later.size() > most;
     for (size_t first = blamed; !later.empty() && allowance >= 0; later.erase(later.begin())) {
       auto fix = tryBefore(later, first);
@@ -135,6 +137,47 @@ public:
   }
 
 private:
+  bool canRevertAll(const std::vector<size_t> &positions) const {
+    return std::ranges::all_of(positions, [&](size_t one) { return oracle.canRevert(one); });
+  }
+
+  bool affordsChecksBefore(const std::vector<size_t> &later) {
+    if (later.empty() || options.confidence > SearchOptions().confidence)
+      return true;
+    double total = found.proof == Proof::Revert ? costOf({later[0] - 1}) : 0;
+    if (canRevertAll(later))
+      total = std::min(total, costOf({last, later}));
+    // From one check to the next, a commit's files are compiled.
+    for (size_t at = 0; at + 1 < later.size(); ++at)
+      total += costOf({last, {later[at]}});
+    return total <= allowance;
+  }
+
+  /// The verdict has to claim less whatever is run, so it gets one build: the bad end without the
+  /// later commits that promise most for their cost. That passes where one of them is needed too,
+  /// or has taken a mend away.
+  Fix withoutCheapOnesOf(std::vector<size_t> later) {
+    constexpr size_t most = 8;
+    found.skippedLateCheck = true;
+    std::ranges::stable_sort(later, std::greater(), [&](size_t position) {
+      return candidates[position].suspicion / costOf({last, {position}});
+    });
+    State state = {last};
+    for (double rank = 1; const size_t position : later) {
+      State wider = state;
+      wider.reverted.insert(std::ranges::upper_bound(wider.reverted, position), position);
+      const double share = allowance / 4 / rank++;
+      // A commit that another rewrites may be such a mend, and has to stay.
+      if (wider.reverted.size() <= most && costOf(wider) - costOf(state) <= share &&
+          oracle.canRevert(position) && oracle.rewritersOf(position).empty())
+        state = std::move(wider);
+    }
+    Tally tally;
+    return !state.reverted.empty() && sideIfAffordable(state, tally) == Outcome::Good
+               ? Fix{state.reverted[0] - 1, {}, true}
+               : Fix();
+  }
+
   /// Runs a state between the commit at `first` and the `later` ones.
   std::optional<Fix> tryBefore(const std::vector<size_t> &later, size_t first) {
     const auto tryFrom = [&](size_t start) {
@@ -198,7 +241,7 @@ private:
     for (size_t position = later[0]; position-- > first;)
       if (!probed[position].untestable)
         states.push_back({position});
-    if (std::ranges::all_of(later, [&](size_t one) { return oracle.canRevert(one); }))
+    if (canRevertAll(later))
       states.push_back({last, later});
     std::ranges::stable_sort(states, {}, [&](const State &state) { return costOf(state); });
     for (const State &state : states) {

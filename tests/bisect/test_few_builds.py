@@ -68,6 +68,16 @@ class FewBuilds(Story):
         self.assert_found(verdict, guilty, proof="revert", builds=2)
         self.assertEqual(verdict["control"][0]["experiment"], "in its .cpp files")
 
+    def test_a_later_macro_that_nothing_uses_is_not_built(self):
+        header = "llvm/lib/Target/AMDGPU/AMDGPU.h"
+        self.history.add_harmless(2)
+        guilty = break_splitting(self.history)
+        self.history.write(header, self.history.read(header) + "#define RESERVED 1\n")
+        self.history.commit("Reserve a macro")
+        verdict = self.bisect(*TEST, "--narrow", "never")
+        self.assert_found(verdict, guilty, proof="revert", builds=2)
+        self.assertNotIn("later_unchecked", verdict)
+
     def test_a_good_end_that_is_known_to_fail_is_looked_at_first(self):
         break_splitting(self.history)
         middle = self.history.add_harmless(1)[0]

@@ -127,6 +127,18 @@ class TwoCommits(Story):
         self.history.add_harmless(1)
         self.assert_found(self.bisect("--test", ATTRIBUTOR_TEST), guilty)
 
+    def test_a_definition_that_a_header_turns_on_later(self):
+        self.history.replace(ATTRIBUTOR, "void llvm::",
+                             "#ifdef BRIEF\n#define usesWorkItemId(F) 1\n"
+                             "#endif\nvoid llvm::")
+        first = self.history.commit("[AMDGPU] Allow the attributor to leave out workitem-id-x")
+        self.history.write(HEADER, self.history.read(HEADER) + "#define BRIEF\n")
+        guilty = self.history.commit("Tune")
+        self.history.add_harmless(1)
+        verdict = self.bisect("--test", ATTRIBUTOR_TEST)
+        self.assert_found(verdict, guilty)
+        self.assertEqual(verdict.get("with", first), first)
+
 
 class DroppedInAMerge(Story):
     def merge(self, *upstream):

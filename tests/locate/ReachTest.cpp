@@ -70,3 +70,18 @@ TEST_CASE("what a header only gains reaches a run only as an override in a class
   CHECK(headerEditReaches("Module {", "Module {\n  void more() override;"));
   CHECK_FALSE(headerEditReaches("Printer {", "Printer {\n  void more() override;"));
 }
+
+TEST_CASE("a new macro may change a run only where something is waiting for it") {
+  const auto mayMatter = [](const std::string &from, const std::string &to) {
+    return traceOfModule().mayBeChangedBy(headerOfModule, replaceAll(headerOfModule, from, to),
+                                          /*isHeader=*/true,
+                                          [](std::string_view name) { return name != "AWAITED"; });
+  };
+  CHECK_FALSE(mayMatter("class Module", "#define RESERVED 1\nclass Module"));
+  CHECK(mayMatter("class Module", "#define AWAITED 1\nclass Module"));
+  CHECK(mayMatter("class Module", "#define Slack 0\nclass Module"));
+  CHECK(mayMatter("MARGIN 4", "MARGIN 0"));
+  const std::string user = "#include <cassert>\n";
+  CHECK(Trace().mayBeChangedBy(user, "#define NDEBUG\n" + user, /*isHeader=*/false,
+                               [](std::string_view) { return true; }));
+}

@@ -56,8 +56,7 @@ void takeLaterUpdate(const Verdict &later, Verdict &verdict) {
 std::shared_ptr<Searched> shareProof(const Case &at, const RangeTrials &trials,
                                      const SearchResult &proven) {
   Experiment &experiment = at.experiment;
-  const auto unranked = [](const Failure &) { return std::vector<Suspect>(); };
-  CommitSeries series(trials, unranked, seriesOptionsOf(at.options()));
+  CommitSeries series = at.seriesOf(trials, /*isRanked=*/false);
   const bool byRevert = proven.proof == Proof::Revert;
   // Where a second commit is in play, this test needs a search of its own.
   if (proven.proof == Proof::Added || proven.difference < 1 || proven.superseded != 0 ||
