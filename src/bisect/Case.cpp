@@ -40,9 +40,12 @@ CommitSeries Case::seriesOf(const RangeTrials &trials, bool isRanked) const {
                          trials.range);
   };
   CommitSeriesOptions how = seriesOptionsOf(options());
-  how.isNamedOnce = [mapper, this, &trials](std::string_view name) {
-    const auto &uses = mapper->indexFor({trials.test, job.failure})->find(Role::Mention, name);
-    return uses.size() == 1 && uses[0].level == 1;
+  how.filesNaming = [mapper, this, &trials](std::string_view name) {
+    const SourceIndex &index = *mapper->indexFor({trials.test, job.failure});
+    Strings files;
+    for (const SourceIndex::Use &use : index.find(Role::Mention, name))
+      files.insert(files.end(), std::min(use.level, 2), index.files()[use.file]);
+    return files;
   };
   return {trials, rank, how};
 }

@@ -29,6 +29,15 @@ std::vector<Candidate> CommitSeries::candidates(Experiment &experiment) {
                 : made.emplace(
                       canTrace ? experiment.capture(trials.at(size()), Capture::Trace).trace : "");
   };
+  if (options.filesNaming)
+    readFilesNaming = [this, &experiment](std::string_view name) {
+      Strings files = options.filesNaming(name);
+      if (files.size() > 1)
+        if (const auto graph = experiment.capture(trials.at(size()), Capture::Graph).graph;
+            graph && graph->isWhole)
+          std::erase_if(files, [&](const std::string &path) { return !graph->reads(path); });
+      return files;
+    };
   if (experiment.wasReproduced())
     weighByTrace(candidates, trials, experiment, trace);
   markRevertible(candidates);
@@ -113,14 +122,18 @@ std::vector<FileChange> CommitSeries::changesToCheck(size_t position) const {
   return changes;
 }
 
-bool CommitSeries::mayHaveMattered(size_t position) {
-  return Trace().mayBeChangedBy(trials.repository, changesToCheck(position), options.isNamedOnce);
+bool CommitSeries::mayChange(const Trace &run, size_t position) const {
+  return run.mayBeChangedBy(trials.repository, changesToCheck(position), [&](auto macro) {
+    const Strings files = readFilesNaming ? readFilesNaming(macro) : Strings();
+    return files.size() == 1 && trials.range.touches(position, files[0]);
+  });
 }
+
+bool CommitSeries::mayHaveMattered(size_t position) { return mayChange(Trace(), position); }
 
 bool CommitSeries::mayMatter(size_t position) {
   return trials.changesTest(position) ||
-         (mayHaveMattered(position) &&
-          trace().mayBeChangedBy(trials.repository, changesToCheck(position), options.isNamedOnce));
+         (mayHaveMattered(position) && mayChange(trace(), position));
 }
 
 std::optional<Trial> CommitSeries::newTestOnParent(size_t position) {

@@ -47,8 +47,8 @@ struct CommitSeriesOptions {
   bool prebuilt = false;
   /// --setup may read any file, so no commit is excluded.
   bool hasSetup = false;
-  /// Whether the bad end's sources have this name in one place only.
-  NameTest isNamedOnce;
+  /// The bad end's sources that have a name. One that has it more than once is listed twice.
+  std::function<Strings(std::string_view)> filesNaming;
 };
 
 /// A range of commits, ranked, and priced by the build of its bad end.
@@ -81,6 +81,7 @@ public:
 private:
   std::vector<Candidate> rankedBy(const std::vector<Suspect> &suspects) const;
   std::vector<FileChange> changesToCheck(size_t position) const;
+  bool mayChange(const Trace &run, size_t position) const;
   void markRevertible(std::vector<Candidate> &candidates);
 
   const RangeTrials &trials;
@@ -88,6 +89,8 @@ private:
   CommitSeriesOptions options;
   /// Of the bad end, and empty where there can be none. It is made when it is first asked for.
   std::function<const Trace &()> trace;
+  /// What `options.filesNaming` gives, without the files that the bad end's build does not read.
+  std::function<Strings(std::string_view)> readFilesNaming;
   /// The last position that changes the test, or 0.
   size_t testChangedAt = 0;
   /// By position: the .cpp files that cannot be reverted without the commit's headers.

@@ -33,7 +33,8 @@ public:
 } // namespace
 
 Strings planOf(const RangeTrials &trials, const std::vector<Suspect> &suspects,
-               const Workspace &workspace, const Recipe &recipe, CommitSeriesOptions options) {
+               const Workspace &workspace, const Recipe &recipe,
+               const CommitSeriesOptions &options) {
   constexpr size_t mostTried = 40;
   const CommitRange &range = trials.range;
   const BuildSite site = {workspace.source(), workspace.buildDirectory(recipe)};

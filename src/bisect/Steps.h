@@ -24,7 +24,8 @@ Answers decideHere(const Request &request, const std::vector<Job> &jobs, Workspa
 
 /// What a bisection would do, and about how long it would take. Builds nothing.
 Strings planOf(const RangeTrials &trials, const std::vector<Suspect> &suspects,
-               const Workspace &workspace, const Recipe &recipe, CommitSeriesOptions options);
+               const Workspace &workspace, const Recipe &recipe,
+               const CommitSeriesOptions &options);
 
 /// Gives the verdict the command that bisects its job again. If the report is published, whatever
 /// the user typed that may hold a secret is taken out of the verdict, and the command asks for it

@@ -208,8 +208,8 @@ double Trace::reachOf(const Repository &repository, const std::vector<FileChange
   return most;
 }
 
-bool Trace::mayBeChangedBy(const std::string &before, const std::string &after,
-                           bool isHeader, const NameTest &isNamedOnce) const {
+bool Trace::mayBeChangedBy(const std::string &before, const std::string &after, bool isHeader,
+                           const NameTest &isNamedOnce) const {
   return std::ranges::any_of(touchesOf(before, after, isHeader), [&](const Touch &touch) {
     const auto &definition = touch.definition;
     // A macro before an #include may be meant for a system's header, or a generated one.

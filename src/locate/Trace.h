@@ -27,8 +27,8 @@ public:
   double reachOf(const std::string &before, const std::string &after, bool isHeader) const;
 
   /// False only where the changes add definitions that nothing runs, or edit functions that did
-  /// not run. An empty trace has seen no function stay idle. An #ifdef anywhere may be waiting for a
-  /// new macro, so that counts unless `isNamedOnce` finds nothing but its definition.
+  /// not run. An empty trace has seen no function stay idle. An #ifdef anywhere may be waiting for
+  /// a new macro, so that counts unless `isNamedOnce` finds nothing but its definition.
   bool mayBeChangedBy(const Repository &repository, const std::vector<FileChange> &changes,
                       const NameTest &isNamedOnce = {}) const;
   /// The same for a change to one C++ file.

@@ -70,6 +70,7 @@ class FewBuilds(Story):
 
     def test_a_later_macro_that_nothing_uses_is_not_built(self):
         header = "llvm/lib/Target/AMDGPU/AMDGPU.h"
+        self.history.write("llvm/lib/IR/Unread.h", "enum { RESERVED };\n")
         self.history.add_harmless(2)
         guilty = break_splitting(self.history)
         self.history.write(header, self.history.read(header) + "#define RESERVED 1\n")

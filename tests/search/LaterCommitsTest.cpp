@@ -19,7 +19,9 @@ struct BusyWorld : World {
   static double secondsOf(size_t position) { return position % 3 == 0 ? 200 : 5; }
 
   Observation run(const State &state) override {
-    const auto has = [&](size_t one) { return one <= state.position && !isIn(one, state.reverted); };
+    const auto has = [&](size_t one) {
+      return one <= state.position && !isIn(one, state.reverted);
+    };
     const bool isMended = mend != 0 && has(mend) && !has(partner);
     const bool isAlone = mend == 0 && partner != 0 && !has(partner);
     return isMended || isAlone ? Observation{Outcome::Good} : World::run(state);
