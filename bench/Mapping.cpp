@@ -4,8 +4,9 @@
 //
 // Measures mapping on a real history. A commit that edits an existing test and one to three source
 // files is a labelled pair. The mapper sees only the parent commit, and is right where it lists one
-// of those files. Each pair is mapped from the test alone, and again with the failure that a log
-// would show, as ImpliedFailure.h works it out. PAIRS-FILE gets the evidence, for fit-mapping.
+// of those files. Each pair is mapped from the test alone, with the failure that a log would show,
+// as ImpliedFailure.h works it out, and with the failures of the commit's other tests too.
+// PAIRS-FILE gets the evidence of the first two, for fit-mapping.
 
 #include "ImpliedFailure.h"
 #include "locate/Mapper.h"
@@ -27,6 +28,8 @@ struct Pair {
   std::optional<Failure> failure;
   /// The test's new text, where that is the one that fails.
   std::optional<LitTest> newTest;
+  /// A few other tests of the commit that fail in the same run.
+  std::vector<Subject> others;
 };
 
 void addFailure(Pair &pair, LitTest after) {
@@ -36,6 +39,21 @@ void addFailure(Pair &pair, LitTest after) {
   pair.failure = failureOnOldCode(pair.test, after);
   if (pair.failure)
     pair.newTest = std::move(after);
+}
+
+void addOtherFailures(Pair &pair, const std::vector<FileChange> &tests,
+                      const Repository &repository) {
+  constexpr size_t most = 3;
+  for (const FileChange &test : tests) {
+    if (!pair.failure || test.path == pair.test.path || pair.others.size() == most ||
+        !repository.has(test.after.id))
+      continue;
+    const LitTest before = LitTest::parse(test.path, repository.blob(test.before.id));
+    const LitTest after = LitTest::parse(test.path, repository.blob(test.after.id));
+    if (const auto failure =
+            pair.newTest ? failureOnOldCode(before, after) : failureOnNewCode(before, after))
+      pair.others.push_back(subjectOf(*failure, pair.newTest ? after : before));
+  }
 }
 
 std::optional<Pair> pairIn(const Repository &repository, const GitCommit &commit) {
@@ -65,6 +83,7 @@ std::optional<Pair> pairIn(const Repository &repository, const GitCommit &commit
         !pair.test.runLines.empty()) {
       if (repository.has(test.after.id))
         addFailure(pair, LitTest::parse(test.path, repository.blob(test.after.id)));
+      addOtherFailures(pair, tests, repository);
       return pair;
     }
   return std::nullopt;
@@ -141,36 +160,64 @@ void writePair(std::ostream &out, const Pair &pair, const Failure &failure,
     out << line << '\n';
 }
 
-/// By whether there is a log, and then by whether there is history.
-using Tallies = std::map<std::pair<bool, bool>, Tally>;
+/// By what is given besides the test, and then by whether there is history.
+using Tallies = std::map<std::pair<std::string, bool>, Tally>;
 
 Strings groupsOf(const Pair &pair) {
   Strings groups = {"all"};
   addOnce(groups, pair.sources.size() == 1 ? "one changed file" : "");
   addOnce(groups, contains(pair.test.path, "/AMDGPU/") ? "AMDGPU" : "");
+  addOnce(groups, pair.others.empty() ? "" : "other tests fail");
   if (pair.failure)
     groups.emplace_back(pair.newTest ? "the new test fails" : "the old test fails");
   return groups;
 }
 
-void addToTallies(const Pair &pair, bool hasLog, const EvidenceByFile &evidence,
-                  std::map<std::string, Tallies> &tallies) {
+EvidenceByFile withOtherFailures(Subject subject, const std::vector<EvidenceByFile> &others,
+                                 bool hasHistory, Mapper &mapper) {
+  for (const EvidenceByFile &other : others)
+    subject.otherFailures.push_back(chancesOf(hasHistory ? other : withoutHistory(other)));
+  return mapper.evidenceFor(subject);
+}
+
+void measurePair(const Pair &pair, Mapper &mapper, std::ofstream &out,
+                 std::map<std::string, Tallies> &tallies) {
   constexpr size_t filesListed = 10;
+  const auto evidenceFor = [&](const Subject &subject) {
+    EvidenceByFile evidence = mapper.evidenceFor(subject);
+    if (out.is_open()) {
+      writePair(out, pair, subject.failure.value_or(Failure()), evidence);
+      writePair(out, pair, subject.failure.value_or(Failure()), withoutHistory(evidence));
+    }
+    return evidence;
+  };
+  const Subject failed = pair.failure ? subjectOf(*pair.failure, pair.newTest.value_or(pair.test))
+                                      : Subject{pair.test};
+  const EvidenceByFile alone = evidenceFor({pair.test});
+  const EvidenceByFile own = pair.failure ? evidenceFor(failed) : alone;
+  std::vector<EvidenceByFile> others;
+  others.reserve(pair.others.size());
+  for (const Subject &other : pair.others)
+    others.push_back(mapper.evidenceFor(other));
   for (const bool hasHistory : {false, true}) {
-    const auto files = bestFiles(hasHistory ? evidence : withoutHistory(evidence), filesListed);
-    for (const std::string &group : groupsOf(pair))
-      tallies[group][{hasLog, hasHistory}].add(files, pair.sources);
+    const auto add = [&](const char *given, const EvidenceByFile &evidence) {
+      const auto files = bestFiles(hasHistory ? evidence : withoutHistory(evidence), filesListed);
+      for (const std::string &group : groupsOf(pair))
+        tallies[group][{given, hasHistory}].add(files, pair.sources);
+    };
+    add("nothing", alone);
+    add("own failure", own);
+    add("whole log", others.empty() ? own : withOtherFailures(failed, others, hasHistory, mapper));
   }
 }
 
 void printTallies(const std::map<std::string, Tallies> &tallies) {
-  const auto word = [](bool is) { return is ? "yes" : "no"; };
-  fmt::print("{:<20}{:>6}{:>5}{:>9}{:>8}{:>10}{:>14}\n", "", "pairs", "log", "history", "first",
+  fmt::print("{:<20}{:>6}{:>13}{:>9}{:>8}{:>10}{:>14}\n", "", "pairs", "given", "history", "first",
              "top five", "files listed");
   for (const auto &[group, all] : tallies)
     for (const auto &[kind, tally] : all)
-      fmt::print("{:<20}{:>6}{:>5}{:>9}{:>7.1f}%{:>9.1f}%{:>14.1f}\n", group, tally.pairs,
-                 word(kind.first), word(kind.second), 100 * tally.first / tally.pairs,
+      fmt::print("{:<20}{:>6}{:>13}{:>9}{:>7.1f}%{:>9.1f}%{:>14.1f}\n", group, tally.pairs,
+                 kind.first, kind.second ? "yes" : "no", 100 * tally.first / tally.pairs,
                  100 * tally.firstFive / tally.pairs, tally.listed / tally.pairs);
 }
 
@@ -190,21 +237,7 @@ int measure(const Strings &arguments) {
   for (const auto &[position, pair] : pairs) {
     mapper.moveTo(pair.parent);
     mapper.history().upTo(pair.parent, patience);
-    const auto evidenceFor = [&, &pair = pair](const Subject &subject) {
-      EvidenceByFile evidence = mapper.evidenceFor(subject);
-      if (out.is_open()) {
-        writePair(out, pair, subject.failure.value_or(Failure()), evidence);
-        writePair(out, pair, subject.failure.value_or(Failure()), withoutHistory(evidence));
-      }
-      return evidence;
-    };
-    const EvidenceByFile alone = evidenceFor({pair.test});
-    addToTallies(pair, /*hasLog=*/false, alone, tallies);
-    addToTallies(pair, /*hasLog=*/true,
-                 pair.failure
-                     ? evidenceFor(subjectOf(*pair.failure, pair.newTest.value_or(pair.test)))
-                     : alone,
-                 tallies);
+    measurePair(pair, mapper, out, tallies);
   }
   printTallies(tallies);
   return 0;

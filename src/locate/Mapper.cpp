@@ -44,6 +44,7 @@ constexpr auto signals = std::to_array<Signal>({
     {"test's history", mapTestHistory, Basis::History, 2.6},
     {"folder's history", mapFolderHistory, Basis::History, 1.4},
     {"size", favourLarge, Basis::Prior, 0.1},
+    {"declarations", doubtDeclarations, Basis::Prior, 1.8},
     {"own project", favourOwnProject, Basis::Prior, 1.5},
     {"code that cannot run", doubtUnreached, Basis::Prior, 4.2},
     {"other passes", doubtOtherPasses, Basis::Prior, 3.5},
@@ -55,6 +56,7 @@ constexpr auto signals = std::to_array<Signal>({
     {"words of checks", favourWordsOfChecks, Basis::Prior, 3.2},
     {"words of the input", favourWordsOfInput, Basis::Prior, 3.2},
     {"words of the failure", favourWordsOfFailure, Basis::Prior, 2.4},
+    {"other failures", favourOtherFailures, Basis::Prior, 2.2},
 });
 
 struct Standing {
@@ -146,6 +148,19 @@ std::vector<ImplementationFile> bestFiles(const EvidenceByFile &evidence, size_t
   for (ImplementationFile &file : files)
     file.why = reasonsOf(evidence.at(file.path));
   return files;
+}
+
+Chances chancesOf(const EvidenceByFile &evidence) {
+  // What the fit gives for a point of score, in log-odds.
+  constexpr double scale = 0.3;
+  Chances chances;
+  double total = 0;
+  for (const auto &[path, found] : evidence)
+    total += chances[path] = std::exp(scale * standingOf(found).score);
+  for (auto &[path, chance] : chances)
+    chance /= total;
+  std::erase_if(chances, [](const auto &file) { return file.second < 0.001; });
+  return chances;
 }
 
 void Mapping::add(const std::string &path, double strength, std::string why) {

@@ -9,6 +9,9 @@
 
 namespace culprit {
 
+/// By file, how likely it is to be behind a failure. They add up to 1 at most.
+using Chances = std::map<std::string, double>;
+
 /// What to map: a test, a failure, or a failure with its test.
 struct Subject {
   /// Without a text where the tree lacks the test; its commands are then the log's.
@@ -18,6 +21,8 @@ struct Subject {
   std::string historyUpTo;
   /// One text of the test runs at every commit, so edits to it mean nothing.
   bool pinned = false;
+  /// Of other tests that failed in the same log, which usually have the same cause.
+  std::vector<Chances> otherFailures;
 };
 
 /// The subject for a failure, with its test read from `tree` if there is one.
@@ -75,6 +80,8 @@ using EvidenceByFile = std::map<std::string, std::vector<ScoredSignal>>;
 
 /// The files worth showing, best first: those that have a reason and are not far behind the best.
 std::vector<ImplementationFile> bestFiles(const EvidenceByFile &evidence, size_t limit);
+
+Chances chancesOf(const EvidenceByFile &evidence);
 
 /// Finds the files that implement a test or that a failure points at.
 class Mapper {

@@ -30,6 +30,29 @@ std::vector<size_t> leadersFirst(const std::vector<std::vector<size_t>> &groups)
   return order;
 }
 
+/// What the first few failed tests of a log point to, by their places among its findings.
+std::map<size_t, Chances> chancesOfFirst(const Report &report, const std::vector<size_t> &order,
+                                         const Tree &tree, const Rules &rules, Mapper &mapper) {
+  constexpr size_t most = 4;
+  std::map<size_t, Chances> chances;
+  for (const size_t index : order) {
+    Failure failure = report.findings[index].failure;
+    if (failure.test.empty() || failure.kind == FailureKind::Infra || chances.size() == most)
+      continue;
+    placeInTree(failure, tree);
+    chances[index] = chancesOf(mapper.evidenceFor(subjectOf(failure, &tree, rules)));
+  }
+  return chances;
+}
+
+std::vector<Chances> allBut(size_t own, const std::map<size_t, Chances> &chances) {
+  std::vector<Chances> others;
+  for (const auto &[index, other] : chances)
+    if (index != own)
+      others.push_back(other);
+  return others;
+}
+
 } // namespace
 
 void analyse(const Context &context, const Tree *tree, const CommitRange *range, Report &report,
@@ -46,6 +69,10 @@ void analyse(const Context &context, const Tree *tree, const CommitRange *range,
     report.notices.push_back(fmt::format(
         "Only the first {} failures were mapped to code, and the first {} got suspects.",
         mostMapped, mostRanked));
+  // The problems of a nightly report come from different logs.
+  const auto chances = tree != nullptr && order.size() > 1 && !report.ofProblems
+                           ? chancesOfFirst(report, order, *tree, rules, mapper)
+                           : std::map<size_t, Chances>();
 
   for (size_t rank = 0; rank < std::min(order.size(), mostMapped); ++rank) {
     Finding &finding = report.findings[order[rank]];
@@ -58,6 +85,7 @@ void analyse(const Context &context, const Tree *tree, const CommitRange *range,
       subject.test = LitTest::parse(subject.test.path, *pinned);
       subject.pinned = true;
     }
+    subject.otherFailures = allBut(order[rank], chances);
     finding.implementation = mapper.map(subject, filesListed);
     finding.generatedBy = subject.test.generatedBy;
     finding.reproduce = reproductionCommand(finding.failure, subject.test,

@@ -415,3 +415,43 @@ TEST_CASE("an index that is made from an older one finds what a fresh one does")
   CHECK(newer.filesWith(Role::Mention, "edited") == Strings{"llvm/lib/A/C.cpp"});
   CHECK(newer.filesWith(Role::Mention, "onlyC").empty());
 }
+
+TEST_CASE("a file that the log's other failures point to comes before its equal") {
+  const Checkout checkout;
+  checkout.write(inBackend("One.cpp"), "case Intrinsic::amdgcn_ds_swizzle:");
+  checkout.write(inBackend("Two.cpp"), "case Intrinsic::amdgcn_ds_swizzle:\n"
+                                       "case Intrinsic::amdgcn_s_sleep:");
+  checkout.write(inTests("a.ll"), "; RUN: llc %s\ndeclare void @llvm.amdgcn.ds.swizzle()\n");
+  checkout.write(inTests("b.ll"), "; RUN: llc %s\ndeclare void @llvm.amdgcn.s.sleep()\n");
+  const Tree tree = {checkout.repository(), checkout.commit()};
+  Mapper mapper(defaultRules(), tree, checkout.cache());
+  const auto subjectFor = [&](const std::string &name) {
+    return Subject{LitTest::parse(inTests(name), tree.read(inTests(name)).value())};
+  };
+  Subject subject = subjectFor("a.ll");
+  CHECK(mapper.map(subject, 5).at(0).path == inBackend("One.cpp"));
+  subject.otherFailures = {chancesOf(mapper.evidenceFor(subjectFor("b.ll")))};
+  const ImplementationFile best = mapper.map(subject, 5).at(0);
+  CHECK(best.path == inBackend("Two.cpp"));
+  CHECK(contains(best.why, "the log's other failures point to it"));
+}
+
+TEST_CASE("a header, another tool and a hook that llc never calls come after other code") {
+  const std::string plain = "llvm/lib/Target/AMDGPU/Last.cpp";
+  for (const std::string &doubted : {inBackend("First.h"), inBackend("First.def"),
+                                     inBackend("AMDGPUInstCombineIntrinsic.cpp")}) {
+    const Checkout checkout;
+    for (const std::string &path : {doubted, plain})
+      checkout.write(path, "case Intrinsic::amdgcn_ds_swizzle:");
+    checkout.write(inTests("a.ll"), "; RUN: llc %s\ndeclare void @llvm.amdgcn.ds.swizzle()\n");
+    checkout.commit();
+    CHECK(checkout.best("a.ll") == plain);
+  }
+  const Checkout checkout;
+  for (const char *path : {"llvm/tools/llvm-cov/A.cpp", "llvm/tools/llvm-readobj/B.cpp"})
+    checkout.write(path, R"(OS << "section_header_count";)");
+  checkout.write("llvm/test/Object/a.test",
+                 "RUN: llvm-readelf %s | FileCheck %s\nCHECK: section_header_count\n");
+  checkout.commit();
+  CHECK(checkout.best("a.test") == "llvm/tools/llvm-readobj/B.cpp");
+}

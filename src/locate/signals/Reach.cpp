@@ -30,7 +30,7 @@ const std::vector<CodeArea> &areasOfLlvm() {
       {.files = Regex(R"(^llvm/lib/(?:CodeGen/|Target/\w+/\w+\.(?:cpp|h)$))"),
        .except = Regex("TargetTransformInfo|InstCombine|TargetMachine"),
        .runBy = codeGenerators},
-      {.files = Regex("^llvm/lib/Transforms/"),
+      {.files = Regex("^llvm/lib/Transforms/|InstCombineIntrinsic"),
        .runBy = Regex("^\\S*(?:opt |" + wholeCompilers + ")")},
       {.files = Regex("/SelectionDAG/|ISelLowering|ISelDAGToDAG"),
        .runBy = codeGenerators,
@@ -44,6 +44,8 @@ const std::vector<CodeArea> &areasOfLlvm() {
        .unless = Regex("-disassemble")},
       {.files = Regex("/Disassembler/"), .runBy = Regex("-disassemble|objdump")},
       {.files = Regex("^llvm/(?:utils|lib)/TableGen/"), .runBy = Regex("tblgen")},
+      {.files = Regex("^llvm/.*/ExecutionEngine/"), .runBy = Regex("lli|jitlink|rtdyld|exegesis")},
+      {.files = Regex("^llvm/.*/ObjCopy/"), .runBy = Regex("objcopy|strip|install-name|dwarfutil")},
   };
   return areas;
 }
@@ -62,6 +64,20 @@ Strings commandLinesOf(const LitTest &test) {
     for (const RunCommand &command : test.commands)
       lines.push_back(command.program + " " + join(command.arguments, " ") + " ");
   return lines;
+}
+
+/// One tool's folder may hold others, as llvm-readobj's does llvm-readelf.
+bool isOfOtherTool(const Mapping &mapping, std::string_view path) {
+  const LitTest &test = mapping.subject.test;
+  if (!consumePrefix(path, "llvm/tools/"))
+    return false;
+  const std::string tool(path.substr(0, path.find('/')));
+  return !contains(test.path, "/" + tool + "/") &&
+         std::ranges::none_of(test.commands, [&](const RunCommand &command) {
+           const Tool *rule = mapping.rules.toolFor(command.program);
+           return contains(command.program, tool) ||
+                  (rule != nullptr && isIn("llvm/tools/" + tool, rule->sources));
+         });
 }
 
 } // namespace
@@ -92,11 +108,11 @@ void doubtUnreached(Mapping &mapping) {
     if (std::ranges::none_of(commands, [&](const std::string &line) { return area.isRunBy(line); }))
       unreached.push_back(&area);
   for (auto &[path, evidence] : mapping.evidence)
-    for (const CodeArea *area : unreached)
-      if (area->holds(path) && !mapping.isNamed(path)) {
-        evidence.push_back({mapping.signal, -1});
-        break;
-      }
+    if ((isOfOtherTool(mapping, path) ||
+         std::ranges::any_of(unreached,
+                             [&, &path = path](auto *area) { return area->holds(path); })) &&
+        !mapping.isNamed(path))
+      evidence.push_back({mapping.signal, -1});
 }
 
 } // namespace culprit
