@@ -12,6 +12,8 @@
 namespace culprit {
 namespace {
 
+constexpr size_t longestMessage = 2000;
+
 double saturate(double value, double half) { return value / (half + value); }
 
 bool isCode(const std::string &path) {
@@ -19,15 +21,15 @@ bool isCode(const std::string &path) {
          !contains(path, "utils/gn/") && !path.starts_with("utils/bazel/") && path[0] != '.';
 }
 
-/// Best first. That a file changes often says nothing against a commit that changes it, since
-/// innocent commits do so just as often.
+/// Best first. That a file is large, and so changes often, says nothing against a commit that
+/// changes it, since innocent commits do so just as often.
 std::vector<ImplementationFile> filesTiedTo(const Subject &subject, Mapper &mapper) {
   constexpr size_t filesThatCount = 200;
   std::vector<ImplementationFile> files;
   for (const auto &[path, evidence] : mapper.evidenceFor(subject)) {
     ImplementationFile &file = files.emplace_back(ImplementationFile{path});
     for (const ScoredSignal &one : evidence)
-      file.score += one.signal->basis < Basis::Prior ? one.score() : 0;
+      file.score += one.signal->apply == favourLarge ? 0 : one.score();
   }
   std::ranges::stable_sort(files, std::greater(), &ImplementationFile::score);
   files.resize(std::min(files.size(), filesThatCount));
@@ -208,7 +210,7 @@ private:
     static const Regex noChange(R"(\bNFCI?\b|[Nn]o functional(?:ity)? change)");
     clues.values[ClaimsNoChange] = noChange.matches(commit.message) ? 1 : 0;
     Vocabulary said;
-    addWords(said, replaceAll(commit.message.substr(0, 2000), "\n", " "), 1);
+    addWords(said, replaceAll(commit.message.substr(0, longestMessage), "\n", " "), 1);
     std::set<Term> shared;
     for (const auto &entry : said)
       if (const Term term = termOf(Role::Mention, entry.first); names.contains(term))
@@ -237,19 +239,34 @@ private:
   std::vector<std::vector<FileChange>> changes;
 };
 
-void compareWords(const Subject &subject, const std::vector<Stems> &patches,
-                  std::vector<CommitClues> &clues) {
+void compareWords(const Subject &subject, const CommitRange &range,
+                  const std::vector<Stems> &patches, std::vector<CommitClues> &clues) {
+  const auto compare = [&](Clue clue, const Stems &wanted, const std::vector<Stems> &texts) {
+    const std::vector<double> overlaps = wordOverlaps(wanted, texts);
+    const double mean =
+        std::accumulate(overlaps.begin(), overlaps.end(), 0.0) / static_cast<double>(clues.size());
+    for (size_t at = 0; at < clues.size(); ++at)
+      clues[at].values[clue] = overlaps[at] - (clue == SharesWords ? 0 : mean);
+  };
   Stems wanted;
   // Lighter words come from around the failure, not from the failure itself.
   for (const auto &[word, weight] : vocabularyOf(subject))
     if (weight >= 1)
       addStems(wanted, word);
-  const std::vector<double> overlaps = wordOverlaps(wanted, patches);
-  for (size_t at = 0; at < clues.size(); ++at) {
-    clues[at].values[SharesWords] = overlaps[at];
-    if (overlaps[at] > 0.25)
-      clues[at].reasons.emplace_back("its patch uses the failure's words");
-  }
+  if (subject.failure)
+    addStems(wanted, subject.failure->expected + " " + subject.failure->actual);
+  compare(SharesWords, wanted, patches);
+  for (CommitClues &commit : clues)
+    if (commit.values[SharesWords] > 0.25)
+      commit.reasons.emplace_back("its patch uses the failure's words");
+
+  std::vector<Stems> messages(clues.size());
+  for (size_t at = 0; at < clues.size(); ++at)
+    addStems(messages[at], range[at + 1].message.substr(0, longestMessage));
+  addStems(wanted, subject.test.path + " " + linesAroundFailure(subject));
+  compare(MessageLikeFailure, wanted, messages);
+  addStems(wanted, subject.test.text);
+  compare(PatchLikeTest, wanted, patches);
 }
 
 } // namespace
@@ -277,7 +294,7 @@ std::vector<CommitClues> gatherClues(const Subject &subject, const CommitRange &
   std::vector<Stems> patches(clues.size());
   for (const size_t at : order)
     patches[at] = reader.readPatch(reader.sourcesWorthReading(at + 1), clues[at]);
-  compareWords(subject, patches, clues);
+  compareWords(subject, range, patches, clues);
   return clues;
 }
 

@@ -37,6 +37,9 @@ Vocabulary vocabularyOf(const Subject &subject);
 /// Only those of the failure itself and of the lines around it.
 Vocabulary vocabularyOfFailure(const Subject &subject, const TestNames &names);
 
+/// The failing CHECK line with a few on each side. Empty where the test lacks that line.
+std::string linesAroundFailure(const Subject &subject);
+
 /// The names that the test checks or calls. Those of the function that failed weigh more.
 TestNames namesOf(const Subject &subject);
 

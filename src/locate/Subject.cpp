@@ -152,18 +152,25 @@ Vocabulary vocabularyOf(const Subject &subject) {
   return words;
 }
 
-Vocabulary vocabularyOfFailure(const Subject &subject, const TestNames &names) {
+std::string linesAroundFailure(const Subject &subject) {
   constexpr size_t nearby = 8;
+  const auto lines = splitLines(subject.test.text);
+  std::string text;
+  if (const size_t line = subject.failure ? failingLineOf(*subject.failure, lines) : 0)
+    for (size_t index = line - std::min(line, nearby);
+         index < std::min(lines.size(), line + nearby); ++index)
+      text.append(lines[index]).append("\n");
+  return text;
+}
+
+Vocabulary vocabularyOfFailure(const Subject &subject, const TestNames &names) {
   Vocabulary words;
   if (!subject.failure)
     return words;
   const Failure &failure = *subject.failure;
-  const auto lines = splitLines(subject.test.text);
-  if (const size_t line = failingLineOf(failure, lines))
-    for (size_t index = line - std::min(line, nearby);
-         index < std::min(lines.size(), line + nearby); ++index)
-      if (!isDirectiveOrProse(lines[index]))
-        addWords(words, lines[index], 0.5);
+  for (const std::string &line : split(linesAroundFailure(subject), "\n"))
+    if (!isDirectiveOrProse(line))
+      addWords(words, line, 0.5);
   // Other messages are in culprit's words or FileCheck's, not the tool's.
   if (failure.signature.parts().contains("message") || failure.signature.parts().contains("name") ||
       failure.kind == FailureKind::UnitTest)

@@ -8,11 +8,13 @@ namespace {
 
 /// Log-odds for each clue. docs/performance.md says which were fitted, and how.
 constexpr std::array<double, ClueCount> weights = {
-    5.0,  // TouchesImplementation
-    3.2,  // SharesNames
-    6.4,  // SharesWords
-    3.7,  // MessageMatches
-    -1.1, // Size
+    4.7,  // TouchesImplementation
+    2.8,  // SharesNames
+    3.4,  // SharesWords
+    2.3,  // MessageMatches
+    4.6,  // PatchLikeTest
+    4.3,  // MessageLikeFailure
+    -0.3, // Size
     -3.0, // ChangesNoCode
     -3.0, // ChangesOtherCode
     -1.5, // ClaimsNoChange

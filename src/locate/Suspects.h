@@ -17,6 +17,11 @@ enum Clue : std::uint8_t {
   SharesWords,
   /// Its message has rare names of the failure, or words of the test's name.
   MessageMatches,
+  /// Its patch has words from anywhere in the test that few patches of the range do. Any patch has
+  /// some, so this and the next are given above the range's mean, and may be negative.
+  PatchLikeTest,
+  /// Its message has such words of the test's path, or of the lines around the failure.
+  MessageLikeFailure,
   /// How much code it changes.
   Size,
   ChangesNoCode,
