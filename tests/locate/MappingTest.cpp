@@ -455,3 +455,15 @@ TEST_CASE("a header, another tool and a hook that llc never calls come after oth
   checkout.commit();
   CHECK(checkout.best("a.test") == "llvm/tools/llvm-readobj/B.cpp");
 }
+
+TEST_CASE("words that many files have are no reason to list one") {
+  const Checkout checkout;
+  for (const char *name : {"One.cpp", "Two.cpp", "Three.cpp"})
+    checkout.write(inBackend(name), "// Else return.");
+  checkout.write(inBackend("Four.cpp"), "// A dormant waterfall.");
+  checkout.write(inTests("a.ll"), "; RUN: llc %s\n; Else return a dormant waterfall.\n");
+  checkout.commit();
+  const auto reasons = checkout.reasons("a.ll");
+  CHECK(reasons.size() == 1);
+  CHECK(reasons.contains(inBackend("Four.cpp")));
+}

@@ -53,6 +53,12 @@ std::vector<int> sizesOfCompared(Mapping &mapping) {
   return sizes;
 }
 
+/// A word that many files have, or that names a folder of the file, is no reason to open it.
+bool isTelling(std::string_view term, size_t users, std::string_view path, size_t files) {
+  return users <= std::max<size_t>(2, files / 10) &&
+         !contains(toLower(path), fmt::format("/{}/", term));
+}
+
 /// BM25: a rare word counts more, each further use adds less, and a long file needs more uses.
 std::map<size_t, Likeness> likenessTo(const Wordlist &list, Mapping &mapping) {
   constexpr size_t mostWords = 30;
@@ -75,7 +81,8 @@ std::map<size_t, Likeness> likenessTo(const Wordlist &list, Mapping &mapping) {
           const double score = weight * worthOf(uses.size()) /
                                (1 + std::exp2(sizes[use.file] / 2.0 - use.level - 1.5));
           found[use.file].score += score;
-          found[use.file].shared.emplace_back(score, term);
+          if (isTelling(term, uses.size(), index.files()[use.file], sizes.size()))
+            found[use.file].shared.emplace_back(score, term);
         }
       if (role == Role::Word)
         for (const auto &named = index.filesNamedWith(term); const size_t file : named)
