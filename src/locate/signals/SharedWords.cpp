@@ -59,6 +59,13 @@ bool isTelling(std::string_view term, size_t users, std::string_view path, size_
          !contains(toLower(path), fmt::format("/{}/", term));
 }
 
+std::string rootsOf(std::string_view term) {
+  std::string roots;
+  for (const std::string &word : split(term, " "))
+    roots += rootOf(word);
+  return roots;
+}
+
 /// BM25: a rare word counts more, each further use adds less, and a long file needs more uses.
 std::map<size_t, Likeness> likenessTo(const Wordlist &list, Mapping &mapping) {
   constexpr size_t mostWords = 30;
@@ -72,10 +79,7 @@ std::map<size_t, Likeness> likenessTo(const Wordlist &list, Mapping &mapping) {
        {std::pair(Role::Word, &list.words), std::pair(Role::WordPair, &list.pairs)}) {
     for (const auto &[term, count] : heaviestOf(*terms, mostWords)) {
       const double weight = count < 1 ? std::log2(1 + count) : 1 + std::log2(count) / 4;
-      std::string roots;
-      for (const std::string &word : split(term, " "))
-        roots += rootOf(word);
-      const auto &uses = index.find(role, roots);
+      const auto &uses = index.find(role, rootsOf(term));
       for (const SourceIndex::Use &use : uses)
         if (sizes[use.file] >= 0) {
           const double score = weight * worthOf(uses.size()) /
