@@ -63,8 +63,11 @@ void weighByTrace(std::vector<Candidate> &candidates, const RangeTrials &trials,
         return nlohmann::json(reachOf(positions, trials, trace())).dump();
       }));
   double total = 0;
-  for (size_t position = 1; position < candidates.size(); ++position)
-    total += candidates[position].suspicion *= std::exp(weight * reach.at(position).get<double>());
+  for (size_t position = 1; position < candidates.size(); ++position) {
+    Candidate &candidate = candidates[position];
+    reach.at(position).get_to(candidate.reach);
+    total += candidate.suspicion *= std::exp(weight * candidate.reach);
+  }
   for (Candidate &candidate : candidates)
     candidate.suspicion /= total;
 }

@@ -58,17 +58,25 @@ Planner::Planner(std::vector<Candidate> all, Oracle &oracle)
   const size_t last = candidates.size() - 1;
   double total = 0;
   double active = 0;
+  double reached = 0;
   for (size_t position = 1; position <= last; ++position) {
-    const bool counts = !candidates[position].inert && !candidates[position].unlikely;
-    total += counts ? candidates[position].suspicion : 0;
-    active += counts ? 1 : 0;
+    if (const Candidate &one = candidates[position]; !one.inert && !one.unlikely) {
+      total += one.suspicion;
+      reached += one.reach;
+      ++active;
+    }
   }
-  // This much of the belief stays even, so the worst ranking costs about two more probes.
+  // This much of the belief stays even, so the worst ranking costs about two more probes. Reading
+  // errs far more often than a trace, so most of that part stays with what the test runs.
   constexpr double even = 0.3;
-  for (size_t position = 1; position <= last && total > 0; ++position)
-    leaning[position] = candidates[position].unlikely
-                            ? even * even
-                            : even + (1 - even) * active * candidates[position].suspicion / total;
+  const auto mixed = [&](double rest, double part, double whole) {
+    return whole > 0 ? even * rest + (1 - even) * active * part / whole : rest;
+  };
+  for (size_t position = 1; position <= last && total > 0; ++position) {
+    const Candidate &one = candidates[position];
+    leaning[position] =
+        one.unlikely ? even * even : mixed(mixed(1, one.reach, reached), one.suspicion, total);
+  }
   leaning[0] = nobody;
 
   // Plain bisection jumps half the range, then a quarter, and so on.

@@ -29,6 +29,8 @@ struct Candidate {
   bool revertible = false;
   /// The later position that reverts it, or 0.
   size_t revertedAt = 0;
+  /// How surely a trace shows the test to run what it changes. This only orders the probes too.
+  double reach = 0;
 };
 
 /// The search's view of the world.

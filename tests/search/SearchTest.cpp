@@ -120,8 +120,23 @@ TEST_CASE("a good ranking needs one build after the bad end") {
   }
 }
 
+TEST_CASE(
+    "where reading was sure of an innocent commit, the next to try is one that the test runs") {
+  for (size_t guilty = 2; guilty < 40; ++guilty) {
+    World world(40);
+    world.guilty = guilty;
+    world.checkoutCost = 0.2;
+    allowReverts(world);
+    world.candidates[1].suspicion = 1e4;
+    world.candidates[1].reach = world.candidates[guilty].reach = 1;
+    CHECK(world.solve().positions == Positions{guilty});
+    CHECK(world.builds <= 4);
+  }
+}
+
 TEST_CASE("a misleading ranking costs at most twice a plain bisection") {
-  for (const double checkoutCost : {0.0, 0.05, 1.0}) {
+  for (const auto &[checkoutCost, traced] :
+       {std::pair(0.0, 0.0), {0.05, 0}, {1, 0}, {0, 1}, {0.05, 1}, {1, 1}}) {
     for (size_t guilty = 1; guilty <= 64; ++guilty) {
       World misled(64);
       misled.guilty = guilty;
@@ -131,9 +146,11 @@ TEST_CASE("a misleading ranking costs at most twice a plain bisection") {
       plain.finished({64}, 64);
       plain.finished({0}, 64);
       plain.bisectPlainly();
-      for (size_t position = 1; position <= 64; ++position)
-        misled.candidates[position].suspicion =
-            position == guilty ? 1e-9 : std::pow(0.7, (position * 7) % 64);
+      for (size_t position = 1; position <= 64; ++position) {
+        Candidate &one = misled.candidates[position];
+        one.suspicion = position == guilty ? 1e-9 : std::pow(0.7, (position * 7) % 64);
+        one.reach = one.suspicion > 0.1 ? traced : 0;
+      }
       CHECK(misled.solve().positions == Positions{guilty});
       CHECK(misled.spent <= 2 * plain.spent);
     }
