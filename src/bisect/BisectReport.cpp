@@ -83,6 +83,24 @@ void nameForPeople(const Request &request, Verdict &verdict) {
   }
 }
 
+/// Without a log, the first run is all that is known of a failure. Returns whether any showed one.
+bool takeShownFailures(const Request &request, const std::vector<Job> &jobs, const Answers &answers,
+                       Report &report) {
+  bool took = false;
+  for (const Job &job : jobs) {
+    const auto answer = answers.find(job.index);
+    Failure &failure = report.findings[job.index].failure;
+    if (answer == answers.end() || !answer->second.shown || request.options.dryRun ||
+        (failure.kind != FailureKind::Unknown && !request.options.commandCheck))
+      continue;
+    failure = *answer->second.shown;
+    if (request.options.commandCheck)
+      failure.test = job.failure.test;
+    took = true;
+  }
+  return took;
+}
+
 Finding withAnswer(Finding finding, const Request &request, const Job &job,
                    const Answers &answers) {
   for (Suspect &suspect : finding.suspects)
@@ -94,11 +112,6 @@ Finding withAnswer(Finding finding, const Request &request, const Job &job,
       answer != answers.end() && request.options.dryRun) {
     finding.plan = answer->second.plan;
   } else if (answer != answers.end()) {
-    // With only --test, the first run is all that is known of the failure.
-    if (finding.failure.kind == FailureKind::Unknown || request.options.commandCheck)
-      finding.failure = answer->second.shown.value_or(finding.failure);
-    if (request.options.commandCheck)
-      finding.failure.test = job.failure.test;
     nameForPeople(request, finding.verdict.emplace(answer->second.verdict));
     addRepeatCommand(request, job, *finding.verdict);
   }
@@ -149,13 +162,15 @@ Bisected bisectReport(const Context &context, const BisectOptions &given, Report
                              tree.repository,
                              range,
                              pinFor(context, options.pinTest, jobs)};
-    analyse(context, &tree, &range, report,
-            request.pinned
-                ? std::optional(request.pinned->textOf(tree.repository, jobs[0].check.path))
-                : std::nullopt);
+    const auto pinnedText =
+        request.pinned ? std::optional(request.pinned->textOf(tree.repository, jobs[0].check.path))
+                       : std::nullopt;
+    analyse(context, &tree, &range, report, pinnedText);
     const Answers answers = options.search.remote.empty()
                                 ? decideHere(request, jobs, *workspace, report.notices)
                                 : decideOnWorkers(request, jobs, *workspace);
+    if (takeShownFailures(request, jobs, answers, report))
+      analyse(context, &tree, &range, report, pinnedText);
     for (const Job &job : jobs)
       report.findings[job.index] = withAnswer(report.findings[job.index], request, job, answers);
     // A nightly run stores and posts only what has passed a control of its own.

@@ -66,9 +66,10 @@ void analyse(const Context &context, const Tree *tree, const CommitRange *range,
   const auto groups = report.groups();
   const std::vector<size_t> order = leadersFirst(groups);
   if (order.size() > mostMapped || (range != nullptr && groups.size() > mostRanked))
-    report.notices.push_back(fmt::format(
-        "Only the first {} failures were mapped to code, and the first {} got suspects.",
-        mostMapped, mostRanked));
+    addOnce(report.notices,
+            fmt::format(
+                "Only the first {} failures were mapped to code, and the first {} got suspects.",
+                mostMapped, mostRanked));
   // The problems of a nightly report come from different logs.
   const auto chances = tree != nullptr && order.size() > 1 && !report.ofProblems
                            ? chancesOfFirst(report, order, *tree, rules, mapper)

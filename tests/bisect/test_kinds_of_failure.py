@@ -1,5 +1,5 @@
 """Each kind of failure, from its log to its commit. HistoriesTest.cpp has the awkward ranges."""
-from example.stories import SPLITTER, break_splitting
+from example.stories import SPLIT_TEST, SPLITTER, break_splitting
 from harness import CORE, Story, started_for
 
 
@@ -32,6 +32,18 @@ class KindsOfFailure(Story):
         guilty = self.history.commit("[AMDGPU] Check the costs")
         self.history.add_harmless(2)
         self.assert_found(self.bisect(self.failure_log()), guilty)
+
+    def test_without_a_log_the_crash_that_shows_orders_the_files_and_the_suspects(self):
+        self.history.add_constant(SPLITTER)
+        self.history.commit("[AMDGPU] Prepare module splitting for limits")
+        self.history.write(CORE, self.history.read(CORE) + "#include <cassert>\n"
+                           "static const int Checked = (assert(!\"checked\"), 0);\n")
+        guilty = self.history.commit("Check something")
+        self.history.add_harmless(2)
+        [failure] = self.report("bisect", "--good", self.good, "--test", SPLIT_TEST)["failures"]
+        self.assert_found(failure["verdict"], guilty)
+        self.assertEqual(failure["implementation"][0]["path"], CORE)
+        self.assertEqual(failure["suspects"][0]["commit"], guilty)
 
     def test_a_run_is_never_bad_before_the_bots_limit(self):
         self.history.write("llvm/test/Other/slow.ll", "; RUN: opt %s\n; RUN: sleep 3\n")
