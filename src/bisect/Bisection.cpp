@@ -45,7 +45,8 @@ public:
         oracle(series, experiment, options.announce, options.mostSeconds), wary(wary),
         searching{.confidence = options.confidence,
                   .deterministic = !experiment.mayFlake(series.trialAt(last)),
-                  .first = options.first} {}
+                  .first = options.first,
+                  .steadyOnly = options.steadyOnly} {}
 
   /// `doubtsGoodEnd` is set once the journal has shown the good end to fail.
   void search(bool &doubtsGoodEnd) {
@@ -59,10 +60,11 @@ public:
     doubtsGoodEnd = doubtsGoodEnd || experiment.lookUp(series.trialAt(0)) == Outcome::Bad;
     if (doubtsGoodEnd)
       searching.first.insert(searching.first.begin(), {0});
-    if (badEnd.failures > 0)
+    const bool fails = badEnd.failures > 0 && keepsFailing();
+    if (fails)
       candidates = series.candidates(experiment);
     oracle.finished({last}, last);
-    if (badEnd.failures == 0)
+    if (!fails)
       return;
     conclusion.result = culprit::search(candidates, badEnd, oracle, searching);
     if (conclusion.result.status != Status::Found)
@@ -149,6 +151,22 @@ public:
   Conclusion conclusion;
 
 private:
+  /// A machine that has healed looks like a rare flake, whose search takes thousands of runs.
+  bool keepsFailing() {
+    const Tally atFirst = badEnd;
+    if (!atFirst.isFlaky() || options.steadyOnly)
+      return true;
+    while (badEnd.failures == atFirst.failures && !searching.isExhausted(badEnd))
+      badEnd.add(oracle.run({last}));
+    if (badEnd.failures > atFirst.failures || badEnd.runs() < searching.mostRuns)
+      return true;
+    conclusion.notes.push_back(
+        fmt::format("The bad end failed {} of its first {} runs, and none of the next {}. Either "
+                    "the machine changed, or the failure is too rare to bisect.",
+                    atFirst.failures, atFirst.runs(), badEnd.runs() - atFirst.runs()));
+    return false;
+  }
+
   ControlResult differ(const Trial &passing, const Trial &failing, double difference) {
     ControlResult control =
         runControl(experiment, conclusion.neverPassed ? std::nullopt : std::optional(passing),
@@ -247,7 +265,7 @@ Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions
     attempt.lookForStaleOutput();
     const std::string doubt = attempt.control();
     if (doubt.empty()) {
-      conclusion.notes = doubts;
+      conclusion.notes.insert(conclusion.notes.begin(), doubts.begin(), doubts.end());
       if (conclusion.neverPassed)
         conclusion.result.status = Status::Ambiguous;
       return conclusion;

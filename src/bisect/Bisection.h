@@ -14,6 +14,8 @@ struct BisectionOptions {
   double mostSeconds = HUGE_VAL;
   /// It gives up once so many controls have disagreed with the search.
   size_t mostMisled = 3;
+  /// For a caller with no use for a flaky verdict, which takes hundreds of runs.
+  bool steadyOnly = false;
 };
 
 /// What a bisection has shown, in the positions of its series.

@@ -20,7 +20,8 @@ public:
          const Tally &atFloor, Oracle &oracle, const SearchOptions &options)
       : candidates(candidates), oracle(oracle), options(options), last(candidates.size() - 1),
         doubt((1 - options.confidence) / 5), belief(candidates, options.deterministic),
-        planner(candidates, oracle), probed(candidates.size()) {
+        planner(candidates, oracle), probed(candidates.size()),
+        floorAssumesSteady(floor > 0 && badEnd.passes == 0) {
     Belief::Side side = belief.sideOf(last);
     for (int run = 0; run < badEnd.passes + badEnd.failures; ++run)
       side.observe(run < badEnd.failures);
@@ -40,7 +41,12 @@ public:
         if (auto result = visit(state))
           return *result;
     for (;;) {
+      const bool isFlaky = std::ranges::any_of(probed, &Tally::isFlaky, &Probed::tally);
+      if (isFlaky && !options.steadyOnly)
+        runBadEndLonger();
       const std::vector<double> evidence = belief.probabilities();
+      if ((isFlaky && options.steadyOnly) || doubtsFloor())
+        return {Status::Ambiguous, remaining(evidence)};
       if (auto result = conclude(evidence)) {
         // A test that is flaky from some commit on is not why the bad end always fails.
         if (result->status == Status::Found && result->failureRate > 0 && runBadEndLonger())
@@ -56,6 +62,8 @@ public:
     }
   }
 
+  /// One pass was taken to show the floor good, and the bad end has now passed too.
+  bool doubtsFloor() const { return floorAssumesSteady && probed[last].tally.passes > 0; }
   const std::vector<Probed> &results() const { return probed; }
   double secondsSpent() const { return planner.secondsSpent(); }
 
@@ -77,23 +85,21 @@ private:
     return std::nullopt;
   }
 
-  bool exhausted(const Tally &tally) const {
-    return tally.gaveNoAnswer() || (options.deterministic && tally.runs() > 0) ||
-           tally.runs() >= options.mostRuns || tally.seconds >= options.mostSeconds;
-  }
-
   /// Runs the test until the state's side is clear.
   void settle(const State &state, Tally &tally, Belief::Side &side) const {
     const auto clear = [&] {
       // A revert that fails only guides the search, so that is not worth confirming.
       if (!state.reverted.empty() && tally.failures > 0)
         return true;
+      // A flaky state may be on either side, until it is known whether the bad end is flaky too.
+      if (tally.isFlaky() && badEndMayBeLucky())
+        return true;
       return tally.runs() > 1 && ((side.after() > 1 - doubt && tally.failures > 0) ||
                                   (side.after() < doubt && tally.passes > 0));
     };
     do { // a chosen state always gets a run, so the search ends
       tally.add(runOnce(oracle, state, side));
-    } while (!exhausted(tally) && !clear());
+    } while (!options.isExhausted(tally) && !clear());
   }
 
   void probe(size_t position) {
@@ -116,11 +122,16 @@ private:
       probed[at].untestable = !probed[at].seen();
   }
 
+  bool badEndMayBeLucky() const {
+    const Tally &tally = probed[last].tally;
+    return tally.passes == 0 && !hasEnoughRuns(tally, Patience::Long);
+  }
+
   /// Returns whether the bad end has never passed, and was run some more for that reason.
   bool runBadEndLonger() {
-    Tally &tally = probed[last].tally;
-    if (tally.passes > 0 || hasEnoughRuns(tally, Patience::Long))
+    if (!badEndMayBeLucky())
       return false;
+    Tally &tally = probed[last].tally;
     Belief::Side side = belief.sideOf(last);
     tally = repeat([&] { return runOnce(oracle, {last}, side); }, Patience::Long, tally);
     belief.absorb(last, side);
@@ -156,7 +167,8 @@ private:
       const bool neededForProof =
           (evidence[position] > 0.5 && here.tally.failures == 0) ||
           (position < last && evidence[position + 1] > 0.5 && here.tally.passes == 0);
-      here.open = !here.untestable && !exhausted(here.tally) && (unsettled || neededForProof);
+      here.open =
+          !here.untestable && !options.isExhausted(here.tally) && (unsettled || neededForProof);
     }
   }
 
@@ -219,6 +231,7 @@ private:
   Belief belief;
   Planner planner;
   std::vector<Probed> probed;
+  bool floorAssumesSteady;
 };
 
 /// Where the candidates are a stretch that does not build, searches it without its first commit.
@@ -271,6 +284,8 @@ SearchResult search(const std::vector<Candidate> &candidates, const Tally &badEn
   for (std::vector<State> first = options.first;; first.clear()) {
     Search search(candidates, badEnd, fix.position, fix.tally, oracle, options);
     SearchResult result = search.run(first);
+    if (search.doubtsFloor())
+      return culprit::search(candidates, search.results().back().tally, oracle, options);
     if (result.status == Status::Ambiguous && fix.position == 0)
       searchInBrokenBuild(result, candidates, search.results(), oracle, options);
     if (fix.isProven)

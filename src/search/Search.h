@@ -67,7 +67,15 @@ struct SearchOptions {
   double mostSeconds = 1800;
   /// States to probe before any is chosen, because their runs or their tools are at hand.
   std::vector<State> first;
+  /// It gives up once a state has both passed and failed.
+  bool steadyOnly = false;
 
+  /// Whether a state has had all the runs that it may get.
+  bool isExhausted(const Tally &tally) const {
+    return tally.gaveNoAnswer() || (deterministic && tally.runs() > 0) ||
+           (steadyOnly && tally.isFlaky()) || tally.runs() >= mostRuns ||
+           tally.seconds >= mostSeconds;
+  }
   Patience patienceAtEnds() const {
     return deterministic ? Patience::Once : Patience::UntilItFails;
   }

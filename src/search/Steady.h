@@ -25,6 +25,7 @@ struct Tally {
 
   int runs() const { return passes + failures + others; }
   void add(const Observation &observation);
+  bool isFlaky() const { return passes > 0 && failures > 0; }
   /// More runs would be as useless as these.
   bool gaveNoAnswer() const;
   /// Untestable unless every run agrees.

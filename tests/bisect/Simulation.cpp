@@ -280,7 +280,7 @@ std::optional<Conclusion> SimulatedHistory::transplant(Experiment &experiment) {
     return std::nullopt;
   Subset chosen = *round;
   do {
-    Conclusion conclusion = bisect(*this, experiment, {});
+    Conclusion conclusion = bisect(*this, experiment, {.steadyOnly = true});
     if (!isOnlyCause(conclusion.result) || !hasLoggedDetails(conclusion.failing))
       break;
     const Subset tried = chosen;

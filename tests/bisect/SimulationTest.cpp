@@ -44,6 +44,56 @@ TEST_CASE("failures in the journal do not hide a culprit once the machine has he
   CHECK(history.solve().result.positions == Positions{6});
 }
 
+TEST_CASE("a machine that heals during the bad end's first runs starts no search") {
+  SimulatedHistory history(40);
+  history.brokenMachine = {0, 2};
+  const Conclusion conclusion = history.solve();
+  CHECK(conclusion.result.status == Status::NotReproduced);
+  CHECK(history.runs == SearchOptions().mostRuns);
+  CHECK(conclusion.notes ==
+        Strings{"The bad end failed 2 of its first 20 runs, and none of the next 980. Either the "
+                "machine changed, or the failure is too rare to bisect."});
+}
+
+TEST_CASE("a test that fails half of the time is bisected in hundreds of runs, on either side") {
+  for (const auto &[before, after] : {std::pair(0.5, 1.0), {0, 0.5}}) {
+    for (unsigned seed = 0; seed < 100; ++seed) {
+      SimulatedHistory history(30, seed);
+      history.culprits = {12};
+      history.rateBefore = before;
+      history.rateAfter = after;
+      INFO("seed ", seed, ", rate before ", before);
+      CHECK(history.solve().result.positions == Positions{12});
+      CHECK(history.runs < 1000);
+    }
+  }
+}
+
+TEST_CASE("a lucky pass of a test that nearly always fails is not taken for a mend") {
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    SimulatedHistory history(30, seed);
+    history.culprits = {12};
+    history.rateAfter = 0.88;
+    history.reaching = {15, 18, 21, 24, 27};
+    history.known[12] = {.suspicion = 100, .revertible = true};
+    INFO("seed ", seed);
+    CHECK(history.solve().result.positions == Positions{12});
+    CHECK(history.runs < 1000);
+  }
+}
+
+TEST_CASE("a search that has no use for a flaky verdict ends at the first flaky state") {
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    SimulatedHistory history(30, seed);
+    history.culprits = {12};
+    history.rateAfter = 0.3;
+    Journal journal;
+    Experiment experiment(history, journal, {}, /*fresh=*/false);
+    CHECK(bisect(history, experiment, {.steadyOnly = true}).result.status == Status::Ambiguous);
+    CHECK(history.runs <= 20);
+  }
+}
+
 TEST_CASE("an outage at any run costs none of the runs before it but the control's") {
   SimulatedHistory calm = revertibleHistory(20, {7});
   const SimulatedHistory start = calm;

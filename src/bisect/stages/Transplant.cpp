@@ -166,7 +166,8 @@ StageResult settle(const Case &at, const RangeTrials &whole, NearBuild &near, Su
   for (std::string suspect; history; history = historyThatFails(at, near, chosen, builtFails)) {
     const CommitRange &range = history->range;
     BisectionOptions how = {.mostSeconds = near.catchUpSeconds / 6 + at.spareSeconds() / 4 +
-                                           overcharge * near.secondsOfTables(chosen)};
+                                           overcharge * near.secondsOfTables(chosen),
+                            .steadyOnly = true};
     for (size_t position = 1; position <= range.size(); ++position)
       if (range.changer(position).id == suspect)
         how.first = {{range.size(), {position}, sourcesOnly}};
