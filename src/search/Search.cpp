@@ -41,11 +41,9 @@ public:
         if (auto result = visit(state))
           return *result;
     for (;;) {
-      const bool isFlaky = std::ranges::any_of(probed, &Tally::isFlaky, &Probed::tally);
-      if (isFlaky && !options.steadyOnly)
-        runBadEndLonger();
+      const bool goesOn = adaptToFlakiness();
       const std::vector<double> evidence = belief.probabilities();
-      if ((isFlaky && options.steadyOnly) || doubtsFloor())
+      if (!goesOn)
         return {Status::Ambiguous, remaining(evidence)};
       if (auto result = conclude(evidence)) {
         // A test that is flaky from some commit on is not why the bad end always fails.
@@ -120,6 +118,16 @@ private:
       --first;
     for (size_t at = first; at <= last && (at == first || candidates[at].inert); ++at)
       probed[at].untestable = !probed[at].seen();
+  }
+
+  /// Returns whether the search can go on.
+  bool adaptToFlakiness() {
+    if (std::ranges::none_of(probed, &Tally::isFlaky, &Probed::tally))
+      return true;
+    if (options.steadyOnly)
+      return false;
+    runBadEndLonger();
+    return !doubtsFloor();
   }
 
   bool badEndMayBeLucky() const {
