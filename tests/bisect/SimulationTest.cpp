@@ -71,11 +71,11 @@ TEST_CASE("a test that fails half of the time is bisected in hundreds of runs, o
 
 TEST_CASE("a lucky pass of a test that nearly always fails is not taken for a mend") {
   for (unsigned seed = 0; seed < 200; ++seed) {
-    SimulatedHistory history(30, seed);
-    history.culprits = {12};
+    SimulatedHistory history = revertibleHistory(30, {12});
+    history.random.seed(seed);
     history.rateAfter = 0.88;
-    history.reaching = {15, 18, 21, 24, 27};
-    history.known[12] = {.suspicion = 100, .revertible = true};
+    history.reaching = {22};
+    history.known[12].suspicion = 100;
     INFO("seed ", seed);
     CHECK(history.solve().result.positions == Positions{12});
     CHECK(history.runs < 1000);
