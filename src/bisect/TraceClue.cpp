@@ -65,8 +65,10 @@ void weighByTrace(std::vector<Candidate> &candidates, const RangeTrials &trials,
   double total = 0;
   for (size_t position = 1; position < candidates.size(); ++position) {
     Candidate &candidate = candidates[position];
-    reach.at(position).get_to(candidate.reach);
-    total += candidate.suspicion *= std::exp(weight * candidate.reach);
+    const double own = reach.at(position);
+    // A commit of which the trace cannot say counts a quarter.
+    candidate.reach = std::pow((own + 1) / 2, 2);
+    total += candidate.suspicion *= std::exp(weight * own);
   }
   for (Candidate &candidate : candidates)
     candidate.suspicion /= total;

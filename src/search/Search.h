@@ -29,7 +29,7 @@ struct Candidate {
   bool revertible = false;
   /// The later position that reverts it, or 0.
   size_t revertedAt = 0;
-  /// How surely a trace shows the test to run what it changes. This only orders the probes too.
+  /// From 0 to 1: how surely the test runs what it changes. This only orders the probes too.
   double reach = 0;
 };
 

@@ -30,6 +30,18 @@ class FewBuilds(Story):
         print(f"builds for each range: {builds}")
         self.assertLessEqual(sum(builds) / len(builds), 5)
 
+    def test_after_an_innocent_favourite_comes_the_other_commit_that_the_test_runs(self):
+        self.history.replace(SPLITTER, "return Result;", "Result.shrink_to_fit();\nreturn Result;")
+        self.history.commit("[AMDGPU] Free memory after splitting the kernels")
+        self.history.add_harmless(20)
+        self.history.replace(CORE, "Line.rfind(\"define\", 0) == 0", "Line == \"define\"")
+        guilty = self.history.commit("[IR] Compare whole lines (NFC)")
+        self.history.add_harmless(20)
+        verdict = self.bisect(*TEST, "--narrow", "never")
+        self.assert_found(verdict, guilty)
+        # It takes three, and one more where the other commits happen to compile far faster.
+        self.assertLessEqual(verdict["builds"], 4)
+
     def test_commits_that_cannot_matter_are_not_built(self):
         def add_irrelevant(count):
             for number in range(count):
