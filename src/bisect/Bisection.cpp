@@ -244,12 +244,11 @@ Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions
   bool doubtsGoodEnd = false;
   const bool hasLog = experiment.question.failure.kind != FailureKind::Unknown;
   bool lackedDependency = false;
-  for (bool rechecked = false;; experiment.startAgain()) {
+  for (;; experiment.startAgain()) {
     Attempt attempt(series, experiment, options, /*wary=*/!doubts.empty());
     Conclusion &conclusion = attempt.conclusion;
     attempt.search(doubtsGoodEnd);
-    if (conclusion.result.status != Status::Found && !std::exchange(rechecked, true) &&
-        attempt.forgetDoubtfulRuns()) {
+    if (conclusion.result.status != Status::Found && attempt.forgetDoubtfulRuns()) {
       if (options.announce)
         options.announce("No commit is blamed so far, so the decisive trials are run again.");
       continue;

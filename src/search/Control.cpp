@@ -19,6 +19,13 @@ double chanceOfOneSide(int count, int runs, int otherRuns) {
   return chance;
 }
 
+/// The search has had answers from this side, so a few runs without one may be a flake of their
+/// own.
+bool hasStoppedAnswering(const Tally &side) {
+  return side.absent ||
+         (side.others >= steadyRuns && side.others > 3 * (side.passes + side.failures));
+}
+
 } // namespace
 
 Control::Control(double difference, bool deterministic, bool hasPassingSide)
@@ -52,7 +59,7 @@ std::optional<bool> Control::decide() const {
   if (failing.runs() == 0 && !failing.absent)
     return std::nullopt;
   // The first runs are always made, however long a hang takes to show.
-  if (failing.gaveNoAnswer() || passing.gaveNoAnswer() ||
+  if (hasStoppedAnswering(failing) || hasStoppedAnswering(passing) ||
       (passing.seconds + failing.seconds > mostControlSeconds && failing.runs() > fewestPairs))
     return false;
   if (!hasPassingSide)
@@ -61,9 +68,10 @@ std::optional<bool> Control::decide() const {
   const bool alwaysFails = failing.passes == 0;
   if (difference == 1 && alwaysPasses && alwaysFails && passing.others + failing.others == 0)
     return failing.runs() >= steadyPairs() ? std::optional(true) : std::nullopt;
+  const bool hasOnlyDisagreed =
+      (failing.failures == 0 && !alwaysFails) || (passing.passes == 0 && !alwaysPasses);
   // A commit makes a test flaky, or a flaky test fail for good; so one side has a single outcome.
-  if (deterministic || !(alwaysPasses || alwaysFails) ||
-      (difference == 1 && (failing.failures == 0 || passing.passes == 0)))
+  if (deterministic || !(alwaysPasses || alwaysFails) || (difference == 1 && hasOnlyDisagreed))
     return false;
   const int passingRuns = passing.passes + passing.failures;
   const int failingRuns = failing.passes + failing.failures;

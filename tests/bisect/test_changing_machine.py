@@ -34,6 +34,16 @@ class ChangingMachine(Story):
         self.add_code(1)
         self.assert_nobody(self.bisect(*TEST), "already-failing")
 
+    def test_it_heals_after_a_run_found_every_commit_bad(self):
+        needed = self.folder / "needed"
+        self.add_run_line(f"test -e {needed}")
+        self.good = self.history.commit("Need a file")
+        guilty = break_splitting(self.history)
+        self.add_code(2)
+        self.bisect(*TEST, "--proof", "boundary")
+        needed.touch()
+        self.assert_found(self.bisect(*TEST, "--proof", "boundary"), guilty)
+
     def test_a_header_outside_the_tree_changes_after_the_good_end_was_built(self):
         header = self.folder / "compare.inc"
         header.write_text("<\n")
