@@ -112,6 +112,12 @@ bool CommitSeries::wasUndone(size_t position) {
                              [&](size_t later) { return undoingAt(later) != undoingAt(position); });
 }
 
+bool CommitSeries::isGone(size_t position) {
+  const std::string &bad = trials.range.bad().id;
+  const auto files = filesOf(trials.repository, {bad, {trials.undoing({position})}});
+  return files && editsOf(trials.repository, bad, *files).empty();
+}
+
 std::vector<FileChange> CommitSeries::changesToCheck(size_t position) const {
   std::vector<FileChange> changes = trials.range.changes(position);
   // One object is compiled from one .cpp file.

@@ -122,7 +122,7 @@ public:
       auto fix = tryBefore(later, first);
       // Nothing that has the one without the other builds, so no run of the test can part them.
       if (!fix && (first == blamed || found.revertHelps != true) && doesNotBuild(later[0] - 1)) {
-        if (!failsWithoutBreaker(later[0] - 1)) {
+        if (!failsWithoutBreaker(first, later[0] - 1)) {
           found = {Status::Ambiguous, {blamed, later[0]}};
           break;
         }
@@ -213,22 +213,25 @@ private:
     return state.reverted.empty() && probed[state.position].seen() ? 0 : oracle.cost(state);
   }
 
-  /// For a position in a stretch that does not build, and that began before the guilty commit:
-  /// whether that commit makes the difference there, once the stretch's first is reverted.
-  bool failsWithoutBreaker(size_t position) {
+  /// Where nothing builds from `first` to `position`: whether the guilty commit's failure shows
+  /// there, once the commit that broke the build is reverted.
+  bool failsWithoutBreaker(size_t first, size_t position) {
     const auto sideAt = [&](const State &state) {
       Tally tally;
       return sideIfAffordable(state, tally);
     };
-    size_t breaker = blamed;
+    size_t breaker = first;
     while (breaker > 0 &&
            (probed[breaker - 1].untestable || sideAt({breaker - 1}) == Outcome::Untestable))
       --breaker;
-    const State failing = {position, {breaker}};
-    if (breaker == 0 || breaker == blamed || sideAt(failing) != Outcome::Bad ||
-        sideAt(position == blamed && breaker + 1 == blamed
-                   ? State{breaker - 1}
-                   : State{position, {breaker, blamed}}) != Outcome::Good)
+    // A later one may have mended the failure too, which no run can show.
+    if (breaker == 0 || breaker == blamed || (breaker > blamed && !oracle.isGone(breaker)))
+      return false;
+    const State failing = position == breaker ? State{breaker - 1} : State{position, {breaker}};
+    const State passing = position == blamed && breaker + 1 == blamed
+                              ? State{breaker - 1}
+                              : State{position, {breaker, blamed}};
+    if (sideAt(failing) != Outcome::Bad || (breaker < blamed && sideAt(passing) != Outcome::Good))
       return false;
     found.stillFailing.push_back(failing);
     return true;

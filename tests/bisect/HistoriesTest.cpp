@@ -129,6 +129,35 @@ TEST_CASE_FIXTURE(Project, "reverts find the culprit in a stretch that does not 
   checkFound(bisect(), stretch[1]);
 }
 
+TEST_CASE_FIXTURE(Project, "a later break of the build casts doubt only if some of it is left") {
+  const std::string guilty = plant();
+  // With a second culprit, no revert of the first shows that it still matters.
+  plant("BUG", "lib/C.cpp");
+  plant("BROKEN", fileB);
+  SUBCASE("it is reverted at once") {
+    mend("BROKEN", fileB);
+    checkFound(bisect(), guilty, Proof::Boundary);
+  }
+  SUBCASE("it is reverted after another commit") {
+    plant("harmless", "lib/D.cpp");
+    mend("BROKEN", fileB);
+    checkFound(bisect(), guilty, Proof::Boundary);
+  }
+  SUBCASE("it is repaired, so it may have mended the failure too") {
+    const std::string repair = edit(fileB, "BROKEN", "repaired");
+    checkAmbiguous(bisect(), {guilty, repair});
+  }
+}
+
+TEST_CASE_FIXTURE(Project, "a reverted break of the build hides no mend that came during it") {
+  plant();
+  plant("BROKEN", fileB);
+  mend();
+  const std::string guilty = plant("BUG", "lib/C.cpp");
+  mend("BROKEN", fileB);
+  checkFound(bisect(), guilty);
+}
+
 TEST_CASE_FIXTURE(Project, "a test that was added and later broken") {
   const std::string text = read(test);
   good = removeTest();
