@@ -112,10 +112,12 @@ bool CommitSeries::wasUndone(size_t position) {
                              [&](size_t later) { return undoingAt(later) != undoingAt(position); });
 }
 
-bool CommitSeries::isGone(size_t position) {
-  const std::string &bad = trials.range.bad().id;
-  const auto files = filesOf(trials.repository, {bad, {trials.undoing({position})}});
-  return files && editsOf(trials.repository, bad, *files).empty();
+bool CommitSeries::wasReverted(size_t position) {
+  return std::ranges::any_of(rewritersOf(position), [&](size_t later) {
+    const std::string &commit = trials.range[later].id;
+    const auto files = filesOf(trials.repository, {commit, {trials.undoing({position})}});
+    return files && editsOf(trials.repository, commit, *files).empty();
+  });
 }
 
 std::vector<FileChange> CommitSeries::changesToCheck(size_t position) const {

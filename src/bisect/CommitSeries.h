@@ -67,7 +67,7 @@ public:
   void markBuilt(const State &state) override { costs.markBuilt(state); }
   std::vector<size_t> rewritersOf(size_t position) override;
   bool wasUndone(size_t position) override;
-  bool isGone(size_t position) override;
+  bool wasReverted(size_t position) override;
   bool mayMatter(size_t position) override;
   bool mayHaveMattered(size_t position) override;
   std::optional<Trial> newTestOnParent(size_t position) override;

@@ -23,7 +23,7 @@ public:
   virtual void markBuilt(const State & /*state*/) {}
   virtual std::vector<size_t> rewritersOf(size_t /*position*/) { return {}; }
   virtual bool wasUndone(size_t position) { return !rewritersOf(position).empty(); }
-  virtual bool isGone(size_t /*position*/) { return false; }
+  virtual bool wasReverted(size_t /*position*/) { return false; }
   virtual bool mayMatter(size_t /*position*/) { return true; }
   virtual bool mayHaveMattered(size_t /*position*/) { return false; }
   /// For a position that adds the test: that test on the code before it.
@@ -57,7 +57,7 @@ public:
   double cost(const State &state) override { return series.cost(state); }
   std::vector<size_t> rewritersOf(size_t position) override { return series.rewritersOf(position); }
   bool wasUndone(size_t position) override { return series.wasUndone(position); }
-  bool isGone(size_t position) override { return series.isGone(position); }
+  bool wasReverted(size_t position) override { return series.wasReverted(position); }
   bool mayMatter(size_t position) override { return series.mayMatter(position); }
   bool mayHaveMattered(size_t position) override { return series.mayHaveMattered(position); }
   bool canRevert(size_t position) override { return series.canRevert(position); }

@@ -224,8 +224,8 @@ private:
     while (breaker > 0 &&
            (probed[breaker - 1].untestable || sideAt({breaker - 1}) == Outcome::Untestable))
       --breaker;
-    // A later one may have mended the failure too, which no run can show.
-    if (breaker == 0 || breaker == blamed || (breaker > blamed && !oracle.isGone(breaker)))
+    // A later one that stays may have mended the failure too, which no run can show.
+    if (breaker == 0 || breaker == blamed || (breaker > blamed && !oracle.wasReverted(breaker)))
       return false;
     const State failing = position == breaker ? State{breaker - 1} : State{position, {breaker}};
     const State passing = position == blamed && breaker + 1 == blamed

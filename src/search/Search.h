@@ -45,8 +45,8 @@ public:
   virtual std::vector<size_t> rewritersOf(size_t /*position*/) { return {}; }
   /// Whether one of those undid the change, so that what a revert undoes may be a reland.
   virtual bool wasUndone(size_t position) { return !rewritersOf(position).empty(); }
-  /// Whether the bad end has nothing left of its change, as after a revert.
-  virtual bool isGone(size_t /*position*/) { return false; }
+  /// Whether a later commit has nothing left of the change, whatever its message says.
+  virtual bool wasReverted(size_t /*position*/) { return false; }
   /// Whether a revert of this position, which is known to be guilty, can be tried.
   virtual bool canRevert(size_t /*position*/) { return false; }
   /// Whether the commit may change what the test does. Where a later one than the suspect may, the

@@ -143,6 +143,11 @@ TEST_CASE_FIXTURE(Project, "a later break of the build casts doubt only if some 
     mend("BROKEN", fileB);
     checkFound(bisect(), guilty, Proof::Boundary);
   }
+  SUBCASE("it is reverted, and the next line changes afterwards") {
+    mend("BROKEN", fileB);
+    edit(fileB, "line 4;", "line four;");
+    checkFound(bisect(), guilty, Proof::Boundary);
+  }
   SUBCASE("it is repaired, so it may have mended the failure too") {
     const std::string repair = edit(fileB, "BROKEN", "repaired");
     checkAmbiguous(bisect(), {guilty, repair});
