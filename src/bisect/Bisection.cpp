@@ -104,14 +104,17 @@ public:
 
   /// A test that has never passed here may only lack something that was not built. Returns whether
   /// it did. A new test that fails as the log says lacks nothing.
-  bool lackedDependency(bool hasLog) {
+  bool lackedDependency(const Failure &logged) {
     const bool failsAtBothEnds = conclusion.result.status == Status::AlreadyFailing;
     const Trial trial = failsAtBothEnds ? series.trialAt(0) : conclusion.failing;
-    return (failsAtBothEnds || (conclusion.neverPassed && !hasLog)) && trial.check.hasTestFile() &&
-           std::isinf(options.mostSeconds) &&
-           std::ranges::count(experiment.records(), Outcome::Good, &ProbeRecord::outcome) == 0 &&
-           experiment.distrust(Doubt::FewTools) &&
-           experiment.judge(experiment.runNow({trial})[0]).outcome != Outcome::Bad;
+    if (!(failsAtBothEnds || (conclusion.neverPassed && logged.kind == FailureKind::Unknown)) ||
+        !trial.check.hasTestFile() || !std::isinf(options.mostSeconds) ||
+        std::ranges::count(experiment.records(), Outcome::Good, &ProbeRecord::outcome) > 0)
+      return false;
+    const Failure *shown = experiment.failureIn(trial);
+    conclusion.trustedLog = options.trustsLog && !wary && hasDetails(logged) && shown != nullptr &&
+                            haveSameDetails(logged, *shown);
+    return !conclusion.trustedLog && lacksDependency(experiment, trial, options.announce);
   }
 
   void lookForStaleOutput() {
@@ -239,10 +242,20 @@ Verdict Conclusion::verdict() const {
   return verdict;
 }
 
+bool lacksDependency(Experiment &experiment, const Trial &failing, const Announce &announce) {
+  if (!experiment.distrust(Doubt::FewTools) ||
+      experiment.judge(experiment.runNow({failing})[0]).outcome == Outcome::Bad)
+    return false;
+  if (announce)
+    announce("That changes the result, so the search starts again.");
+  experiment.forgetAll();
+  return true;
+}
+
 Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions &options) {
   Strings doubts;
   bool doubtsGoodEnd = false;
-  const bool hasLog = experiment.question.failure.kind != FailureKind::Unknown;
+  const Failure logged = experiment.question.failure;
   bool lackedDependency = false;
   for (;; experiment.startAgain()) {
     Attempt attempt(series, experiment, options, /*wary=*/!doubts.empty());
@@ -253,12 +266,9 @@ Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions
         options.announce("No commit is blamed so far, so the decisive trials are run again.");
       continue;
     }
-    if (!lackedDependency && attempt.lackedDependency(hasLog)) {
-      if (options.announce)
-        options.announce("That changes the result, so the search starts again.");
+    if (!lackedDependency && attempt.lackedDependency(logged)) {
       lackedDependency = true;
       doubtsGoodEnd = false;
-      experiment.forgetAll();
       continue;
     }
     attempt.lookForStaleOutput();

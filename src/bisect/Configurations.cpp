@@ -1,6 +1,7 @@
 #include "bisect/Steps.h"
 
 #include "bisect/Stages.h"
+#include "build/UserChoices.h"
 #include "experiment/LocalExecutor.h"
 #include "run/Lit.h"
 #include "sys/Progress.h"
@@ -39,8 +40,15 @@ bool hidesDefaults(const Standing &at) {
   if (!at.wasIn(Recipe::Kind::Users))
     return hasUsersBuild(at);
   const CommitSummary *guilty = at.verdict->guiltyCommit();
-  return guilty == nullptr ? at.verdict->status == Status::AlreadyFailing
-                           : at.request.range.positionOf(guilty->id).value_or(0) == 0;
+  if (guilty == nullptr)
+    return at.verdict->status == Status::AlreadyFailing;
+  // The range itself changes none, or the build would not have been taken as it is.
+  if (at.request.range.positionOf(guilty->id).value_or(0) > 0)
+    return false;
+  const Repository &repository = at.request.repository;
+  const std::string parent = repository.commit(guilty->id).parents.at(0);
+  const std::string &badEnd = at.request.range.bad().id;
+  return !changedScriptsOf(repository, parent, badEnd, repository.changes(parent, badEnd)).empty();
 }
 
 bool needsOwnBuild(const Standing &at) {

@@ -78,4 +78,8 @@ private:
   size_t fewestLeft = SIZE_MAX;
 };
 
+/// Whether it says enough to be told from another failure at the same place.
+bool hasDetails(const Failure &failure);
+bool haveSameDetails(const Failure &one, const Failure &other);
+
 } // namespace culprit

@@ -7,6 +7,16 @@
 
 namespace culprit {
 
+bool hasDetails(const Failure &failure) {
+  return !(failure.message + failure.actual).empty() && failure.kind != FailureKind::Unknown &&
+         failure.kind != FailureKind::Timeout;
+}
+
+bool haveSameDetails(const Failure &one, const Failure &other) {
+  return (one.message == other.message && one.actual == other.actual) ||
+         stableText(one.message + one.actual) == stableText(other.message + other.actual);
+}
+
 const std::optional<Trial> &SeriesOracle::trialOf(const State &state) {
   const auto [entry, isNew] = trials.try_emplace(state);
   if (isNew)
@@ -33,9 +43,7 @@ Observation SeriesOracle::run(const State &state) {
 
 bool SeriesOracle::failsJustAsBadEnd(size_t position) {
   const Failure *shown = experiment.failureIn(trialOf({position}).value());
-  const Failure &wanted = experiment.question.failure;
-  return shown == nullptr || (shown->message == wanted.message && shown->actual == wanted.actual) ||
-         stableText(shown->message + shown->actual) == stableText(wanted.message + wanted.actual);
+  return shown == nullptr || haveSameDetails(*shown, experiment.question.failure);
 }
 
 void SeriesOracle::finished(const State &state, size_t candidatesLeft) {

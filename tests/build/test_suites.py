@@ -2,9 +2,10 @@
 import json
 import subprocess
 
+from example.stories import break_splitting
 from example.suites import (ABS, FLANG, FLANG_TEST, GREETER, GREETING_TEST, add_flang, add_greeter,
                             add_libc)
-from harness import Story
+from harness import CORE, Story
 
 WHOLE_SUITE = "all that its suite depends on"
 
@@ -25,7 +26,7 @@ class Suites(Story):
     def plant(self, path, old, new):
         self.history.replace(path, old, new)
         guilty = self.history.commit("Change the behaviour")
-        self.history.write("README.md", "A note.\n")
+        self.history.write("README.md", f"A note on {guilty}.\n")
         self.history.commit("Add a note")
         return guilty
 
@@ -55,6 +56,27 @@ class Suites(Story):
         verdict, said = self.search("--test", GREETING_TEST)
         self.assert_found(verdict, guilty)
         self.assertEqual(said.count(WHOLE_SUITE), 1)
+
+    def test_a_guilty_commit_before_the_range_spares_the_suites_dependencies(self):
+        guilty = break_splitting(self.history)
+        self.good = self.plant(CORE, "using namespace llvm;", "using namespace llvm; // all")
+        verdict, said = self.search(self.failure_log())
+        self.assertEqual((verdict["status"], verdict["earlier"]), ("already-failing", guilty))
+        self.assertNotIn(WHOLE_SUITE, said)
+
+    def test_a_lacking_dependency_that_looks_just_like_the_logs_failure(self):
+        self.good = add_greeter(self.history)
+        guilty = self.plant(GREETER, "share/word", "share/none")
+        verdict, said = self.search(self.log_of("llvm", "check-greet"))
+        self.assert_found(verdict, guilty)
+        self.assertEqual(said.count(WHOLE_SUITE), 1)
+
+    def test_a_commit_before_the_range_that_only_begins_to_need_the_dependency(self):
+        add_greeter(self.history)
+        self.plant(GREETER, "word: $word", "word: hello")
+        self.good = self.plant(GREETER, "word: hello", "word: $word")
+        guilty = self.plant(GREETER, "share/word", "share/none")
+        self.assert_found(self.search(self.log_of("llvm", "check-greet"))[0], guilty)
 
     def test_a_new_test_that_never_passes_without_its_suites_dependencies(self):
         add_greeter(self.history)

@@ -80,15 +80,37 @@ class WarmStart(UserBuildStory):
         self.assert_found(self.warm("--narrow", "never"), guilty)
         self.assertEqual(self.compiled(), ["AMDGPUSplitModule.cpp"])
 
-    def test_the_users_cache_does_not_hide_a_changed_default(self):
+    def turn_on_a_fault(self):
         self.history.replace(TOP, "foreach(library", 'option(LAST "" OFF)\n'
                              "add_compile_definitions(LAST=$<BOOL:${LAST}>)\nforeach(library")
         self.history.replace(SPLITTER, "< Costs[Cheapest]", "< Costs[Cheapest] + LAST")
         self.good = self.history.commit("Add an option")
         self.history.replace(TOP, 'LAST "" OFF', 'LAST "" ON')
-        guilty = self.history.commit("Turn it on")
+        return self.history.commit("Turn it on")
+
+    def earlier_commit(self):
+        """The guilty one before a range of one note, and whether the search was made twice."""
+        self.good = self.history.head()
+        self.history.write("README.md", "A note.\n")
+        self.history.commit("Add a note")
+        self.make()
+        done = self.culprit("bisect", "--test", SPLIT_TEST, "--good", self.good, "--build-dir",
+                            self.build, "--format=json")
+        return (json.loads(done.stdout)["failures"][0]["verdict"]["earlier"],
+                "the search starts again" in done.stderr)
+
+    def test_the_users_cache_does_not_hide_a_changed_default(self):
+        guilty = self.turn_on_a_fault()
         self.make()
         self.assert_found(self.warm(), guilty)
+
+    def test_nor_one_that_changed_before_the_range(self):
+        guilty = self.turn_on_a_fault()
+        self.assertEqual(self.earlier_commit(), (guilty, True))
+
+    def test_an_earlier_commit_is_searched_once_where_no_default_can_have_changed(self):
+        guilty = break_splitting(self.history)
+        self.assertEqual(self.earlier_commit(), (guilty, False))
 
     def test_a_build_is_found_and_one_that_will_not_do_is_refused(self):
         break_splitting(self.history)

@@ -35,10 +35,14 @@ class ToTheLine(onbed.BedStory):
         innocent = self.history.add_harmless(2)[-1]
         (self.folder / "comment.txt").write_text(
             "[llvm] Add a limit (PR #1007)\n\n" + self.bot.log(SPLIT_TOOLS, SPLIT_TEST))
+        self.environment = {**self.environment, "BED_LOG": str(self.folder / "compiler-runs")}
         text = self.culprit("bisect", self.folder / "comment.txt", "--build-dir", self.bot.build)
         print(text.stdout)
         self.assertEqual(text.stdout.splitlines()[0],
                          f"{innocent[:12]} (#1007) is not to blame; {guilty[:12]} (#1005) is.")
+        runs = (self.folder / "compiler-runs").read_text().splitlines()
+        print(f"{len(runs)} compiler runs")
+        self.assertLessEqual(len(runs), 20, runs)
 
     def test_a_long_test_of_the_attributor_is_reduced(self):
         self.history.replace("llvm/lib/Target/AMDGPU/AMDGPUAttributor.cpp",

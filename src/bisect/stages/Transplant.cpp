@@ -273,14 +273,10 @@ StageResult transplant(const Case &at) {
 
 bool mayTransplant(const Case &at) {
   const BisectOptions &options = at.options();
-  const Failure &logged = at.job.failure;
   // Without a log, nothing says which failure on the older tree is the one that is meant.
-  const bool hasDetails = !(logged.message + logged.actual).empty() &&
-                          logged.kind != FailureKind::Unknown &&
-                          logged.kind != FailureKind::Timeout;
-  return !at.latest && !at.lessons.hasBuiltBadEnd && hasDetails && at.job.check.hasTestFile() &&
-         options.looksOutsideRange && at.request.origin.head.empty() &&
-         options.search.proof != "boundary" &&
+  return !at.latest && !at.lessons.hasBuiltBadEnd && hasDetails(at.job.failure) &&
+         at.job.check.hasTestFile() && options.looksOutsideRange &&
+         at.request.origin.head.empty() && options.search.proof != "boundary" &&
          options.search.confidence <= SearchFlags().confidence;
 }
 
