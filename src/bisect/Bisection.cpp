@@ -107,8 +107,9 @@ public:
   bool lackedDependency(const Failure &logged) {
     const bool failsAtBothEnds = conclusion.result.status == Status::AlreadyFailing;
     const Trial trial = failsAtBothEnds ? series.trialAt(0) : conclusion.failing;
-    if (!(failsAtBothEnds || (conclusion.neverPassed && logged.kind == FailureKind::Unknown)) ||
-        !trial.check.hasTestFile() || !std::isinf(options.mostSeconds) ||
+    const bool isInDoubt =
+        failsAtBothEnds || (conclusion.neverPassed && logged.kind == FailureKind::Unknown);
+    if (!isInDoubt || !trial.check.hasTestFile() || !std::isinf(options.mostSeconds) ||
         std::ranges::count(experiment.records(), Outcome::Good, &ProbeRecord::outcome) > 0)
       return false;
     const Failure *shown = experiment.failureIn(trial);
