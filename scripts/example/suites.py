@@ -41,19 +41,19 @@ def add(history: History, files: dict[str, str], cmake: str, subject: str) -> st
     return history.commit(subject)
 
 
-def add_greeter(history: History) -> str:
+def add_greeter(history: History, words: str = script("words", "word", "share/word.txt")) -> str:
     """Its tool reads a file that only the suite's target depends on, and never names it."""
     return add(history, {
         **suite("llvm/utils/greet/tests", "Greeter", ".test"),
         GREETER: """#!/bin/sh
-word=$(cat "$(dirname "$0")/../share/word" 2>/dev/null)
+word=$(cat "$(dirname "$0")/../share/word.txt" 2>/dev/null)
 echo "word: $word"
 echo "to: world"
 """,
         "llvm/utils/greet/word": "hello\n",
         GREETING_TEST: "RUN: greet | FileCheck %s\nCHECK: word: hello\nCHECK: to: world\n",
         "llvm/utils/greet/CMakeLists.txt": (
-            script("greet", "greet.sh", "bin/greet") + script("words", "word", "share/word")
+            script("greet", "greet.sh", "bin/greet") + words
             + f"""configure_file(tests/lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(check-greet {LIT} -sv ${{CMAKE_CURRENT_BINARY_DIR}} USES_TERMINAL)
 add_dependencies(check-greet greet words FileCheck)

@@ -113,9 +113,17 @@ public:
         std::ranges::count(experiment.records(), Outcome::Good, &ProbeRecord::outcome) > 0)
       return false;
     const Failure *shown = experiment.failureIn(trial);
-    conclusion.trustedLog = options.trustsLog && !wary && hasDetails(logged) && shown != nullptr &&
-                            haveSameDetails(logged, *shown);
-    return !conclusion.trustedLog && lacksDependency(experiment, trial, options.announce);
+    // A suite's dependencies can take an hour to build, so a failure that is just the log's has to
+    // reach for one of them first.
+    const bool isAsLogged =
+        !wary && hasDetails(logged) && shown != nullptr && haveSameDetails(logged, *shown);
+    if (!experiment.distrust(isAsLogged ? Doubt::UnbuiltFiles : Doubt::FewTools) ||
+        experiment.judge(experiment.runNow({trial})[0]).outcome == Outcome::Bad)
+      return false;
+    if (options.announce)
+      options.announce("That changes the result, so the search starts again.");
+    experiment.forgetAll();
+    return true;
   }
 
   void lookForStaleOutput() {
@@ -241,16 +249,6 @@ Verdict Conclusion::verdict() const {
                      .laterUnchecked = result.skippedLateCheck};
   verdict.diagnosis = diagnosis;
   return verdict;
-}
-
-bool lacksDependency(Experiment &experiment, const Trial &failing, const Announce &announce) {
-  if (!experiment.distrust(Doubt::FewTools) ||
-      experiment.judge(experiment.runNow({failing})[0]).outcome == Outcome::Bad)
-    return false;
-  if (announce)
-    announce("That changes the result, so the search starts again.");
-  experiment.forgetAll();
-  return true;
 }
 
 Conclusion bisect(Series &series, Experiment &experiment, const BisectionOptions &options) {

@@ -16,9 +16,6 @@ struct BisectionOptions {
   size_t mostMisled = 3;
   /// For a caller with no use for a flaky verdict, which takes hundreds of runs.
   bool steadyOnly = false;
-  /// For a caller that first looks for a pass before the series, and then calls `lacksDependency`
-  /// itself. It counts only where the good end fails just as the log says.
-  bool trustsLog = false;
 };
 
 /// What a bisection has shown, in the positions of its series.
@@ -29,8 +26,6 @@ struct Conclusion {
   Trial failing;
   /// The result's one position adds the test, which has not been seen to pass. That blames nobody.
   bool neverPassed = false;
-  /// Both ends fail, and the suite's dependencies have been left to the caller.
-  bool trustedLog = false;
   /// Of those sides, or of the two ends where both fail.
   std::vector<ProbeRecord> control;
   MeasuredSides measured;
@@ -47,10 +42,6 @@ struct Conclusion {
   /// All of it that needs no names for the positions.
   Verdict verdict() const;
 };
-
-/// Builds all that the test's suite depends on. If the trial then no longer fails, every run so far
-/// is forgotten.
-bool lacksDependency(Experiment &experiment, const Trial &failing, const Announce &announce);
 
 /// The one loop behind every bisection: it runs the bad end, searches, and confirms what it found
 /// by a control. Where the control disagrees, it forgets what it knew and searches again.

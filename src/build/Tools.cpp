@@ -1,5 +1,7 @@
 #include "build/Tools.h"
 
+#include "build/UnbuiltFiles.h"
+
 namespace culprit {
 namespace {
 
@@ -74,9 +76,12 @@ Build buildFor(const Needs &check, const BuildSite &site, const Recipe &recipe, 
     if (!isCMakesOwn(name))
       tools.targets.insert(name);
   if (build.result.kind == RunResult::Kind::Passed) {
-    const auto wanted = targetsOf(
-        check, site, recipe, [&](auto &name) { return builder.targets().contains(name); }, more);
+    const auto exists = [&](const std::string &name) { return builder.targets().contains(name); };
+    const auto wanted = targetsOf(check, site, recipe, exists, more);
     tools.built = wanted.value_or(Strings());
+    if (more.listsSuite && !tools.built.empty())
+      tools.unbuiltOfSuite =
+          unbuiltFilesOf(site, check.targets(exists, site, true).value(), tools.built);
     build.result.kind = wanted ? RunResult::Kind::Passed : RunResult::Kind::Absent;
   }
   // Given no target, Ninja builds them all.

@@ -17,12 +17,17 @@ struct Tools {
   Strings unbuiltPrograms;
   /// The programs that were built, by file name.
   std::map<std::string, std::string> programs;
+  /// What the whole suite would add to the build, where that was asked and is known. It is not
+  /// kept.
+  std::optional<Strings> unbuiltOfSuite;
 };
 
 /// Targets beyond those that a test's RUN lines name.
 struct MoreTargets {
   Strings named;
   bool wholeSuite = false;
+  /// Only find out what the whole suite would add.
+  bool listsSuite = false;
 };
 
 /// The targets to build in the checkout of `site`. Empty where it does not have what is to be run.

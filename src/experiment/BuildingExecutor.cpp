@@ -2,11 +2,30 @@
 
 #include "run/StandIns.h"
 #include "run/TestRunner.h"
+#include "sys/OpenedFiles.h"
 #include "sys/Progress.h"
 
 #include <fmt/format.h>
 
 namespace culprit {
+namespace {
+
+bool endAlike(const RunResult &left, const RunResult &right) {
+  const auto hasFailuresOf = [](const RunResult &one, const RunResult &other) {
+    return std::ranges::all_of(other.failures, [&](const Failure &failure) {
+      return one.find(failure.signature) != nullptr;
+    });
+  };
+  return left.kind == right.kind && left.obstacle == right.obstacle && hasFailuresOf(left, right) &&
+         hasFailuresOf(right, left);
+}
+
+void addCost(RunResult &result, const RunResult &further) {
+  result.buildSeconds += further.buildSeconds;
+  result.isNewBuild |= further.isNewBuild;
+}
+
+} // namespace
 
 Strings pathsNamedIn(std::string_view output, const fs::path &folder) {
   std::set<std::string> paths;
@@ -39,8 +58,9 @@ std::vector<RunResult> BuildingExecutor::run(const std::vector<Trial> &trials,
     const bool droppedShortcut = trial.capture == Capture::Nothing &&
                                  (untestable || outcome == Outcome::Bad) &&
                                  dropShortcut(trial, result, {untestable, unconfirmed});
-    if (droppedShortcut ||
-        (mayLackDependency(trial, result, question) && wholeSuiteMatters(trial, result))) {
+    const auto doubt = droppedShortcut ? std::nullopt : std::exchange(doubtOfTools, std::nullopt);
+    if (droppedShortcut || ((doubt || mayLackDependency(trial, result, question)) &&
+                            wholeSuiteMatters(trial, result, doubt == Doubt::UnbuiltFiles))) {
       wasBuilt = result.isNewBuild;
       results.clear();
     } else {
@@ -61,11 +81,19 @@ RunResult BuildingExecutor::runOne(const Trial &trial) {
   if (trial.capture == Capture::Trace)
     fs::remove(where.tracing.emplace(Tracing{site.build, site.scratch / "trace"}).file);
   std::optional<StandIns> standIns;
+  Strings absent = tools.unbuiltPrograms;
+  std::vector<fs::path> watchedPaths;
+  for (const std::string &file : watched) {
+    addOnce(absent, file);
+    watchedPaths.push_back(site.build / file);
+  }
   if (installed.empty())
-    standIns.emplace(site, tools.unbuiltPrograms);
+    standIns.emplace(site, absent);
+  const OpenedFiles opened(watchedPaths);
   showStatus(site.label + ": testing");
   RunResult result = runCheck(trial.check, {where, recipe, rules, tools.programs, installed,
                                             trial.capture == Capture::Output, seed});
+  openedWatched |= opened.any();
   const StandIns::Calls calls = standIns ? standIns->takeCalls() : StandIns::Calls();
   standIns.reset();
   if (recipe.options.testTimeout < recipe.botsTimeout &&
@@ -80,8 +108,7 @@ RunResult BuildingExecutor::runOne(const Trial &trial) {
   result.log = site.log;
   if (alsoBuild(calls.byTest))
     result = runOne(trial);
-  result.buildSeconds += built.buildSeconds;
-  result.isNewBuild |= built.isNewBuild;
+  addCost(result, built);
   return result;
 }
 
@@ -143,9 +170,7 @@ bool BuildingExecutor::mayLackDependency(const Trial &trial, const RunResult &re
   static const Regex lacksFeature("unavailable features|limit_to_features");
   static const Regex ofConfiguration(
       R"(system-|-registered-target|asserts|target[=-]|host|native|default_triple|zlib|zstd)");
-  if (std::exchange(doubtsTools, false))
-    return true;
-  // Otherwise only the bad end is worth such a build. Once that has passed, the few tools are
+  // Only the bad end is worth such a build. Once that has passed, the few tools are
   // enough; and the configurations after Core are tried only where it has.
   if (!question.isUnconfirmed || trial.capture != Capture::Nothing ||
       recipe.kind > Recipe::Kind::Core)
@@ -160,24 +185,33 @@ bool BuildingExecutor::mayLackDependency(const Trial &trial, const RunResult &re
          (question.failure.kind == FailureKind::Unknown && lacksProgram.matches(result.output));
 }
 
-bool BuildingExecutor::wholeSuiteMatters(const Trial &trial, RunResult &result) {
+bool BuildingExecutor::mayUseUnbuiltFile(const Trial &trial, RunResult &result) {
+  more.listsSuite = true;
+  discardPrepared();
+  addCost(result, prepare(trial));
+  more.listsSuite = false;
+  if (!tools.unbuiltOfSuite)
+    return true;
+  watched = *tools.unbuiltOfSuite;
+  std::erase_if(watched, [&](const std::string &file) { return isIn(file, calledByLit); });
+  openedWatched = false;
+  const RunResult again = runOne(trial);
+  watched.clear();
+  return openedWatched || !endAlike(again, result);
+}
+
+bool BuildingExecutor::wholeSuiteMatters(const Trial &trial, RunResult &result, bool watchesFirst) {
   if (more.wholeSuite || !recipe.options.targets.empty() || !installed.empty() ||
-      !trial.check.hasTestFile() || !result.ranTest() ||
-      !settledTests.insert(trial.check.path).second)
+      !trial.check.hasTestFile() || !result.ranTest() || settledTests.contains(trial.check.path) ||
+      (watchesFirst && !mayUseUnbuiltFile(trial, result)))
     return false;
+  settledTests.insert(trial.check.path);
   announce("The test may lack something, so all that its suite depends on is built.");
   more.wholeSuite = true;
   discardPrepared();
   const RunResult whole = runOne(trial);
-  result.buildSeconds += whole.buildSeconds;
-  result.isNewBuild |= whole.isNewBuild;
-  const auto hasFailuresOf = [](const RunResult &one, const RunResult &other) {
-    return std::ranges::all_of(other.failures, [&](const Failure &failure) {
-      return one.find(failure.signature) != nullptr;
-    });
-  };
-  if (whole.ranTest() && (whole.kind != result.kind || whole.obstacle != result.obstacle ||
-                          !hasFailuresOf(whole, result) || !hasFailuresOf(result, whole)))
+  addCost(result, whole);
+  if (whole.ranTest() && !endAlike(whole, result))
     return true;
   announce(whole.ranTest() ? "That changes nothing, so later trials build only the test's tools."
                            : fmt::format("That settles nothing, because {}.", whole.reason));

@@ -34,8 +34,8 @@ protected:
   Recipe recipe;
   const Rules &rules;
   MoreTargets more;
-  /// The next trial is tried with all that its suite depends on too.
-  bool doubtsTools = false;
+  /// The next trial settles it.
+  std::optional<Doubt> doubtOfTools;
   BuildSite site;
   Tools tools;
   fs::path installed;
@@ -50,11 +50,18 @@ private:
   bool alsoBuild(const Strings &outputs);
   /// Whether the result may only show that something which the suite depends on was not built.
   bool mayLackDependency(const Trial &trial, const RunResult &result, const Question &question);
-  /// Builds all of that, at most once for a test, and runs the trial again. Later trials build it
-  /// too only if the result changes, which this returns. The build's cost is added to `result`.
-  bool wholeSuiteMatters(const Trial &trial, RunResult &result);
+  /// Runs the trial again with a stand-in for each file that its suite would add. False only if it
+  /// opens none, and ends as before. The cost is added to `result`.
+  bool mayUseUnbuiltFile(const Trial &trial, RunResult &result);
+  /// Builds all that the suite depends on, at most once for a test, and runs the trial again. Later
+  /// trials build it too only if the result changes, which this returns. The build's cost is added
+  /// to `result`.
+  bool wholeSuiteMatters(const Trial &trial, RunResult &result, bool watchesFirst);
 
   Strings calledByLit;
+  /// The files beyond the programs that get a stand-in, and whether the last run opened any.
+  Strings watched;
+  bool openedWatched = false;
   /// The tests for which the whole suite has been tried, or is known to be needless.
   std::set<std::string> settledTests;
   std::map<std::string, fs::path> leftovers;

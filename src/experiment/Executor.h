@@ -36,7 +36,7 @@ struct Terms {
 };
 
 /// What may have misled a search.
-enum class Doubt : std::uint8_t { SparseCheckout, EarlierBuilds, FewTools };
+enum class Doubt : std::uint8_t { SparseCheckout, EarlierBuilds, FewTools, UnbuiltFiles };
 
 /// Runs trials: here, with installed tools, on Buildbot workers, or in a simulation. Nothing above
 /// an Experiment knows which.
@@ -50,7 +50,8 @@ public:
   virtual std::vector<RunResult> run(const std::vector<Trial> &trials,
                                      const Question &question) = 0;
   /// Does without that from now on. Returns whether that changes anything. For FewTools, the next
-  /// trial decides: the whole suite stays only if it changes that trial's result.
+  /// trial decides: the whole suite stays only if it changes that trial's result. UnbuiltFiles is
+  /// the same, but the suite is built only if that trial may use a file which it would add.
   virtual bool distrust(Doubt doubt) = 0;
 };
 

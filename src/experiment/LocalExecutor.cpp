@@ -194,7 +194,7 @@ bool LocalExecutor::installKeptTools(const Trial &trial, const KeptTools &kept, 
   const auto exists = [&](const std::string &name) { return found->targets.contains(name); };
   const auto wanted =
       found ? targetsOf(needsOf(trial.check), site, own, exists, more) : std::nullopt;
-  if (!wanted ||
+  if (!wanted || more.listsSuite ||
       !std::ranges::all_of(*wanted, [&](auto &target) { return isIn(target, found->built); }))
     return false;
   vacated = site.build;
@@ -325,8 +325,10 @@ bool LocalExecutor::useWholeTree() {
 }
 
 bool LocalExecutor::distrust(Doubt doubt) {
-  if (doubt == Doubt::FewTools)
-    return doubtsTools = !more.wholeSuite;
+  if (doubt == Doubt::FewTools || doubt == Doubt::UnbuiltFiles) {
+    doubtOfTools = more.wholeSuite ? std::nullopt : std::optional(doubt);
+    return !more.wholeSuite;
+  }
   const bool wasSparse = useWholeTree();
   if (doubt == Doubt::SparseCheckout)
     return wasSparse;

@@ -8,6 +8,7 @@ from example.suites import (ABS, FLANG, FLANG_TEST, GREETER, GREETING_TEST, add_
 from harness import CORE, Story
 
 WHOLE_SUITE = "all that its suite depends on"
+COPY_WORD = "COMMAND install -D ${CMAKE_CURRENT_SOURCE_DIR}/word ${CMAKE_BINARY_DIR}/share/word.txt"
 
 
 class Suites(Story):
@@ -64,19 +65,42 @@ class Suites(Story):
         self.assertEqual((verdict["status"], verdict["earlier"]), ("already-failing", guilty))
         self.assertNotIn(WHOLE_SUITE, said)
 
-    def test_a_lacking_dependency_that_looks_just_like_the_logs_failure(self):
-        self.good = add_greeter(self.history)
+    def test_a_dependency_that_the_test_never_opens_is_not_built(self):
+        add_greeter(self.history)
+        self.plant(GREETER, "$(cat ", "hello # ")
+        guilty = self.plant(GREETER, "world", "nobody")
+        self.good = self.history.head()
+        self.plant(GREETER, "# ", "## ")
+        verdict, said = self.search(self.log_of("llvm", "check-greet"), "--extend")
+        self.assert_found(verdict, guilty)
+        self.assertNotIn(WHOLE_SUITE, said)
+
+    def assert_sees_lacking_dependency(self, *words):
+        """Without it, an innocent commit before the range seems to bring just the log's failure."""
+        add_greeter(self.history, *words)
+        self.plant(GREETER, "word: $word", "word: hello")
+        self.good = self.plant(GREETER, "word: hello", "word: $word")
         guilty = self.plant(GREETER, "share/word", "share/none")
         verdict, said = self.search(self.log_of("llvm", "check-greet"))
         self.assert_found(verdict, guilty)
         self.assertEqual(said.count(WHOLE_SUITE), 1)
 
-    def test_a_commit_before_the_range_that_only_begins_to_need_the_dependency(self):
-        add_greeter(self.history)
-        self.plant(GREETER, "word: $word", "word: hello")
-        self.good = self.plant(GREETER, "word: hello", "word: $word")
-        guilty = self.plant(GREETER, "share/word", "share/none")
-        self.assert_found(self.search(self.log_of("llvm", "check-greet"))[0], guilty)
+    def test_a_lacking_dependency_that_looks_just_like_the_logs_failure(self):
+        self.assert_sees_lacking_dependency()
+
+    def test_the_same_where_its_target_declares_no_output(self):
+        self.assert_sees_lacking_dependency(f"add_custom_target(words {COPY_WORD})\n")
+
+    def test_the_same_where_it_declares_only_a_stamp(self):
+        self.assert_sees_lacking_dependency(
+            f"add_custom_command(OUTPUT words.done {COPY_WORD} COMMAND touch words.done)\n"
+            "add_custom_target(words DEPENDS words.done)\n")
+
+    def test_the_same_where_it_is_made_after_a_link(self):
+        self.history.write("llvm/utils/greet/Words.cpp", "int main() {}\n")
+        self.assert_sees_lacking_dependency(
+            "add_executable(words Words.cpp)\n"
+            f"add_custom_command(TARGET words POST_BUILD {COPY_WORD})\n")
 
     def test_a_new_test_that_never_passes_without_its_suites_dependencies(self):
         add_greeter(self.history)

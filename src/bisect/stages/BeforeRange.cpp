@@ -2,7 +2,6 @@
 
 #include "bisect/Stages.h"
 
-#include "build/UserChoices.h"
 #include "locate/Suspects.h"
 #include "sys/Progress.h"
 #include "text/Display.h"
@@ -95,26 +94,6 @@ StageResult searchJustBefore(const Case &at) {
           }};
 }
 
-/// With such a commit, the test may merely begin to need a target that was not built here.
-bool mayAddDependency(const Searched &search, const Repository &repository) {
-  const CommitRange &range = search.trials.range;
-  const size_t position = search.position();
-  const std::vector<FileChange> &changes = range.changes(position);
-  return std::ranges::count(changes, search.conclusion.failing.check.path, &FileChange::path) > 0 ||
-         !changedScriptsOf(repository, range[position - 1].id, range[position].id, changes).empty();
-}
-
-/// A suite's dependencies can take an hour to build, so the commits before the range come first.
-StageResult explainFailingGoodEnd(const Case &at) {
-  StageResult before = searchJustBefore(at);
-  if (!at.latest->conclusion.trustedLog ||
-      (before.search && !mayAddDependency(*before.search, at.request.repository)) ||
-      !lacksDependency(at.experiment, at.latest->trials.at(0), announce))
-    return before;
-  at.experiment.startAgain();
-  return rangeStage.run(at);
-}
-
 StageResult extendBackwards(const Case &at) {
   const Request &request = at.request;
   std::string failing = request.range.good().id;
@@ -161,6 +140,6 @@ constexpr Stage beforeRangeStage = {[](const Case &at) {
                                       return goodEndFails(at) && !at.options().extend &&
                                              at.latest->conclusion.notes.empty();
                                     },
-                                    explainFailingGoodEnd};
+                                    searchJustBefore};
 
 } // namespace culprit

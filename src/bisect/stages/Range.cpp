@@ -21,7 +21,7 @@ StageResult searchRange(const Case &at) {
     throw Error(fmt::format("the bad end cannot be tried, because {}; bisect it locally", refusal));
   announce(
       fmt::format("bisecting {} over {}", at.job.failure.title(), countOf(range.size(), "commit")));
-  BisectionOptions how = {.trustsLog = at.options().looksOutsideRange && !at.options().extend};
+  BisectionOptions how;
   if (!lessons.proven.empty()) {
     const auto [passing, failing] = lessons.proven.back().sides(range.size());
     how.first = {passing, failing};
