@@ -43,7 +43,7 @@ void addFailure(Pair &pair, LitTest after) {
 
 void addOtherFailures(Pair &pair, const std::vector<FileChange> &tests,
                       const Repository &repository) {
-  constexpr size_t most = 3;
+  constexpr size_t most = 8;
   for (const FileChange &test : tests) {
     if (!pair.failure || test.path == pair.test.path || pair.others.size() == most ||
         !repository.has(test.after.id))

@@ -48,15 +48,17 @@ constexpr auto signals = std::to_array<Signal>({
     {"own project", favourOwnProject, Basis::Prior, 1.5},
     {"code that cannot run", doubtUnreached, Basis::Prior, 4.2},
     {"other passes", doubtOtherPasses, Basis::Prior, 3.5},
+    {"side topics", doubtSideTopics, Basis::Prior, 6},
     {"words of the name", favourWordsOfName, Basis::Prior, 1.8},
     {"words of the folder", favourWordsOfFolder, Basis::Prior, 2.6},
     {"words of options", favourWordsOfOptions, Basis::Prior, 4},
     {"words of functions", favourWordsOfFunctions, Basis::Prior, 2.1},
     {"words of comments", favourWordsOfComments, Basis::Prior, 5.6},
+    {"words of nearby comments", favourWordsOfNearbyComments, Basis::Prior, 3.5},
     {"words of checks", favourWordsOfChecks, Basis::Prior, 3.2},
     {"words of the input", favourWordsOfInput, Basis::Prior, 3.2},
     {"words of the failure", favourWordsOfFailure, Basis::Prior, 2.4},
-    {"other failures", favourOtherFailures, Basis::Prior, 2.2},
+    {"other failures", favourOtherFailures, Basis::Prior, 3.5},
 });
 
 struct Standing {
@@ -113,7 +115,7 @@ std::span<const Signal> allSignals() { return signals; }
 
 std::vector<ImplementationFile> bestFiles(const EvidenceByFile &evidence, size_t limit) {
   // A file below both of these shares of the best is rarely the right one.
-  constexpr double leastShare = 0.4;
+  constexpr double leastShare = 0.3;
   constexpr double leastShareByText = 0.5;
   std::map<std::string, Standing> standings;
   Standing best;

@@ -43,6 +43,10 @@ std::string linesAroundFailure(const Subject &subject);
 /// The names that the test checks or calls. Those of the function that failed weigh more.
 TestNames namesOf(const Subject &subject);
 
+/// The function that holds the failing line, with the comments above it. In other languages than
+/// IR, the lines around that one.
+std::string failingPartOf(const Subject &subject);
+
 /// The code of the function that failed, or else the start of the test's, without comments.
 std::string inputOf(const Subject &subject);
 

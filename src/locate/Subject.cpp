@@ -31,8 +31,18 @@ size_t failingLineOf(const Failure &failure, const std::vector<std::string_view>
   return nearest;
 }
 
-/// The function that holds the failing line, with the CHECK lines above it. In other languages
-/// than IR, the lines around that one.
+/// By any of its names, in any case: "PowerPC", "PPC", "amdgcn" or "RISC-V".
+const Backend *backendCalled(std::string_view name, const Rules &rules) {
+  const std::string wanted = toLower(replaceAll(name, "-", ""));
+  for (const Backend &backend : rules.backends)
+    if (toLower(backend.name) == wanted || isIn(wanted, backend.arches) ||
+        std::ranges::any_of(backend.words, [&](auto &word) { return toLower(word) == wanted; }))
+      return &backend;
+  return nullptr;
+}
+
+} // namespace
+
 std::string failingPartOf(const Subject &subject) {
   const auto lines = splitLines(subject.test.text);
   const size_t line = subject.failure ? failingLineOf(*subject.failure, lines) : 0;
@@ -54,18 +64,6 @@ std::string failingPartOf(const Subject &subject) {
   }
   return part;
 }
-
-/// By any of its names, in any case: "PowerPC", "PPC", "amdgcn" or "RISC-V".
-const Backend *backendCalled(std::string_view name, const Rules &rules) {
-  const std::string wanted = toLower(replaceAll(name, "-", ""));
-  for (const Backend &backend : rules.backends)
-    if (toLower(backend.name) == wanted || isIn(wanted, backend.arches) ||
-        std::ranges::any_of(backend.words, [&](auto &word) { return toLower(word) == wanted; }))
-      return &backend;
-  return nullptr;
-}
-
-} // namespace
 
 TestNames namesOf(const Subject &subject) {
   constexpr double shareOfPart = 0.5;

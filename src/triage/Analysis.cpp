@@ -33,7 +33,7 @@ std::vector<size_t> leadersFirst(const std::vector<std::vector<size_t>> &groups)
 /// What the first few failed tests of a log point to, by their places among its findings.
 std::map<size_t, Chances> chancesOfFirst(const Report &report, const std::vector<size_t> &order,
                                          const Tree &tree, const Rules &rules, Mapper &mapper) {
-  constexpr size_t most = 4;
+  constexpr size_t most = 9;
   std::map<size_t, Chances> chances;
   for (const size_t index : order) {
     Failure failure = report.findings[index].failure;

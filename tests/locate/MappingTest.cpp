@@ -46,12 +46,14 @@ public:
     return found;
   }
 
-  /// The same for a failure.
-  std::map<std::string, std::string> reasons(const Failure &failure) const {
+  std::vector<ImplementationFile> files(const Failure &failure) const {
     const Tree tree = {repository(), repository().resolve("HEAD", "revision")};
+    return Mapper(defaultRules(), tree, cache()).map(subjectOf(failure, &tree, defaultRules()), 10);
+  }
+
+  std::map<std::string, std::string> reasons(const Failure &failure) const {
     std::map<std::string, std::string> found;
-    for (const ImplementationFile &file :
-         Mapper(defaultRules(), tree, cache()).map(subjectOf(failure, &tree, defaultRules()), 10))
+    for (const ImplementationFile &file : files(failure))
       found[file.path] = file.why;
     return found;
   }
@@ -190,6 +192,67 @@ TEST_CASE(
   CHECK_FALSE(reasons.contains(x86 + "Reader.cpp"));
   failure.actual = "\tvpor\t%xmm1, %xmm0";
   CHECK_FALSE(checkout.reasons(failure).contains(x86 + "Maker.cpp"));
+}
+
+TEST_CASE("another mnemonic and another instruction lead to different code") {
+  const Checkout checkout;
+  const std::string equivalents = "llvm/lib/Target/X86/X86InstrInfo.cpp";
+  const std::string combiner = "llvm/lib/CodeGen/SelectionDAG/DAGCombiner.cpp";
+  const std::string test = "llvm/test/CodeGen/X86/a.ll";
+  const std::string check = "; CHECK-NEXT: por %xmm0, %xmm1";
+  checkout.write(equivalents, "");
+  checkout.write(combiner, "");
+  checkout.write(test, "; RUN: llc %s | FileCheck %s\n" + check);
+  checkout.commit();
+  const auto scoresWith = [&](const char *actual) {
+    std::map<std::string, double> scores;
+    for (const ImplementationFile &file : checkout.files(
+             {.kind = FailureKind::FileCheck, .test = test, .expected = check, .actual = actual}))
+      scores[file.path] = file.score;
+    return scores;
+  };
+  auto operand = scoresWith("\tpor\t%xmm2, %xmm1");
+  auto mnemonic = scoresWith("\torps\t%xmm0, %xmm1");
+  auto instruction = scoresWith("\tpshufd\t$1, %xmm0, %xmm1");
+  CHECK(mnemonic[equivalents] > operand[equivalents]);
+  CHECK(mnemonic[combiner] == operand[combiner]);
+  CHECK(instruction[equivalents] == operand[equivalents]);
+  CHECK(instruction[combiner] > operand[combiner]);
+}
+
+TEST_CASE("the comments of the function that failed weigh more than the test's others") {
+  const Checkout checkout;
+  checkout.write(inBackend("One.cpp"), "// A dormant waterfall.\n");
+  checkout.write(inBackend("Two.cpp"), "// A lopsided swizzle.\n");
+  checkout.write(inTests("a.ll"), R"(; RUN: llc %s | FileCheck %s
+; The dormant waterfall stays.
+; CHECK: 1
+define void @f() {
+}
+; The lopsided swizzle goes.
+; CHECK: 2
+define void @g() {
+})");
+  checkout.commit();
+  for (const auto &[expected, file] :
+       {std::pair("; CHECK: 1", "One.cpp"), {"; CHECK: 2", "Two.cpp"}}) {
+    const Failure failure = {
+        .kind = FailureKind::FileCheck, .test = inTests("a.ll"), .expected = expected};
+    CHECK(checkout.files(failure).at(0).path == inBackend(file));
+  }
+}
+
+TEST_CASE("a file about a narrow topic comes after other code unless the test touches that topic") {
+  const Checkout checkout;
+  for (const char *name : {"SIFrameLowering.cpp", "SIPlain.cpp"})
+    checkout.write(inBackend(name), "case Intrinsic::amdgcn_ds_swizzle:");
+  for (const auto &[code, file] :
+       {std::pair("", "SIPlain.cpp"), {"  %p = alloca i32\n", "SIFrameLowering.cpp"}}) {
+    checkout.write(inTests("a.ll"),
+                   std::string("; RUN: llc %s\ndeclare void @llvm.amdgcn.ds.swizzle()\n") + code);
+    checkout.commit();
+    CHECK(checkout.best("a.ll") == inBackend(file));
+  }
 }
 
 TEST_CASE("the names of the function that failed weigh more than the test's others") {

@@ -61,10 +61,12 @@ std::string textForComponents(const Subject &subject) {
   for (const RunCommand &command : subject.test.commands)
     if (toLower(command.program) != "filecheck")
       text += fmt::format("\n{} {}", command.program, join(command.arguments, " "));
-  if (subject.failure)
-    text +=
-        fmt::format("\n{}\n {}\n {}", subject.failure->expected, subject.failure->pass,
-                    subject.failure->kind == FailureKind::Crash ? subject.failure->message : "");
+  if (const auto &failure = subject.failure) {
+    text += fmt::format("\n{}\n {}\n {}", failure->expected, failure->pass,
+                        failure->kind == FailureKind::Crash ? failure->message : "");
+    if (const std::string_view change = changeIn(*failure); !change.empty())
+      text += fmt::format("\n (another {})", change);
+  }
   return text + "\n " + subject.test.generatedBy;
 }
 

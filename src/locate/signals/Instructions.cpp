@@ -71,6 +71,20 @@ Strings tableGenNamesOf(const std::string &mnemonic, Mapping &mapping) {
 
 } // namespace
 
+std::string_view changeIn(const Failure &failure) {
+  const std::string vanished = instructionIn(failure.expected);
+  const std::string appeared = instructionIn(failure.actual);
+  if (vanished.empty() || appeared.empty() || vanished == appeared)
+    return "";
+  const auto operandsOf = [](std::string_view line, std::string_view instruction) {
+    return split(line.substr(std::min(line.size(), line.find(instruction) + instruction.size())),
+                 " \t");
+  };
+  return operandsOf(failure.expected, vanished) == operandsOf(failure.actual, appeared)
+             ? "mnemonic"
+             : "instruction";
+}
+
 void mapChangedInstruction(Mapping &mapping) {
   const auto &failure = mapping.subject.failure;
   if (!failure || failure->expected.empty())

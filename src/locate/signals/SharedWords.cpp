@@ -33,6 +33,21 @@ struct Wordlist {
   }
 };
 
+Wordlist commentsIn(std::string_view text) {
+  constexpr size_t longestRead = 60'000;
+  static const Regex directive(R"(^(?:[A-Z][A-Z0-9][\w-]*:|Function Attrs|ModuleID|<label>))");
+  Wordlist list;
+  for (std::string_view line : splitLines(text.substr(0, longestRead))) {
+    line = trimLeft(line);
+    if (!line.starts_with(';') && !line.starts_with("//") && !line.starts_with("# "))
+      continue;
+    line.remove_prefix(std::min(line.size(), line.find_first_not_of(";#/ \t")));
+    if (!directive.matches(line))
+      list.add(line, 1);
+  }
+  return list;
+}
+
 struct Likeness {
   double score = 0;
   std::vector<std::pair<double, std::string>> shared;
@@ -160,19 +175,11 @@ void favourWordsOfFunctions(Mapping &mapping) {
 }
 
 void favourWordsOfComments(Mapping &mapping) {
-  constexpr size_t longestRead = 60'000;
-  static const Regex directive(R"(^(?:[A-Z][A-Z0-9][\w-]*:|Function Attrs|ModuleID|<label>))");
-  Wordlist list;
-  for (std::string_view line :
-       splitLines(std::string_view(mapping.subject.test.text).substr(0, longestRead))) {
-    line = trimLeft(line);
-    if (!line.starts_with(';') && !line.starts_with("//") && !line.starts_with("# "))
-      continue;
-    line.remove_prefix(std::min(line.size(), line.find_first_not_of(";#/ \t")));
-    if (!directive.matches(line))
-      list.add(line, 1);
-  }
-  favourSharing(mapping, list, "comments");
+  favourSharing(mapping, commentsIn(mapping.subject.test.text), "comments");
+}
+
+void favourWordsOfNearbyComments(Mapping &mapping) {
+  favourSharing(mapping, commentsIn(failingPartOf(mapping.subject)), "comments");
 }
 
 void favourWordsOfChecks(Mapping &mapping) {

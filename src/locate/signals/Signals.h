@@ -74,6 +74,9 @@ void followLeads(Mapping &mapping, const std::vector<Lead> &leads, double most,
 /// The names that weigh most. A long test has thousands.
 Vocabulary heaviestOf(const Vocabulary &names, size_t most = 80);
 bool isInstructionTable(std::string_view path);
+/// How the output differs from the failing CHECK line: in its "mnemonic" alone, or in the whole
+/// "instruction". Empty where the instruction is the same, or not known.
+std::string_view changeIn(const Failure &failure);
 
 /// The names of the passes that a command runs or stops at.
 Strings passesOf(const RunCommand &command);
@@ -120,11 +123,13 @@ void favourOwnProject(Mapping &mapping);
 void favourOtherFailures(Mapping &mapping);
 void doubtUnreached(Mapping &mapping);
 void doubtOtherPasses(Mapping &mapping);
+void doubtSideTopics(Mapping &mapping);
 void favourWordsOfName(Mapping &mapping);
 void favourWordsOfFolder(Mapping &mapping);
 void favourWordsOfOptions(Mapping &mapping);
 void favourWordsOfFunctions(Mapping &mapping);
 void favourWordsOfComments(Mapping &mapping);
+void favourWordsOfNearbyComments(Mapping &mapping);
 void favourWordsOfChecks(Mapping &mapping);
 void favourWordsOfInput(Mapping &mapping);
 void favourWordsOfFailure(Mapping &mapping);
