@@ -190,6 +190,12 @@ bool Mapping::isNamed(const std::string &path) const {
   return found != evidence.end() && standingOf(found->second).isNamed;
 }
 
+bool Mapping::surelyRuns(const std::string &path) const {
+  const auto isOfLog = [](const ScoredSignal &one) { return one.signal->basis == Basis::Log; };
+  return isNamed(path) ||
+         (evidence.contains(path) && std::ranges::any_of(evidence.at(path), isOfLog));
+}
+
 std::string Mapping::textOf(const std::string &path) const {
   const auto entry = tree->repository.entry(tree->commit, path);
   return entry && tree->repository.has(entry->id) ? tree->repository.blob(entry->id) : "";

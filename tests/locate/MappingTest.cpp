@@ -372,6 +372,30 @@ TEST_CASE("a pass that the test does not run comes after code that any pass may 
   }
 }
 
+TEST_CASE("code that is deep on a crash's stack is not doubted, since it did run") {
+  const Checkout checkout;
+  const std::string inner = "llvm/lib/Analysis/Inner.cpp";
+  const std::string plain = "llvm/lib/Analysis/Plain.cpp";
+  const Strings unexpected = {"llvm/lib/Analysis/COFFNames.cpp", "llvm/lib/CodeGen/Types.cpp",
+                              "llvm/lib/Transforms/Scalar/Hoist.cpp"};
+  for (const std::string &path : {inner, plain, unexpected[0], unexpected[1]})
+    checkout.write(path, "");
+  checkout.write(unexpected[2], R"(INITIALIZE_PASS(Hoist, "hoist", "", false, false))");
+  checkout.write("llvm/test/Other/a.ll", "; RUN: opt -passes=other %s\n");
+  checkout.commit();
+  const auto scoreOf = [&](const std::string &caller) {
+    const auto files =
+        checkout.files({.kind = FailureKind::Crash,
+                        .test = "llvm/test/Other/a.ll",
+                        .frames = {{.function = "f", .file = inner}, {"g", inner}, {"h", caller}}});
+    const auto found = std::ranges::find(files, caller, &ImplementationFile::path);
+    return found == files.end() ? 0 : found->score;
+  };
+  REQUIRE(scoreOf(plain) > 0);
+  for (const std::string &path : unexpected)
+    CHECK(scoreOf(path) >= scoreOf(plain));
+}
+
 TEST_CASE("the one pass that a test runs is among the first three files") {
   const auto named = [](std::string_view name) {
     return &*std::ranges::find(allSignals(), name, &Signal::name);

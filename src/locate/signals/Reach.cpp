@@ -91,7 +91,7 @@ void doubtOtherPasses(Mapping &mapping) {
     const auto found = mapping.evidence.find(path);
     // A pass runs the analyses and utilities that it needs, though nothing names them.
     if (found != mapping.evidence.end() && !contains(path, "/Analysis/") &&
-        !contains(path, "/Utils/") && !mapping.isNamed(path) &&
+        !contains(path, "/Utils/") && !mapping.surelyRuns(path) &&
         std::ranges::none_of(found->second, [](const ScoredSignal &one) {
           return one.signal->apply == mapPasses || one.signal->apply == mapIncludes;
         }))
@@ -111,7 +111,7 @@ void doubtUnreached(Mapping &mapping) {
     if ((isOfOtherTool(mapping, path) ||
          std::ranges::any_of(unreached,
                              [&, &path = path](auto *area) { return area->holds(path); })) &&
-        !mapping.isNamed(path))
+        !mapping.surelyRuns(path))
       evidence.push_back({mapping.signal, -1});
 }
 

@@ -44,7 +44,7 @@ void doubtSideTopics(Mapping &mapping) {
   for (const SideTopic &topic : sideTopics())
     if (!topic.touchedBy.matches(text))
       for (auto &[path, evidence] : mapping.evidence)
-        if (topic.files.matches(path) && !mapping.isNamed(path))
+        if (topic.files.matches(path) && !mapping.surelyRuns(path))
           evidence.push_back({mapping.signal, -1});
 }
 

@@ -43,6 +43,8 @@ struct Mapping {
   bool isNear(const std::string &path) const;
   /// Whether the log, a rule or a RUN line names the file firmly.
   bool isNamed(const std::string &path) const;
+  /// Whether it is named firmly, or stands anywhere on the failure's stack.
+  bool surelyRuns(const std::string &path) const;
   /// The files that the test's text has pointed at most so far, best first.
   std::vector<Leader> leaders(size_t most) const;
   /// Empty where the repository lacks the file's content.
